@@ -4,6 +4,9 @@ from pydantic import Field
 
 from reconciler.api.model import Model
 
+DEFAULTS_VERSION = 2
+"""Raised when a default changes how pods start. A stored revision keeps the defaults it had."""
+
 
 class Bundle(Model):
     """Where the tar.gz of a revision's files is kept."""
@@ -49,6 +52,9 @@ class Revision(Model):
     manifest: str | None = Field(
         None, repr=False, description="In a set, the spec that its commit gave it, as JSON."
     )
+    defaults_version: int | None = Field(
+        None, description="Of the defaults that its pods start with. Absent means 1."
+    )
     served_at: str | None = None
 
     @property
@@ -60,6 +66,11 @@ class Revision(Model):
         if self.image:
             return f"image {self.image}"
         return f"commit {self.commit[:7]}" if self.commit else f"revision {self.digest[:7]}"
+
+    @property
+    def has_first_defaults(self) -> bool:
+        """Whether it was stored by release 0.2 or earlier, and must start as it did then."""
+        return self.defaults_version is None
 
     def is_same(self, other: "Revision | None") -> bool:
         return other is not None and (self.commit, self.digest) == (other.commit, other.digest)

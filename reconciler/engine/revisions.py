@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gitsync import File, Snapshot
 from reconciler.api.function import Function
 from reconciler.api.languages import LANGUAGES, Language
-from reconciler.api.revision import Bundle, Revision
+from reconciler.api.revision import DEFAULTS_VERSION, Bundle, Revision
 from reconciler.engine.dependencies import read_installs
 
 _SUBJECT_LENGTH = 100
@@ -49,7 +50,7 @@ def revision_of(
     origin: str,
     bundle: Bundle | None,
     module: str = "",
-    kept: Iterable[Revision] = (),
+    kept: Sequence[Revision] = (),
 ) -> Revision:
     """`module` is the handler's. Files that a kept revision has install as they did for it."""
     if same := next((known for known in kept if known.digest == snapshot.digest), None):
@@ -65,8 +66,31 @@ def revision_of(
         folder=snapshot.folder or None,
         dependencies=dependencies or None,
         installs=installs,
+        defaults_version=_defaults_version(snapshot.digest, kept),
     )
 
 
-def image_revision(image: str) -> Revision:
-    return Revision(digest=hashlib.sha256(image.encode()).hexdigest(), origin="image", image=image)
+def image_revision(image: str, manifest: str | None, kept: Sequence[Revision]) -> Revision:
+    digest = digest_with(hashlib.sha256(image.encode()).hexdigest(), manifest)
+    return Revision(
+        digest=digest,
+        origin="image",
+        image=image,
+        manifest=manifest,
+        defaults_version=_defaults_version(digest, kept),
+    )
+
+
+def _defaults_version(digest: str, kept: Sequence[Revision]) -> int | None:
+    """Files that have run are not judged again, so they must start as they did."""
+    same = (known.defaults_version for known in kept if known.digest == digest)
+    return next(same, DEFAULTS_VERSION)
+
+
+def digest_with(digest: str, manifest: str | None) -> str:
+    """A member's manifest is proven and blamed with its files, even if .sourceignore hides it."""
+    return hashlib.sha256(f"{digest}{manifest}".encode()).hexdigest() if manifest else digest
+
+
+def snapshot_with(snapshot: Snapshot, manifest: str | None) -> Snapshot:
+    return replace(snapshot, digest=digest_with(snapshot.digest, manifest))

@@ -16,12 +16,13 @@ from reconciler.engine.git_source import folder_alone, source_of
 from reconciler.engine.platform import Key, Platform, Problem
 from reconciler.engine.revisions import (
     Layout,
+    digest_with,
     fingerprint,
     image_revision,
     inline_snapshot,
     revision_of,
+    snapshot_with,
 )
-from reconciler.engine.sets.member_specs import digest_with, snapshot_with
 from reconciler.engine.sets.offers import Offers
 
 SnapshotOverride = Callable[[Function], Snapshot | None]
@@ -72,10 +73,7 @@ class Sources:
             if supplied:
                 latest = self._keep(function, supplied, "inline", kept)
             else:
-                latest, manifest = image_revision(source.image or ""), _manifest_of(function)
-                latest = latest.edited(
-                    digest=digest_with(latest.digest, manifest), manifest=manifest
-                )
+                latest = image_revision(source.image or "", _manifest_of(function), kept)
             return Reading(latest=latest, sync_token=sync_token)
         except Problem as problem:
             return replace(reading, problem=problem)

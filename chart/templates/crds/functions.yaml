@@ -1798,6 +1798,9 @@ spec:
                       type: object
                     commit:
                       type: string
+                    defaultsVersion:
+                      description: Of the defaults that its pods start with. Absent means 1.
+                      type: integer
                     dependencies:
                       additionalProperties:
                         type: string
@@ -1933,6 +1936,9 @@ spec:
                         type: object
                       commit:
                         type: string
+                      defaultsVersion:
+                        description: Of the defaults that its pods start with. Absent means 1.
+                        type: integer
                       dependencies:
                         additionalProperties:
                           type: string
@@ -2041,6 +2047,9 @@ spec:
                             type: object
                           commit:
                             type: string
+                          defaultsVersion:
+                            description: Of the defaults that its pods start with. Absent means 1.
+                            type: integer
                           dependencies:
                             additionalProperties:
                               type: string
@@ -2180,6 +2189,9 @@ spec:
                         type: object
                       commit:
                         type: string
+                      defaultsVersion:
+                        description: Of the defaults that its pods start with. Absent means 1.
+                        type: integer
                       dependencies:
                         additionalProperties:
                           type: string
@@ -2328,6 +2340,9 @@ spec:
                         type: object
                       commit:
                         type: string
+                      defaultsVersion:
+                        description: Of the defaults that its pods start with. Absent means 1.
+                        type: integer
                       dependencies:
                         additionalProperties:
                           type: string

@@ -22,7 +22,8 @@ from reconciler.cluster.labels import Role, role_of
 from reconciler.cluster.render.layers import layer_of, versions_name
 from reconciler.cluster.render.pod_runtime import PodRuntime, built_in, from_environment
 from reconciler.cluster.storage.versions import VERSIONS_KEY
-from reconciler.engine.sets.member_specs import as_run, digest_with
+from reconciler.engine.revisions import digest_with
+from reconciler.engine.sets.member_specs import as_run
 from reconciler.kube.kinds import CRON_JOB, DEPLOYMENT
 
 

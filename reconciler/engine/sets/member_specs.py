@@ -1,11 +1,8 @@
 """From a membership to its Function: as it is stored, and as each of its revisions runs."""
 
-import hashlib
 import json
-from dataclasses import replace
 from typing import Any
 
-from gitsync import Snapshot
 from reconciler.api.function import API_VERSION, Function, FunctionSpec, parse_function
 from reconciler.api.function_set import API_VERSION as SET_API_VERSION
 from reconciler.api.membership import (
@@ -138,12 +135,3 @@ def as_run(function: Function, revision: Revision | None) -> Function:
     source = spec.source if own.source.git_repository and spec.source.git_repository else own.source
     own = own.edited(source=source, replicas=spec.replicas, suspend=spec.suspend)
     return function.edited(spec=own)
-
-
-def digest_with(digest: str, manifest: str | None) -> str:
-    """A member's manifest is proven and blamed with its files, even if .sourceignore hides it."""
-    return hashlib.sha256(f"{digest}{manifest}".encode()).hexdigest() if manifest else digest
-
-
-def snapshot_with(snapshot: Snapshot, manifest: str | None) -> Snapshot:
-    return replace(snapshot, digest=digest_with(snapshot.digest, manifest))
