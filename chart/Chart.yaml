@@ -2,7 +2,7 @@ apiVersion: v2
 name: gitfn
 description: A GitOps reconciler for git-sourced functions
 type: application
-version: 0.1.0
-appVersion: "0.1.0"
+version: 0.3.0
+appVersion: "0.3.0"
 kubeVersion: ">=1.30.0-0"
 keywords: [gitops, serverless, functions, kyma]

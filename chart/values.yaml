@@ -4,14 +4,14 @@
 # A new runtime image rolls the Functions that use it. A new controller image rolls none,
 # but restarts their triggers' consumers.
 images:
-  controller: localhost/gitfn-controller:0.1.0
-  python312: localhost/gitfn-python312:0.1.0
-  python313: localhost/gitfn-python313:0.1.0
-  python314: localhost/gitfn-python314:0.1.0
-  nodejs20: localhost/gitfn-nodejs20:0.1.0
-  nodejs22: localhost/gitfn-nodejs22:0.1.0
-  nodejs24: localhost/gitfn-nodejs24:0.1.0
-  nodejs26: localhost/gitfn-nodejs26:0.1.0
+  controller: localhost/gitfn-controller:0.3.0
+  python312: localhost/gitfn-python312:0.3.0
+  python313: localhost/gitfn-python313:0.3.0
+  python314: localhost/gitfn-python314:0.3.0
+  nodejs20: localhost/gitfn-nodejs20:0.3.0
+  nodejs22: localhost/gitfn-nodejs22:0.3.0
+  nodejs24: localhost/gitfn-nodejs24:0.3.0
+  nodejs26: localhost/gitfn-nodejs26:0.3.0
 
 # Further runtimes. Their images go under `images` too: ruby and ruby-builder, for example.
 environments:
