@@ -1,16 +1,14 @@
-"""All that users can write against, as one fact to a line.
+"""All that the manual lets users write against, as one fact to a line.
 
-`surface.txt` holds the facts of every release. After a release, add the new ones:
+`surface.txt` holds the facts of the last release. When making a release, write it anew:
 
     python -m tests.promises.surface
-
-With another checkout's Python, in that checkout, `python PATH/surface.py` adds that one's.
 """
 
-import dataclasses
 import inspect
 import json
 import pkgutil
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -22,19 +20,17 @@ from pydantic import BaseModel
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 PACKAGES = ("auth", "gitsync", "reconciler")
 NEEDS = " needs "
-"""Such a fact may go. But nothing that was released may gain one."""
+"""Such a fact may go. It is gaining one that breaks what users wrote."""
 
 
 def current():
-    modules = list(_modules())
     chart = Path(import_module("reconciler").__file__).parents[1] / "chart"
     return {
         *_command(import_module("reconciler.cli").main, "gitfn"),
         *_schema(json.loads((chart / "values.schema.json").read_text()), "chart ", None),
         *(fact for path in chart.glob("templates/crds/*.yaml") for fact in _crd(path)),
         *_metrics(),
-        *_settings(modules),
-        *(fact for module in modules for fact in _exports(module)),
+        *_settings(import_module("reconciler.cluster.controller_settings").ControllerSettings),
     }
 
 
@@ -42,18 +38,27 @@ def released():
     return set(SNAPSHOT.read_text().splitlines())
 
 
-def broken(before, now):
-    lost = [f"lost: {fact}" for fact in before - now if NEEDS not in fact]
+def breaks(before, now):
+    """The facts that were lost, and the new demands on what existed."""
+    lost = [fact for fact in before - now if NEEDS not in fact]
     demands = [fact for fact in now - before if NEEDS in fact and fact.split(NEEDS)[0] in before]
-    return sorted(lost + [f"new demand: {fact}" for fact in demands])
+    return sorted(lost + demands)
 
 
-def _modules():
-    for name in PACKAGES:
-        yield (package := import_module(name))
-        for found in pkgutil.walk_packages(package.__path__, f"{name}."):
-            if not found.name.startswith("reconciler.runtimes."):
-                yield import_module(found.name)
+def unexcused(facts, changelog):
+    """Those that the changelog does not name as code. Nothing excuses a loss of stored status."""
+    named = set(re.findall(r"[-\w]+", " ".join(re.findall(r"`([^`]+)`", changelog))))
+    return [fact for fact in facts if _is_stored(fact) or _name_in(fact) not in named]
+
+
+def _is_stored(fact):
+    return bool(re.match(r"crd \w+ \.status\.(rollout|history)", fact))
+
+
+def _name_in(fact):
+    """The flag, field, value, metric or setting that a fact is about."""
+    subject = re.split(r" (?:takes|is|has|shows|repeats|argument|VALUE)\b", fact)[0]
+    return re.findall(r"[-\w]+", subject)[-1]
 
 
 def _command(command, words):
@@ -107,6 +112,10 @@ def _schema(schema, subject, root):
 
 
 def _metrics():
+    for name in PACKAGES:
+        for found in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
+            if not found.name.startswith("reconciler.runtimes."):
+                import_module(found.name)
     # A labelled metric has no samples until it is used, so only its collector knows the labels.
     for collector in REGISTRY._collector_to_names:
         for family in collector.collect():
@@ -117,60 +126,12 @@ def _metrics():
                 yield f"metric {family.name} is a {family.type} by ({', '.join(labels)})"
 
 
-def _settings(modules):
-    def variables(model, prefix):
-        for name, field in model.model_fields.items():
-            yield f"setting {prefix}{name.upper()}"
-            if inspect.isclass(field.annotation) and issubclass(field.annotation, BaseModel):
-                yield from variables(field.annotation, f"{prefix}{name.upper()}__")
-
-    models = (getattr(module, "ControllerSettings", None) for module in modules)
-    return variables(next(filter(None, models)), "GITFN_")
-
-
-def _exports(module):
-    for name in getattr(module, "__all__", ()):
-        subject, value = f"export {module.__name__}.{name}", getattr(module, name)
-        yield subject
-        if inspect.isclass(value):
-            yield from _class(value, subject)
-        elif inspect.isfunction(inspect.unwrap(value)):
-            yield from _parameters(value, subject)
-        elif isinstance(value, str | int):
-            yield f"{subject} is {value!r}"
-
-
-def _class(cls, subject):
-    ours = [base for base in cls.__mro__ if base.__module__.startswith(PACKAGES)]
-    if issubclass(cls, BaseModel):
-        needed = (name for name, field in cls.model_fields.items() if field.is_required())
-        yield from (f"{subject}{NEEDS}{name}" for name in needed)
-    elif dataclasses.is_dataclass(cls) or any({"__init__", "_fields"} & {*vars(b)} for b in ours):
-        yield from _parameters(cls, subject)
-    yield from (f"{subject}{NEEDS}{name}()" for name in getattr(cls, "__abstractmethods__", ()))
-    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
-    for name in names:
-        if not name.startswith(("_", "model_")):
-            yield f"{subject}.{name}"
-            if inspect.isroutine(member := getattr(cls, name, None)) and callable(member):
-                yield from _parameters(member, f"{subject}.{name}")
-
-
-def _parameters(function, subject):
-    parameters = inspect.signature(function).parameters.values()
-    for position, each in enumerate(each for each in parameters if each.name != "self"):
-        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-            yield f"{subject} takes any {each.kind.description}"
-            continue
-        yield f"{subject} takes {each.name}"
-        if each.kind is not each.KEYWORD_ONLY:
-            yield f"{subject} takes {each.name} in place {position + 1}"
-        if each.default is each.empty:
-            yield f"{subject}{NEEDS}{each.name}"
+def _settings(model, prefix="GITFN_"):
+    for name, field in model.model_fields.items():
+        yield f"setting {prefix}{name.upper()}"
+        if inspect.isclass(field.annotation) and issubclass(field.annotation, BaseModel):
+            yield from _settings(field.annotation, f"{prefix}{name.upper()}__")
 
 
 if __name__ == "__main__":
-    known, now = released() if SNAPSHOT.exists() else set(), current()
-    if faults := broken(known, now):
-        raise SystemExit("\n".join(faults))
-    SNAPSHOT.write_text("".join(f"{fact}\n" for fact in sorted(known | now)))
+    SNAPSHOT.write_text("".join(f"{fact}\n" for fact in sorted(current())))

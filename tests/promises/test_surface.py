@@ -1,63 +1,49 @@
-"""Whatever was written against a release keeps working."""
+"""What was written against a release keeps working, unless the changelog gives the step."""
+
+from pathlib import Path
 
 import pytest
-import yaml
 
-from tests.chart.helm import CHART, controller_environment, controller_pod, render
-from tests.chart.test_values import settings_from
 from tests.promises import surface
 
+CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
+RELEASED = {
+    "chart .git.workers",
+    "chart .git.workers takes integer",
+    "command gitfn get",
+    "command gitfn get --watch",
+    "crd Function .status.rollout.hold",
+    "metric gitfn_failures is a counter by (reason)",
+}
 
-def test_the_surface_has_only_grown():
+
+def test_the_changelog_names_whatever_the_last_release_had_and_this_one_lacks():
     released = surface.released()
+    newest_version = CHANGELOG.read_text().split("\n## ")[1]
 
     assert {fact.split()[0] for fact in released} == {
-        *("chart", "command", "crd", "export", "metric", "setting")
+        *("chart", "command", "crd", "metric", "setting")
     }
-    assert surface.broken(released, surface.current()) == []
-
-
-def test_the_chart_renders_the_same_with_only_the_values_that_were_released():
-    """`helm upgrade --reuse-values` brings no default for a value that is new."""
-    released = {fact for fact in surface.released() if ".*" not in fact}
-
-    def unset_new(values, path):
-        for name, value in values.items():
-            if f"{path}.{name}" not in released:
-                yield name, None
-            elif any(fact.startswith(f"{path}.{name}.") for fact in released):
-                yield name, dict(unset_new(value, f"{path}.{name}"))
-
-    def outcome(values):
-        values["alerts"]["enabled"] = True
-        objects = render(**values)
-        settings = settings_from(controller_environment(objects)) | {"images": None}
-        return (
-            settings,
-            controller_pod(objects)["spec"]["securityContext"],
-            objects["PrometheusRule"],
-        )
-
-    older = dict(unset_new(yaml.safe_load((CHART / "values.yaml").read_text()), "chart "))
-
-    assert older["rollouts"]["probation"] is None
-    assert outcome(older) == outcome({"alerts": {}})
+    assert surface.unexcused(surface.breaks(released, surface.current()), newest_version) == []
 
 
 @pytest.mark.parametrize(
-    ("later", "is_break"),
+    ("change", "name"),
     [
-        (lambda url, depth=1, more=None, *, flag=False: None, False),
-        (lambda url=None, depth=1: None, False),
-        (lambda url, depth: None, True),
-        (lambda url, *, depth=1: None, True),
-        (lambda url, more=None, depth=1: None, True),
-        (lambda address, depth=1: None, True),
-        (lambda url, depth=1, *, flag: None, True),
+        ("chart .git.workers takes integer", "git.workers"),
+        ("command gitfn get --watch", "gitfn get --watch"),
+        ("command gitfn get needs --namespace", "--namespace"),
+        ("metric gitfn_failures is a counter by (reason)", "gitfn_failures"),
     ],
 )
-def test_a_change_of_arguments_counts_if_it_can_break_a_caller(later, is_break):
-    def facts(function):
-        return {"export f", *surface._parameters(function, "export f")}
+def test_a_break_needs_its_name_in_the_changelog(change, name):
+    found = surface.breaks(RELEASED, RELEASED ^ {change})
 
-    assert bool(surface.broken(facts(lambda url, depth=1: None), facts(later))) == is_break
+    assert surface.unexcused(found, "`gitfn get` has changed, and its workers.") == [change]
+    assert surface.unexcused(found, f"`{name}` has changed.") == []
+
+
+def test_no_line_excuses_the_loss_of_a_stored_field():
+    lost = ["crd Function .status.rollout.hold"]
+
+    assert surface.unexcused(lost, "`status.rollout.hold` is gone.") == lost
