@@ -16,9 +16,7 @@ metadata:
   name: "{name}"
 spec:
   runtime: {runtime}
-{signature}  rollout:
-    maxErrorPercent: 50  # take a commit back if more of its first calls fail
-  source:
+{signature}  source:
     gitRepository:
       url: .  # this repository; on a cluster, put its remote URL here
       reference: main

@@ -3,7 +3,6 @@
 from auth import redact_url
 from reconciler.api.function import InvalidSpec, parse_function
 from reconciler.api.model import Json
-from reconciler.api.rollout_policy import OPTED_IN
 from reconciler.client.client_error import ClientError
 from reconciler.client.set_steering import why_edits_are_undone
 from reconciler.client.site import Site
@@ -29,7 +28,7 @@ def create_from_git(site: Site, name: str, git: Json, **spec: object) -> Asked:
         "apiVersion": FUNCTION.api_version,
         "kind": FUNCTION.name,
         "metadata": {"name": name, "namespace": site.namespace},
-        "spec": {"rollout": OPTED_IN, **spec, "source": {"gitRepository": git}},
+        "spec": {**spec, "source": {"gitRepository": git}},
     }
     _check(manifest)
     return Asked(StoredFunction(site.create(FUNCTION, manifest)), "created")

@@ -61,7 +61,9 @@ def _policy(rollout: Json) -> Iterator[str]:
         yield f"smoke tests of {', '.join(test.get('path', '/') for test in tests)}"
     if "probation" in rollout:
         yield f"{rollout['probation']} of probation"
-    if "maxErrorPercent" in rollout:
-        yield f"goes back if over {rollout['maxErrorPercent']}% of calls fail"
+    if (percent := rollout.get("maxErrorPercent")) == 100:
+        yield "not rolled back for failed calls"
+    elif percent is not None:
+        yield f"rolled back if over {percent}% of calls fail"
     if rollout.get("restartOnChange"):
         yield "restarts when a Secret or ConfigMap changes"

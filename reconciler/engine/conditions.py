@@ -81,8 +81,7 @@ def _rollout_problems(facts: Facts) -> Iterable[Problem]:
     if fault and state.target:
         message = _does_not_start(facts, state.target, fault)
         yield Problem(fault.reason, message, transient=fault.transient)
-    has_opted_in = facts.terms.max_error_percent is not None
-    if has_opted_in and state.alarm and state.alarm.is_about_calls:
+    if state.alarm and state.alarm.is_about_calls:
         yield Problem(state.alarm.reason, _sentence(state.alarm.message), transient=True)
 
 

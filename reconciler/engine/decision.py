@@ -126,10 +126,6 @@ class Decider:
             return replace(facts, state=state)
         if fault and not fault.transient:
             return self._take_back(facts, candidate, fault, to=facts.state.target)
-        if plainer := inheritance.installed_as_before(
-            candidate, facts.language, fault, facts.history
-        ):
-            return replace(facts, state=facts.state.edited(candidate=plainer))
         return replace(facts, candidate_fault=fault)
 
     def _observe(self, facts: Facts) -> Facts:
@@ -141,10 +137,6 @@ class Decider:
             state, history = remember(state, history, state.target, stamp(facts.now), limit)
             return replace(facts, state=state, history=history)
         fault = workload.fault
-        if state.target and (
-            plainer := inheritance.installed_as_before(state.target, facts.language, fault, history)
-        ):
-            return self._with_workload(replace(facts, state=state.edited(target=plainer)))
         if state.target and fault and rollout.must_retreat(state, history, fault):
             to = next(iter(rollout.may_run_again(facts.function, history)), None)
             if to or not history:
@@ -174,7 +166,8 @@ class Decider:
             instances=current,
             ready=facts.workload.ready,
             calls=self.watcher.calls(key, current),
-            can_go_back=fallback is not None and state.hold is None,
+            # What served before an upgrade may fail because of the upgrade, not of its code.
+            can_go_back=fallback is not None and not (state.hold or target.has_first_defaults),
             now=facts.now,
         )
         ruling = probation.judge(state, case)

@@ -14,7 +14,7 @@ class EngineSettings(BaseModel):
     max_concurrent_rollouts: int = Field(20, ge=0)
     """Zero means no limit."""
     probation: Annotated[str, duration_between("0s", "24h")] = "2m"
-    max_error_percent: int | None = Field(None, ge=0, le=100)
-    """None takes no revision back for its failed calls."""
+    max_error_percent: int = Field(50, ge=0, le=100)
+    """100 rolls no revision back for its failed calls."""
     finish_seconds: float = Field(30, ge=0)
     """For how long a rollout that shows no fault may keep a newer commit waiting."""

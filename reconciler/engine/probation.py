@@ -16,9 +16,6 @@ from reconciler.engine.history import Standing, with_standing
 from reconciler.engine.platform import Instance, Problem
 from reconciler.engine.timestamps import exact_stamp, seconds_of
 
-ALARMING_PERCENT = 50
-"""For a Function that names no share of its own. It takes nothing back."""
-
 _DEATHS = 2
 _SHORT_LIFE_SECONDS = 600.0
 _RECOVERY_SECONDS = 30.0
@@ -28,7 +25,7 @@ _RECOVERY_POINTS = 50
 
 class Terms(NamedTuple):
     length: str
-    max_error_percent: int | None
+    max_error_percent: int
 
     @classmethod
     def of(cls, function: Function, defaults: EngineSettings) -> Self:
@@ -42,10 +39,6 @@ class Terms(NamedTuple):
     @property
     def seconds(self) -> float:
         return parse_duration(self.length)
-
-    @property
-    def limit(self) -> int:
-        return ALARMING_PERCENT if self.max_error_percent is None else self.max_error_percent
 
 
 class Verdict(NamedTuple):
@@ -94,7 +87,7 @@ def judge(state: Rollout, case: Case) -> Ruling:
         is_on_trial = False  # only its calls are still to be judged
     if is_on_trial and _suffered_too(state.predecessor, case.calls, is_dying=bool(dying)):
         trouble = Problem(Reason.SHARED_OUTAGE, f"{trouble.message}; so did the revision before it")
-    elif is_on_trial and case.can_go_back and (dying or case.terms.max_error_percent is not None):
+    elif is_on_trial and case.can_go_back:
         return Ruling(state, condemned=trouble)
     if case.standing is Standing.NEW:
         return Ruling(state.edited(alarm=None))  # that it does not start is said already
@@ -123,7 +116,7 @@ def with_predecessor(
 def outline(calls: Calls, terms: Terms, ends_at: float | None) -> Hashable:
     """All of `calls` that can change a ruling."""
     return (
-        _is_over(calls.recent, terms.limit),
+        calls.recent.percent > terms.max_error_percent,
         calls.recent.finished >= ENOUGH_CALLS,
         calls.recent.finished > calls.recent.failed == 0,
         calls.finished >= ENOUGH_CALLS,
@@ -182,12 +175,20 @@ def _proven(state: Rollout, case: Case, standing: Standing) -> Ruling:
     title = case.revision.title
     state = with_standing(state, case.revision, standing).edited(probation=None)
     if standing is Standing.UNTRIED:
-        message = f"{title} stayed up, and is still to be judged on its first {ENOUGH_CALLS} calls"
-        return Ruling(state, Verdict("True", Reason.TOO_FEW_CALLS, message))
+        return Ruling(state, _too_few_calls(case))
     verdict = Verdict("True", Reason.PROBATION_PASSED, f"{title} is proven")
     if not case.terms.seconds:
         verdict = Verdict("True", Reason.PROBATION_OFF, f"{title} is taken on trust")
     return Ruling(state.edited(predecessor=None), verdict)
+
+
+def _too_few_calls(case: Case) -> Verdict:
+    title, limit = case.revision.title, case.terms.max_error_percent
+    to_come = f"is still to be judged on its first {ENOUGH_CALLS} calls"
+    if case.calls.recent.percent > limit:
+        message = f"{title} has failed over {limit}% of its few calls, and {to_come}"
+        return Verdict("Unknown", Reason.TOO_FEW_CALLS, message)
+    return Verdict("True", Reason.TOO_FEW_CALLS, f"{title} stayed up, and {to_come}")
 
 
 def _dying(instances: Sequence[Instance], now: float) -> Problem | None:
@@ -203,16 +204,12 @@ def _dying(instances: Sequence[Instance], now: float) -> Problem | None:
 
 
 def _failing(calls: Calls, terms: Terms) -> Problem | None:
-    tally = calls.recent
-    if not _is_over(tally, terms.limit):
+    tally, limit = calls.recent, terms.max_error_percent
+    if tally.finished < ENOUGH_CALLS or tally.percent <= limit:
         return None
-    count = f"{tally.failed} of {tally.finished} calls failed, which is over {terms.limit}%"
+    count = f"{tally.failed} of {tally.finished} calls failed, which is over {limit}%"
     cause = f"; the last exception was {calls.raised}" if calls.raised else ""
     return Problem(Reason.CALLS_FAILING, count + cause)
-
-
-def _is_over(tally: Tally, percent: int) -> bool:
-    return tally.finished >= ENOUGH_CALLS and tally.percent > percent
 
 
 def _supersedes(new: Tally, noted: Tally) -> bool:

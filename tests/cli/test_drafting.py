@@ -51,7 +51,6 @@ def test_a_checkout_gives_remote_branch_folder_and_runtime(draft, checkout):
     git("remote", "add", "upstream", SSH_URL)
 
     assert draft() == {
-        "rollout": {"maxErrorPercent": 50},
         "runtime": "nodejs22",
         "source": {
             "gitRepository": {"url": SSH_URL, "reference": "work", "baseDir": "functions/orders"}
@@ -107,7 +106,6 @@ def test_flags_change_only_what_they_name(deploy):
     spec = deploy("-e A=2 -e C- --mount tls- --handler api.quote --replicas 0")
 
     assert spec == {
-        "rollout": {"maxErrorPercent": 50},
         "runtime": "python312",
         "handler": "api.quote",
         "replicas": 0,
@@ -172,7 +170,6 @@ def test_a_file_is_the_handler_whatever_its_name(draft, home):
     write(home, {"hello.mjs": "export const main = () => 1;"})
 
     assert draft("--from", "hello.mjs") == {
-        "rollout": {"maxErrorPercent": 50},
         "runtime": "nodejs22",
         "source": {"inline": {"source": "export const main = () => 1;"}},
     }

@@ -228,8 +228,6 @@ def test_a_secret_that_others_use_outlives_its_function(gitfn, app, git_server, 
     borrower = App(kube, live, "borrower", app.repository, auth=auth).deploy("one")
     gitfn(sign_in, stdin="CANARY")  # a new token does not tie it to the first again
 
-    assert first["spec"]["rollout"] == {"maxErrorPercent": 50}
-    assert "rollout" not in gitfn.json("deploy borrower --replicas 1")["spec"]
     assert not kube.get(*SECRET, auth["secretName"], live)["metadata"].get("ownerReferences")
     assert "kept, since borrower uses it" in gitfn(f"delete {app.name}").stdout
     assert f"secret/{auth['secretName']} deleted" in gitfn(f"delete {borrower.name}").stdout

@@ -4,7 +4,6 @@ import pytest
 
 from tests.engine.world import World
 
-OPTED_IN = {"maxErrorPercent": 50}
 SMOKE = {"smokeTests": [{"path": "/"}]}
 PROBATION = 125
 
@@ -17,7 +16,7 @@ def proven(**rollout):
 
 
 def test_a_good_commit_is_ready_at_once_and_proven_later():
-    world = proven(**OPTED_IN)
+    world = proven()
     commit = world.push("better")
 
     assert world.run(5).says("Ready") == ("True", "Serving")
@@ -27,7 +26,7 @@ def test_a_good_commit_is_ready_at_once_and_proven_later():
 
 
 def test_a_commit_that_fails_its_calls_goes_back_with_the_figures():
-    world = proven(**OPTED_IN)
+    world = proven()
     bad = world.push("failing")
 
     assert world.run(12).serving.commit == world.first
@@ -45,7 +44,7 @@ def test_a_commit_that_fails_its_calls_goes_back_with_the_figures():
 
 
 def test_an_unrelated_commit_does_not_bring_failed_files_back():
-    world = proven(**OPTED_IN)
+    world = proven()
     world.push("failing")
     pods = world.run(12).platform.pods_made
 
@@ -55,19 +54,67 @@ def test_an_unrelated_commit_does_not_bring_failed_files_back():
     assert world.told(unrelated) == ["failure"]
 
 
-def test_without_opting_in_it_stays_and_is_not_proven():
-    world = proven()
+def test_with_a_limit_of_100_percent_it_stays():
+    world = proven(maxErrorPercent=100)
     bad = world.push("failing")
 
-    assert world.run(12).says("Ready") == ("True", "Serving")
-    assert world.says("Proven") == ("False", "CallsFailing")
-    assert world.told(bad)[-1] == "failure"
-    writes = world.platform.writes
+    assert world.run(PROBATION + 5).says("Ready") == ("True", "Serving")
+    assert (world.serving.commit, world.told(bad)) == (bad, ["pending", "success"])
+
+
+def test_a_lasting_failure_costs_no_writes():
+    world = proven()
+    world.has_outage = True
+    writes = world.run(60).platform.writes
+
     world.run(PROBATION).new_leader()
-    assert (world.run(30).serving.commit, world.platform.writes) == (bad, writes)
+
+    assert world.run(30).says("Ready") == ("False", "CallsFailing")
+    assert world.platform.writes == writes
 
 
-@pytest.mark.parametrize("policy", [{}, OPTED_IN])
+@pytest.mark.parametrize("seconds_before", [0, PROBATION + 5])
+def test_a_commit_that_has_failed_its_few_calls_is_not_shown_as_proven(seconds_before):
+    world = proven()
+    world.calls_a_second = 0
+    world.push("failing")
+    world.run(5 + seconds_before).calls_a_second = 1
+
+    world.run(12).calls_a_second = 0
+
+    assert world.run(PROBATION).says("Proven") == ("Unknown", "TooFewCalls")
+    assert "has failed over 50% of its few calls" in world.message("Proven")
+
+
+@pytest.mark.parametrize("seconds_before", [5, PROBATION + 5])
+def test_an_upgrade_rolls_nothing_back_and_the_next_commit_is_judged(seconds_before):
+    world = proven()
+    world.calls_a_second = 0
+    stored = world.push("failing")
+    world.run(seconds_before).upgrade_from_first_defaults()
+
+    world.calls_a_second = 10
+
+    assert world.run(PROBATION).says("Ready") == ("False", "CallsFailing")
+    assert world.serving.commit == stored
+    world.push("better")
+    world.run(PROBATION).push("failing again")
+    assert world.run(12).serving.code == "better"
+
+
+def test_a_commit_that_failed_before_an_upgrade_is_judged_again_when_it_is_retried():
+    world = proven()
+    world.push("failing")
+    world.run(12).upgrade_from_first_defaults()
+    pods = world.platform.pods_made
+
+    world.ask("sync-requested-at")
+
+    assert world.run(20).serving.commit == world.first
+    assert world.platform.pods_made == pods + 2
+
+
+@pytest.mark.parametrize("policy", [{}, {"maxErrorPercent": 100}])
 def test_a_commit_that_keeps_dying_goes_back(policy):
     world = proven(**policy)
     world.push("crashing")
@@ -88,7 +135,7 @@ def test_one_death_starts_probation_again():
 
 
 def test_evictions_are_no_deaths():
-    world = proven(**OPTED_IN)
+    world = proven()
     commit = world.push("better")
     for _ in range(3):
         world.run(10).platform.pods.clear()
@@ -99,7 +146,7 @@ def test_evictions_are_no_deaths():
 
 @pytest.mark.parametrize("trouble", ["has_outage", "is_deadly"])
 def test_an_outage_that_the_predecessor_suffered_is_not_blamed(trouble):
-    world = proven(**OPTED_IN)
+    world = proven()
     setattr(world, trouble, True)
     world.run(26)
     commit = world.push("better")
@@ -116,7 +163,7 @@ def test_an_outage_that_the_predecessor_suffered_is_not_blamed(trouble):
     ("failed", "outcome"), [(1, "CallsFailing"), (19, "CallsFailing"), (20, "SharedOutage")]
 )
 def test_a_handful_of_the_predecessors_calls_is_no_outage(failed, outcome):
-    world = World(rollout=OPTED_IN).run(PROBATION)
+    world = World().run(PROBATION)
     world.calls_a_second, world.has_outage = failed, True
     world.run(1)
     world.calls_a_second, world.has_outage = 0, False
@@ -129,7 +176,7 @@ def test_a_handful_of_the_predecessors_calls_is_no_outage(failed, outcome):
 
 
 def test_an_outage_that_ended_before_a_commit_served_does_not_excuse_it():
-    world = proven(**OPTED_IN)
+    world = proven()
     world.has_outage, world.start_seconds = True, 20
     world.run(10).push("failing")
 
@@ -140,7 +187,7 @@ def test_an_outage_that_ended_before_a_commit_served_does_not_excuse_it():
 
 
 def test_a_quiet_commit_is_judged_on_its_first_calls_whenever_they_come():
-    world = proven(**OPTED_IN)
+    world = proven()
     world.calls_a_second = 0
     bad = world.push("failing")
     assert world.run(PROBATION + 5).says("Proven") == ("True", "TooFewCalls")
@@ -153,7 +200,7 @@ def test_a_quiet_commit_is_judged_on_its_first_calls_whenever_they_come():
 
 
 def test_probation_survives_a_change_of_leader():
-    world = proven(**OPTED_IN)
+    world = proven()
     world.push("better")
 
     world.run(70).new_leader()
@@ -162,7 +209,7 @@ def test_probation_survives_a_change_of_leader():
 
 
 def test_quick_commits_never_evict_the_last_proven_one():
-    world = proven(**OPTED_IN)
+    world = proven()
     for number in range(8):
         world.push(f"better {number}")
         world.run(5)
@@ -202,7 +249,7 @@ def test_a_report_that_cannot_be_read_proves_nothing():
 
 
 def test_a_failure_after_probation_takes_nothing_back_and_shows_until_it_ends():
-    world = proven(**OPTED_IN)
+    world = proven()
     commit = world.push("better")
     world.run(PROBATION + 5).has_outage = True
 
@@ -213,7 +260,7 @@ def test_a_failure_after_probation_takes_nothing_back_and_shows_until_it_ends():
 
 
 def test_a_first_commit_has_nothing_to_go_back_to():
-    world = World("failing", rollout=OPTED_IN)
+    world = World("failing")
     world.calls_a_second = 10
 
     assert world.run(PROBATION).says("Ready") == ("False", "CallsFailing")
@@ -221,7 +268,7 @@ def test_a_first_commit_has_nothing_to_go_back_to():
 
 
 def test_probation_can_be_turned_off():
-    world = World(rollout={"probation": "0s", **OPTED_IN})
+    world = World(rollout={"probation": "0s"})
     world.calls_a_second = 10
     assert world.says("Proven") == ("True", "ProbationOff")
 
@@ -238,7 +285,7 @@ def test_at_zero_replicas_a_commit_is_no_success():
     assert world.run(2 * PROBATION).told(commit) == ["pending"]
     assert world.says("Proven") == ("Unknown", "ScaledToZero")
     world.edit(replicas=1)
-    assert world.run(5).told(commit) == ["pending", "success"]
+    assert world.run(PROBATION).told(commit) == ["pending", "success"]
 
 
 def test_a_commit_that_fails_a_smoke_test_takes_no_traffic():

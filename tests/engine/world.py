@@ -334,6 +334,14 @@ class World:
         )
         self.reconcile()
 
+    def upgrade_from_first_defaults(self):
+        """Start a new leader on the status as release 0.2 would have stored it."""
+        status = self.stored["status"]
+        for each in (*status["history"], *status["rollout"].values()):
+            if isinstance(each, dict):
+                each.pop("defaultsVersion", None)
+        self.new_leader()
+
     def push(self, code, branch="main"):
         commit = f"{len(self.code_of) + 1:07x}".ljust(40, "c")
         self.code_of[commit], self.branches[branch] = code, commit

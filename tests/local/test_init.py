@@ -81,4 +81,3 @@ def test_each_start_answers_and_opts_in_to_being_taken_back(tmp_path, option):
     language = BUILT_IN[spec.runtime].language
     with Server(language, tmp_path / "server", tmp_path / "shop", **variables) as server:
         assert "Hello from gitfn" in server.call("/").text
-    assert spec.rollout.max_error_percent == 50

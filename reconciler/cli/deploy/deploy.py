@@ -8,7 +8,6 @@ import click
 from reconciler.api.annotations import SYNC_REQUESTED_AT
 from reconciler.api.function import parse_function
 from reconciler.api.model import Json
-from reconciler.api.rollout_policy import OPTED_IN
 from reconciler.api.validation import InvalidSpec
 from reconciler.cli import options
 from reconciler.cli.deploy.checkout import find_checkout
@@ -25,10 +24,6 @@ from reconciler.client.cluster import Cluster, change_between, request_token
 from reconciler.client.set_steering import why_edits_are_undone
 from reconciler.client.stored_function import StoredFunction
 from reconciler.cluster.custom_kinds import FUNCTION
-
-# Only a new Function opts in: for one that exists, it would change what its owner relies on.
-# A ready image does not report its calls.
-_NEW = {"rollout": OPTED_IN}
 
 
 @click.command("deploy")
@@ -78,7 +73,7 @@ def command(
     drafter = Drafter(cluster, flags, read_sign_in(name, flags))
     is_offline = cluster.dry_run == "client" and not cluster.is_configured
     live = None if is_offline else cluster.get(FUNCTION, name)
-    before = live["spec"] if live else {} if flags.image else _NEW
+    before = live["spec"] if live else {}
     manifest = _manifest(name, cluster.given_namespace, drafter.draft(before))
     is_edit = live and live["spec"] | {"replicas": 0} != manifest["spec"] | {"replicas": 0}
     if live and is_edit and (why := why_edits_are_undone(cluster, StoredFunction(live))):
