@@ -25,6 +25,9 @@ class GitSettings(BaseModel):
     workers_per_host: PositiveInt = Field(8, description="The same, for one host and port.")
 
     allowed_hosts: tuple[str, ...] = Field((), description="If not empty, the only hosts to call.")
+    plain_http_hosts: tuple[str, ...] = Field(
+        (), description="Hosts that may be sent a credential without TLS."
+    )
     allow_local: bool = Field(False, description="Whether paths and file:// URLs are sources.")
     known_hosts: str = Field("", description="SSH host keys for every namespace.")
     strict_host_keys: bool = Field(False, description="Refuse SSH hosts that have no known key.")
