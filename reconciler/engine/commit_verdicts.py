@@ -62,8 +62,8 @@ def _verdict_on(revision: Revision, facts: Facts) -> tuple[_State, str] | None:
     if is_on_probation and (alarm := state.alarm):
         return None if alarm.reason == Reason.SHARED_OUTAGE else ("failure", alarm.message)
     if facts.target_serves:
-        # A Function that goes back for its errors turns green only once it no longer can.
-        awaits_proof = is_on_probation and facts.terms.max_error_percent is not None
+        # A commit turns green only once its calls can no longer roll it back.
+        awaits_proof = is_on_probation and facts.terms.max_error_percent != 100
         return ("pending", "Serving, on probation") if awaits_proof else ("success", "Serving")
     if any(revision.is_same(kept) for kept in facts.history):
         return None  # it has run, so whatever goes on now is not the commit's doing

@@ -62,7 +62,7 @@ def test_a_preview_keeps_only_what_its_own_list_allows():
     assert [each["name"] for each in spec["env"]] == ["LIVE", "MODE", "STAGING"]
     assert (spec["routes"], [each["name"] for each in spec["volumeMounts"]]) == ([{}], ["work"])
     assert spec.keys() == {
-        *("runtime", "source", "rollout", "sleepAfter", "routes", "env", "volumes", "volumeMounts")
+        *("runtime", "source", "sleepAfter", "routes", "env", "volumes", "volumeMounts")
     }
     for left_out in ("env API", "envFrom 0", "serviceAccountName", "volumes keys", "labels"):
         assert left_out in found.warnings[0]

@@ -147,7 +147,7 @@ def test_overrides_are_not_limited_and_merge_variables_by_name():
 
     assert spec["env"] == [secret, env[0], {"name": "B", "value": "all"}]
     assert spec["replicas"] == 3
-    assert spec["rollout"] == {"maxErrorPercent": 50, "probation": "5m"}
+    assert spec["rollout"] == {"probation": "5m"}
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,6 @@ from reconciler.api.membership import (
 )
 from reconciler.api.model import Json
 from reconciler.api.revision import Revision
-from reconciler.api.rollout_policy import OPTED_IN
 from reconciler.api.status import parse_status
 from reconciler.engine.sets.charter import Charter
 
@@ -30,7 +29,6 @@ def spec_of(membership: Membership, manifest: str | None = None) -> Json:
         if include := [*git.get("include", ()), *own.get("include", ())]:
             git = git | {"include": list(dict.fromkeys(include))}
         source = {"gitRepository": git}
-    spec["rollout"] = OPTED_IN | spec.get("rollout", {})
     for override in membership.overrides:
         variables = _merged_by_name(spec.get("env", []), override.get("env") or [])
         spec = _merged(spec, override | {"env": variables} if override.get("env") else override)
