@@ -50,6 +50,7 @@ e2e: .venv/with-test ## Build the images, install the chart and test real pods
 	tests/e2e/run $(BIN)/pytest --numprocesses 4 --maxschedchunk 1 $(or $(PYTEST_ARGS),tests/e2e)
 
 e2e-languages: export E2E_BASES := languages
+e2e-languages: export E2E_RELEASE :=
 e2e-languages: export E2E_IMAGES ?= controller python312 python312-all nodejs22 nodejs22-hanadb nodejs22-all \
   ruby-builder ruby dotnet-builder dotnet
 e2e-languages: .venv/with-test ## The same for Ruby, .NET and the variants, whose images are heavy
@@ -57,6 +58,7 @@ e2e-languages: .venv/with-test ## The same for Ruby, .NET and the variants, whos
 	$(MAKE) e2e PYTEST_ARGS='$(or $(PYTEST_ARGS),tests/e2e/languages)'
 
 BENCH = $(BIN)/pytest -o 'python_files=bench_*.py' -o timeout=7200 $(PYTEST_ARGS)
+bench: export E2E_RELEASE :=
 bench: .venv/with-test .venv/with-bench ## Measure, first without pods and then with them
 	@$(BIN)/python -m tests.bench.pods.packages
 	@status=0; \

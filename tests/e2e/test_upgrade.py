@@ -1,4 +1,4 @@
-"""`helm upgrade` from a release, under load. Only `tests/e2e/upgrade CHECKOUT` runs it.
+"""`helm upgrade` from the last release, under load.
 
 It removes gitfn and its CRDs first, so that the release is installed as on a new cluster.
 """
@@ -11,11 +11,14 @@ from pathlib import Path
 import pytest
 
 from tests.chart.helm import helm
-from tests.e2e.functions import NAME_LABEL, answering, git_source, secret, wait_for
+from tests.e2e.cycles import SLEEPY, wait_until_asleep
+from tests.e2e.functions import NAME_LABEL, Function, answering, git_source, secret, wait_for
 from tests.e2e.release import BUILD_ANNOTATION, USUAL_VALUES
-from tests.kube import CRD
+from tests.kube import CRD, FUNCTION, FUNCTION_SET, POD, condition
+from tests.sets.shop import function_set, manifest
+from tests.waiting import Repeating
 
-RELEASE = os.environ.get("E2E_RELEASE")
+RELEASE = os.environ.get("E2E_RELEASE_FOLDER")
 IMAGES = ("controller", "python312", "nodejs22")
 WITH_DEMO = {
     "python312": {
@@ -27,23 +30,32 @@ WITH_DEMO = {
         "package.json": json.dumps({"dependencies": {"demo": "*"}}),
     },
 }
+WITH_TOKEN = """\
+import os
+def main(event, context):
+    return f"WORD {os.path.exists('/var/run/secrets/kubernetes.io/serviceaccount/token')}"
+"""
+MEMBERS = {
+    "member": {"handler.py": WITH_TOKEN, "function.yaml": manifest("member", routes=[{}])},
+    "sleepy-member": answering("WORD") | {"function.yaml": manifest("sleepy-member", **SLEEPY)},
+}
 
-pytestmark = [
-    pytest.mark.skipif(not RELEASE, reason="runs through tests/e2e/upgrade"),
-    pytest.mark.timeout(2400, func_only=True),
-]
+pytestmark = pytest.mark.skipif(not RELEASE, reason="only the testbed gets the release's images")
 
 
 @pytest.fixture
 def released(alone, release, kube):
     """The release's chart and images, in place of this checkout's."""
+    for kind in (FUNCTION_SET, FUNCTION):  # while there is a controller for their finalizers
+        for each in kube.list(*kind):
+            kube.delete(*kind, each["metadata"]["name"], each["metadata"]["namespace"])
+        wait_for(lambda kind=kind: not kube.list(*kind))
     release.uninstall()
     for crd in kube.list(*CRD):
         if crd["spec"]["group"] in ("serverless.kyma-project.io", "gitfn.dev"):
             kube.delete(*CRD, name := crd["metadata"]["name"])
             wait_for(lambda name=name: not kube.get(*CRD, name))
-    values = {
-        "replicas": USUAL_VALUES["replicas"],
+    values = USUAL_VALUES | {
         "images": {name: f"localhost/gitfn-{name}:released" for name in IMAGES},
         "podAnnotations": {BUILD_ANNOTATION: "released"},
     }
@@ -52,62 +64,96 @@ def released(alone, release, kube):
     release.wait_until_settled()
 
 
-def test_no_request_fails_and_no_function_rolls_twice(
+class Waker(Repeating):
+    """Calls a Function each time that it has fallen asleep."""
+
+    pause_seconds = 0.5
+
+    def __init__(self, function):
+        self.replies = []
+        self._function = function
+
+    def step(self):
+        if not self._function.deployment()["spec"]["replicas"]:
+            self.replies.append(self._function.call(timeout=120))
+
+
+def test_no_call_fails_and_no_function_rolls_twice(
     released, release, deploy, kube, namespace, git_server, repository, package_index
 ):
     def push(word):
         return repository.commit(
             {
-                f"{runtime}/{name}": text.replace("WORD", word)
-                for runtime, files in WITH_DEMO.items()
+                f"{folder}/{name}": text.replace("WORD", word)
+                for folder, files in (WITH_DEMO | MEMBERS).items()
                 for name, text in files.items()
             }
         )
 
+    def set_is_ready():
+        return condition(kube.get(*FUNCTION_SET, "shop", namespace), "Ready")["status"] == "True"
+
     kube.create(secret("serverless-package-registry-config", package_index.settings), namespace)
     first = push("one")
+    kube.create(function_set(repository), namespace)
     from_git = [
         deploy(git_source(repository.url, baseDir=runtime), name=runtime, runtime=runtime)
         for runtime in WITH_DEMO
     ]
-    inline = deploy({"inline": {"source": answering("two")["handler.py"]}}, replicas=2)
+    source = {"inline": {"source": answering("two")["handler.py"]}}
+    inline, woken = deploy(source, replicas=2), deploy(source, name="woken", **SLEEPY)
+    member, sleeper = (Function(kube, namespace, name) for name in MEMBERS)
+    member.wait_until_serving("one True")
     for function in from_git:
         function.wait_until_serving("one 1.0.0", first)
     second = push("two")
-    answers = dict.fromkeys(from_git, "two 1.0.0") | {inline: "two"}
+    answers = dict.fromkeys(from_git, "two 1.0.0") | {inline: "two", member: "two True"}
     for function, answer in answers.items():
-        function.wait_until_serving(answer, second if function in from_git else None)
+        function.wait_until_serving(answer, None if function is inline else second)
         function.wait_until_old_pods_are_gone()
-    before = {function: (rolls(function), function.status["history"]) for function in answers}
+    sleeper.wait_until_serving("two", second)
+    for function in (sleeper, woken):
+        wait_until_asleep(function)
+    before = {it: (rolls(it), it.status["history"]) for it in (*answers, sleeper, woken)}
     package_index.publish("2.0.0")
 
     with contextlib.ExitStack() as stack:
         loads = {function: stack.enter_context(function.load()) for function in answers}
+        waker = stack.enter_context(Waker(woken))
+        wait_for(lambda: waker.replies)
         release.install()
         for function in answers:
-            function.sync("after the upgrade")
-            function.wait_for_condition("Proven")
+            wait_for(lambda function=function: ":released" not in function.status["runtimeImage"])
             function.wait_for_condition("Ready")
             function.wait_until_old_pods_are_gone()
+        wakes = len(waker.replies)
+        wait_for(lambda: len(waker.replies) > wakes)
 
+    assert sleeper.call(timeout=120) == (200, "two")
+    assert set(waker.replies) == {(200, "two")}
     for function, load in loads.items():
-        print(
-            f"{function.name}: {load.count} requests, {rolls(function) - before[function][0]} rolls"
-        )
+        print(f"{function.name}: {load.count} calls, {rolls(function) - before[function][0]} rolls")
         assert (load.failures, load.answers) == ([], [answers[function]])
-        assert rolls(function) - before[function][0] <= 1
-        assert function.status["history"] == before[function][1]
-    for pod in kube.list("v1", "Pod", namespace, labels=NAME_LABEL):
-        assert not pod["spec"]["containers"][0]["image"].endswith(":released")
+    wait_for(lambda: not any(map(is_released, kube.list(*POD, namespace, labels=NAME_LABEL))))
+    wait_for(set_is_ready)
+    for function, (rolls_before, history) in before.items():
+        assert rolls(function) - rolls_before <= 1, function.name
+        assert function.status["history"] == history
 
+    third = push("three")
+    member.wait_until_serving("three False", third)
     git_server.stop()
-    for function in from_git:
+    for function in (*from_git, member):
         function.annotate("gitfn.dev/rollback-to", first)
+    member.wait_for_answer("one True")
     for function in from_git:
         function.wait_for_answer("one 1.0.0")
 
 
+def is_released(pod):
+    return pod["spec"]["containers"][0]["image"].endswith(":released")
+
+
 def rolls(function):
-    return int(
-        function.deployment()["metadata"]["annotations"]["deployment.kubernetes.io/revision"]
-    )
+    annotations = function.deployment()["metadata"]["annotations"]
+    return int(annotations["deployment.kubernetes.io/revision"])
