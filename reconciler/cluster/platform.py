@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from http import HTTPStatus
-from typing import TypeGuard
 
 from gitsync import Snapshot
 from reconciler.api.environment import parse_environment
-from reconciler.api.function import Function, InvalidSpec
+from reconciler.api.function import Function, FunctionMetadata, FunctionSpec, InvalidSpec
 from reconciler.api.languages import BUILT_IN
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
@@ -22,6 +21,7 @@ from reconciler.cluster.custom_kinds import FUNCTION
 from reconciler.cluster.events import EventRecorder
 from reconciler.cluster.labels import Role, selector, selector_text
 from reconciler.cluster.render import pod_defaults, pod_runtime
+from reconciler.cluster.render.detour import Detour
 from reconciler.cluster.render.layers import layer_of
 from reconciler.cluster.render.pod import DIGEST, pod_template, template_hash
 from reconciler.cluster.storage.keeping import Storage
@@ -44,6 +44,7 @@ from reconciler.cluster.workloads.serving_workload import ServingWorkload
 from reconciler.cluster.workloads.sleepers import Sleepers
 from reconciler.engine import Event, Key, Layout, Platform, Problem, Stale, Workload
 from reconciler.engine.platform import Advice, Depth, Routing, SmokeResult
+from reconciler.kube.cache import name_of
 from reconciler.kube.client import ApiError, Kube
 
 
@@ -94,9 +95,7 @@ class ClusterPlatform(Platform):
         self._secrets.follow(key, function)
         share_secrets(self._kube, self._watches.secrets, function)
         self._configuration.follow(key, function)
-        self._watches.environment_uses.replace(
-            key, [("", name)] if _may_be_environment(name) else []
-        )
+        self._watches.environment_uses.replace(key, [("", name)] if name else [])
         self._runtimes[key] = self._find_runtime(function)
         return self._runtimes[key].layout
 
@@ -124,15 +123,7 @@ class ClusterPlatform(Platform):
             mount_fault=mount_fault,
             details=self._details(function, template),
         )
-        workload = replace(workload, slumber=slumber)
-        name = function.spec.runtime
-        if name in BUILT_IN and self._environment(name):
-            shadow = (
-                f"the Environment {name} is used in place of the built-in runtime of that name; "
-                "delete or rename it to use that"
-            )
-            return replace(workload, warnings=(shadow,))
-        return workload
+        return replace(workload, slumber=slumber)
 
     def deploy(self, function: Function, revision: Revision, *, roll: bool) -> None:
         template = self._template(function, revision)
@@ -150,6 +141,22 @@ class ClusterPlatform(Platform):
     def rest(self, function: Function, depth: Depth, judged: str) -> None:
         with self._writing(function):
             self._sleepers.rest(function, depth, judged)
+
+    def keep_reachable(self, stored: Json) -> None:
+        detours = self._watches.detours.labelled(*name_of(stored))
+        if not (detour := next(filter(None, map(Detour.of, detours)), None)):
+            return
+        # The spec may not parse, and sleep needs only the count that was last accepted.
+        function = Function.model_construct(
+            metadata=FunctionMetadata.model_construct(
+                name=detour.function, namespace=detour.namespace, uid=stored["metadata"]["uid"]
+            ),
+            spec=FunctionSpec.model_construct(replicas=detour.replicas),
+        )
+        live, pods = self._serving.deployment(function), self._serving.pods(function)
+        slumber = self._sleepers.observe(function, None, live, pods, None)
+        may_sleep_on = slumber.slept_with and not slumber.obstacle
+        self.rest(function, Depth.ASLEEP if may_sleep_on else Depth.AWAKE, "")
 
     def run_candidate(self, function: Function, revision: Revision | None, attempt: str) -> None:
         if revision is None:
@@ -265,12 +272,16 @@ class ClusterPlatform(Platform):
             message = f"Took over {count} Secrets of an earlier Function of this name"
             self._tell(key, Event(Reason.RESTORED, message))
 
-    def _environment(self, name: str | None) -> Json | None:
-        return self._watches.environments.get("", name) if _may_be_environment(name) else None
-
     def _find_runtime(self, function: Function) -> pod_runtime.PodRuntime:
         name, image = function.spec.runtime, function.spec.source.image
-        if stored := self._environment(name):
+        if name and (stored := self._watches.environments.get("", name)):
+            if name in BUILT_IN:  # the Environment is older than the runtime
+                message = (
+                    f"spec.runtime: {name} is both a built-in runtime and an Environment. To keep "
+                    f"the image, copy the Environment to another name, such as {name}-custom, and "
+                    "use that. To use the built-in runtime, delete the Environment"
+                )
+                raise Problem(Reason.INVALID_ENVIRONMENT, message)
             try:
                 return pod_runtime.from_environment(function, parse_environment(stored))
             except InvalidSpec as error:
@@ -303,8 +314,3 @@ class ClusterPlatform(Platform):
                 "containerSecurityContext": container["securityContext"],
             }
         return details
-
-
-def _may_be_environment(runtime: str | None) -> TypeGuard[str]:
-    """One that had its name before a runtime of that name was built in keeps it."""
-    return runtime is not None and not (runtime in BUILT_IN and BUILT_IN[runtime].is_reserved)

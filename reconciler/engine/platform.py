@@ -251,6 +251,13 @@ class Platform(ABC):
         """
         return
 
+    def keep_reachable(self, stored: Json) -> None:
+        """Make sure that calls still reach a Function whose spec is refused. Replaces `rest`.
+
+        One that sleeps is woken if a call could no longer wake it, and stays awake after that.
+        """
+        return
+
     def keep_output(self, function: Function, revision: Revision) -> None:
         """The revision is about to be taken back: save what its failed replica last wrote."""
         return

@@ -156,6 +156,11 @@ class Reconciler:
                 conditions=refusal(status.current, problem, stamp(self.clock())),
             )
         )
+        try:
+            self.platform.keep_reachable(status.stored)
+        except Problem as obstacle:
+            self.platform.record(status.stored, Event(obstacle.reason, str(obstacle), warning=True))
+            return True
         return problem.recheck
 
     def _let_go(self, key: Key) -> None:

@@ -1,15 +1,36 @@
 """A later release opens what this one stored, and leaves its pods running."""
 
+import contextlib
+import copy
 from pathlib import Path
 
 import pytest
 import yaml
 
 from tests.controller import golden
-from tests.kube import ENVIRONMENT, FUNCTION
+from tests.kube import ENVIRONMENT, FUNCTION, ApiError
 from tests.waiting import eventually
 
 STORED = Path(__file__).with_name("stored-format-1.yaml").read_text()
+
+
+@contextlib.contextmanager
+def any_environment_name(kube):
+    """As under the CRD of a release that had fewer built-in runtimes."""
+    crd = ("apiextensions.k8s.io/v1", "CustomResourceDefinition", "environments.gitfn.dev", None)
+    versions = kube.get(*crd)["spec"]["versions"]
+    lenient = copy.deepcopy(versions)
+    del lenient[0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"]
+    kube.patch(*crd, {"spec": {"versions": lenient}})
+    try:
+        yield
+    finally:
+        kube.patch(*crd, {"spec": {"versions": versions}})
+
+
+def is_created(kube, obj):
+    with contextlib.suppress(ApiError):
+        return kube.create(obj)
 
 
 def test_format_1_serves_and_rolls_back_with_no_git(new_app, new_controller, node, kube, namespace):
@@ -46,19 +67,21 @@ def test_a_status_from_a_later_release_is_left_alone(app, controller, control_pl
     assert control_plane.writes(controller.user) == writes
 
 
-def test_an_environment_keeps_a_name_that_is_now_built_in(new_app, controller, kube):
-    spec = {"image": "example.com/own-python", "language": "python"}
-    kube.create({**golden.GO, "metadata": {"name": "python313"}, "spec": spec})
+def test_an_environment_with_a_name_that_is_now_built_in_changes_no_image(
+    new_app, controller, kube
+):
+    app = new_app().deploy("one", runtime="python313")
+    before = app.deployment()["spec"]
+    with any_environment_name(kube):
+        eventually(lambda: is_created(kube, golden.GO | {"metadata": {"name": "python313"}}))
     try:
-        app = new_app().deploy("one", runtime="python313")
-
-        assert app.container["image"] == spec["image"]
-        assert "Environment python313 is used" in app.condition("ConfigurationReady")["message"]
+        ready = app.wait_for_condition("Ready", "False", "InvalidEnvironment")
+        assert "python313 is both a built-in runtime and an Environment" in ready["message"]
+        assert app.deployment()["spec"] == before
     finally:
         kube.delete(*ENVIRONMENT, "python313")
 
-    eventually(lambda: "gitfn-python313" in app.container["image"])
-    eventually(lambda: "Warning" not in app.condition("ConfigurationReady")["message"])
+    app.wait_for_condition("Ready", "True", "Serving")
 
 
 @pytest.mark.parametrize("case", golden.CASES)
