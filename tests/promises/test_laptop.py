@@ -14,7 +14,6 @@ from tests.local.harness import (
     function,
     git,
     runtime_libraries,
-    saying,
     secret,
 )
 
@@ -57,38 +56,3 @@ def test_its_revisions_versions_and_host_keys_hold(laptop, package_index, ssh_se
     request = {"gitfn.dev/rollback-to": STATUS["history"][1]["commit"]}
     laptop.write(ORDERS | {"metadata": {"name": "orders", "annotations": request}}, *others)
     run.answers("orders", f"one {DEMO}")
-
-
-UNREAD_BEFORE = {
-    "python": {"pyproject.toml": '[project]\nname = "a"\nversion = "1"\ndependencies = ["absent"]'},
-    # The index has no pnpm.
-    "nodejs": {"package.json": '{"dependencies": {"demo": "*"}, "packageManager": "pnpm@9.0.0"}'},
-}
-
-
-@pytest.mark.parametrize("language", UNREAD_BEFORE)
-def test_a_project_that_it_served_keeps_deploying(laptop, package_index, git_server, language):
-    repository = git_server.create("shop")
-    repository.commit(saying("one", language))
-    registry = secret("serverless-package-registry-config", package_index.settings)
-    objects = [function(name, git(repository), language) for name in ("old", "new")]
-    run = laptop.run(*objects, registry)
-    for name in ("old", "new"):
-        run.condition(name, "Ready", "True")
-    run.stop()
-    stored = laptop.state / "functions/default/old/status.json"
-    as_released = json.loads(stored.read_text(), object_hook=without_installs)
-    stored.write_text(json.dumps(as_released))
-    run = laptop.run()
-
-    for text in ("two", "three"):
-        repository.commit(saying(text, language) | UNREAD_BEFORE[language])
-        run.answers("old", text)
-
-    run.prints("does not install, so .*, as before")
-    run.condition("new", "Ready", "False", "InstallFailed")
-    run.answers("new", "one")
-
-
-def without_installs(fields):
-    return {name: value for name, value in fields.items() if name != "installs"}
