@@ -8,11 +8,11 @@ from pathlib import Path
 from aiohttp import web
 from yarl import URL
 
-from reconciler.control import HttpServer
 from reconciler.control.owner_only import is_loopback
 from reconciler.local.console import GITFN, Console
 from reconciler.local.files.whereabouts import Whereabouts, published, token_for
 from reconciler.local.remote_control import RemoteControl
+from reconciler.proxy.listening import HttpServer
 
 Pages = Callable[[str, Callable[[], Whereabouts]], web.Application]
 """Makes the dashboard from the token, and from a way to this run that works once it listens."""

@@ -14,7 +14,7 @@ from aiohttp import web
 from gitsync import GitSettings
 from reconciler.api.manifests import read_manifests
 from reconciler.api.names import nearest
-from reconciler.control import Hooks, HttpServer, control_app
+from reconciler.control import Hooks, control_app
 from reconciler.engine import Engine, EngineSettings, WorkQueue
 from reconciler.engine.platform import CannotRun
 from reconciler.local.console import GITFN, Console
@@ -34,6 +34,7 @@ from reconciler.local.owner_access import OwnerAccess, Pages
 from reconciler.local.platform import LocalPlatform
 from reconciler.local.remote_control import RemoteControl
 from reconciler.local.replicas.replica import Machine
+from reconciler.proxy.listening import HttpServer
 
 GIT = GitSettings(allow_local=True)
 ENGINE = EngineSettings(workers=4, max_concurrent_rollouts=0)

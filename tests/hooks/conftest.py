@@ -1,6 +1,6 @@
 import pytest
 
-from reconciler.control import HttpServer
+from reconciler.proxy.listening import HttpServer
 from tests.hooks.polling import PollingReplica
 
 

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 import pytest
 from aiohttp import web
 
-from reconciler.control import HttpServer, intake
+from reconciler.control import intake
 from reconciler.proxy import listening
+from reconciler.proxy.listening import HttpServer
 from tests.hooks import payloads as p
 from tests.hooks.control import HOOK, Replica, status_on
 from tests.waiting import eventually

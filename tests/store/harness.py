@@ -20,8 +20,9 @@ from reconciler.api.revision import Bundle
 from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.render.layers import items_used_by
 from reconciler.cluster.render.pod import pod_template
-from reconciler.control import HttpServer, control_app
+from reconciler.control import control_app
 from reconciler.engine.revisions import revision_of
+from reconciler.proxy.listening import HttpServer
 from reconciler.store import Caller, Item, Owner, Slot, Store, add_store_routes
 
 OWNER = Owner("shop", "orders", "0a1b2c3d")

@@ -9,7 +9,7 @@ from gitsync import GitError
 from gitsync.urls import parse_url
 from reconciler.api.manifests import Entry, ManifestProblem, Manifests, secret_data
 from reconciler.api.model import Json
-from reconciler.control import TOKEN_KEY, WEBHOOK_LABEL
+from reconciler.api.webhooks import TOKEN_KEY, WEBHOOK_LABEL
 from reconciler.engine import Key
 
 
