@@ -17,6 +17,7 @@ from tests.waiting import eventually
 EVERY = pytest.mark.parametrize("language", among("ruby", "dotnet", "go"))
 KUBELESS = pytest.mark.parametrize("language", among("ruby", "dotnet"))
 REPORT = "/metrics?report=calls"
+NIGHTLY = {"Gitfn-Sequence": "nightly"}
 
 RAISED = {
     "ruby": "RuntimeError at handler.rb:4",
@@ -80,6 +81,23 @@ def test_a_routed_function_keeps_its_report_from_strangers(serve, routed, status
         assert server.call(REPORT, headers={name: ""}).status == status
     assert server.call("/healthz", headers={"Forwarded": "for=a"}).status == 200
     assert server.call(REPORT, headers={"X-Forwarded-Proto": "http"}).json["finished"] == 0
+
+
+@EVERY
+def test_calls_of_one_sequence_do_not_overlap(serve, tmp_path):
+    server, gate = serve(), tmp_path / "gate"
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(server.call, f"/wait?for={gate}", headers=NIGHTLY)
+            eventually(lambda: report(server)["inFlight"])
+            refused = server.call("/", headers=NIGHTLY)
+            assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
+            assert server.call("/", headers={"Gitfn-Sequence": "hourly"}).status == 200
+        finally:
+            gate.touch()
+
+    eventually(lambda: server.call("/", headers=NIGHTLY).status == 200)
+    eventually(lambda: (report(server)["finished"], report(server)["failed"]) == (3, 0))
 
 
 @KUBELESS
@@ -153,11 +171,14 @@ def test_results_become_replies_on_one_connection(serve):
 
 @KUBELESS
 def test_a_call_that_overruns_gets_408_and_counts_as_failed(serve, tmp_path):
-    server = serve(FUNC_TIMEOUT="0.2")
+    server, gate = serve(FUNC_TIMEOUT="0.2"), tmp_path / "gate"
 
-    assert server.call(f"/wait?for={tmp_path}/never").status == 408
+    assert server.call(f"/wait?for={gate}", headers=NIGHTLY).status == 408
 
+    assert server.call("/", headers=NIGHTLY).status == 503  # its handler has not ended
     eventually(lambda: (report(server)["failed"], report(server)["inFlight"]) == (1, 0))
+    gate.touch()
+    eventually(lambda: server.call("/", headers=NIGHTLY).status == 200)
 
 
 @KUBELESS

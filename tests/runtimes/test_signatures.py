@@ -13,6 +13,7 @@ from tests.waiting import eventually
 PROBES = Path(__file__).parent / "probes"
 TRACE = "0af7651916cd43dd8448eb211c80319c"
 LIMIT = 64 * 1024
+NIGHTLY = {"Gitfn-Sequence": "nightly"}
 
 
 def python(probe, **variables):
@@ -99,16 +100,20 @@ def test_the_callers_trace_is_current(served):
     assert served.call("/trace", headers=headers).text == TRACE
 
 
-def test_a_call_meets_the_time_limit(start, shape):
+def test_a_call_meets_the_time_limit_and_holds_its_sequence_until_it_ends(start, shape):
     language, files, variables = shape
     server = start(language, files, FUNC_TIMEOUT="0.2", **variables)
 
-    assert server.call("/hold").status == 408
+    assert server.call("/hold", headers=NIGHTLY).status == 408
+    server.says("holding")
+    refused = server.call("/", headers=NIGHTLY)
+    assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
     (server.folder / "release").touch()
     server.says("let go")
 
     assert server.call("/healthz").text == "OK"
     eventually(lambda: report(server)["finished"] == report(server)["failed"] == 1)
+    eventually(lambda: server.call("/", headers=NIGHTLY).text == "root")
 
 
 def test_a_stream_flows_and_outlasts_sigterm(start, shape):

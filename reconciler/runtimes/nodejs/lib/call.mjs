@@ -14,13 +14,15 @@ export class Call {
   #limit;
   #isAbandoned = false;
   #isOverdue = false;
+  #isCutOff = false;
   #timer;
 
-  constructor(calls, request, response, seconds) {
+  constructor(calls, request, response, seconds, sequence) {
     this.#calls = calls;
     this.#limit = seconds;
     this.request = request;
     this.response = response;
+    this.sequence = sequence; // until it is released
     response[CALL] = this;
     response.on('close', onClose);
     if (seconds) response.setTimeout(seconds * 1000, onSilence);
@@ -39,6 +41,7 @@ export class Call {
 
   fail(error, explain) {
     console.error(error);
+    if (this.#isCutOff) this.#releaseSequence();
     if (error?.code === 'ECONNRESET' && !this.request.complete && this.request.destroyed) {
       refuse(this.response, 400, 'request aborted'); // the caller's doing, not the handler's
       return;
@@ -61,6 +64,7 @@ export class Call {
       this.fail(error, explain);
     }
     this.isRunning = false;
+    if (this.#isCutOff) this.#releaseSequence();
     if (this.#isOverdue) this.#calls.noteLateEnd(this);
     if (this.#isAbandoned) this.#end();
   }
@@ -72,12 +76,16 @@ export class Call {
       this.#isOverdue = this.isRunning;
       this.#calls.noteTimeout(this);
     }
+    const isAnswered = this.response.writableEnded;
     refuse(this.response, 408, 'Request Timeout');
+    if (!isAnswered) this.#cutOff();
     if (this.#isAbandoned) this.#end();
   }
 
   /** The reply is complete, or the caller has left. A handler that hangs must still be seen to. */
   close() {
+    if (!this.response.writableEnded) this.#cutOff();
+    if (!this.#isCutOff) this.#releaseSequence();
     if (this.response.headersSent) return this.#end();
     if (!this.isRunning) return this.#calls.forget(this);
     this.#isAbandoned = true;
@@ -88,6 +96,25 @@ export class Call {
 
   get hasCaller() {
     return !this.#isAbandoned;
+  }
+
+  /** The reply is over but the handler may not be, so its sequence is held until that ends. */
+  #cutOff() {
+    if (!this.sequence || !this.isInvoked || this.#isCutOff) return;
+    this.#isCutOff = true;
+    this.#calls.sequences.holdUntilCollected(this);
+    if (this.isRunning) return;
+    // With no promise to follow, the sign of its end is that it tries to answer.
+    const { end } = this.response;
+    this.response.end = (...rest) => {
+      this.#releaseSequence();
+      return end.apply(this.response, rest);
+    };
+  }
+
+  #releaseSequence() {
+    if (this.sequence) this.#calls.sequences.release(this);
+    this.sequence = undefined;
   }
 
   #end() {

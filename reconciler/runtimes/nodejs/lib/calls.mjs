@@ -2,11 +2,13 @@
 import { Call } from './call.mjs';
 import { Metrics } from './metrics.mjs';
 import { outline } from './places.mjs';
+import { Sequences } from './sequences.mjs';
 
 const round = (seconds) => Math.round(seconds * 1000) / 1000;
 
 export class Calls {
   metrics = new Metrics();
+  sequences = new Sequences();
   /** In the order of their arrival. */
   inFlight = new Set();
   webSockets = new Set();
@@ -36,8 +38,9 @@ export class Calls {
     return this.inFlight.size + this.webSockets.size >= this.#settings.maxCalls;
   }
 
-  begin(request, response) {
-    const call = new Call(this, request, response, this.#settings.timeout);
+  begin(request, response, sequence) {
+    const call = new Call(this, request, response, this.#settings.timeout, sequence);
+    if (sequence) this.sequences.hold(call);
     this.inFlight.add(call);
     return call;
   }

@@ -1,11 +1,13 @@
 // The server's own routes, which are no calls, and the way of every other request to the handler.
 import { refuse } from './call.mjs';
 import { library } from './libraries.mjs';
+import { sequenceOf } from './sequences.mjs';
 
 const OWN = /^\/(healthz|metrics)\/?(?:\?(.*))?$/i;
 // Not X-Forwarded-Proto, which a mesh's sidecar adds to a scrape too.
 const BY_A_PROXY = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-real-ip'];
 const BUSY = 'Too many calls in flight';
+const OVERLAP = 'The previous call is still running';
 const BUSY_SOCKET =
   'HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\r\n' + BUSY;
 
@@ -23,8 +25,10 @@ export function buildRoutes(served, calls, { accessLog, isRouted }) {
     if (fixed?.path.test(request.url) && (isRead || fixed.anyMethod)) {
       return response.writeHead(fixed.status).end();
     }
-    if (calls.isFull) return refuse(response.setHeader('Retry-After', '1'), 503, BUSY);
-    return listener(request, response, calls.begin(request, response));
+    if (calls.isFull) return turnAway(response, BUSY);
+    const sequence = sequenceOf(request);
+    if (sequence && calls.sequences.isHeld(sequence)) return turnAway(response, OVERLAP);
+    return listener(request, response, calls.begin(request, response, sequence));
   }
 
   function routeUpgrade(request, socket, head) {
@@ -37,6 +41,9 @@ export function buildRoutes(served, calls, { accessLog, isRouted }) {
   const logged = (request, response) => log(request, response, () => route(request, response));
   return { listener: log ? logged : route, upgrade: upgrade && routeUpgrade, classes };
 }
+
+/** It counts as no call, and `Retry-After` tells the caller that no handler saw it. */
+const turnAway = (response, why) => refuse(response.setHeader('Retry-After', '1'), 503, why);
 
 const isForwarded = ({ headers }) => BY_A_PROXY.some((name) => name in headers);
 

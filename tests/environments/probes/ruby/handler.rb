@@ -4,8 +4,11 @@ def main(event, context)
   when "/fail" then raise "CANARY"
   when "/unavailable" then [503, "busy"]
   when "/wait"
-    sleep(0.01) until File.exist?(request.params["for"])
-    "waited"
+    begin
+      "waited"
+    ensure # which the time limit cannot cut short
+      Thread.handle_interrupt(Object => :never) { sleep(0.01) until File.exist?(request.params["for"]) }
+    end
   when "/created" then [201, { "X-Order" => "7" }, "made"]
   when "/split" then [200, { "X-Order" => "7\r\nX-Other: 8" }, ""]
   when "/nothing" then nil

@@ -16,11 +16,12 @@ from .call import CURRENT, Call
 from .ledger import Ledger
 from .metrics import default_registry
 from .overruns import MOST_OVERDUE, Overruns
+from .sequences import SEQUENCE_HEADER, Sequences
 
 _HEALTH, _METRICS = "/healthz", "/metrics"
 _HTML = b"text/html; charset=UTF-8"
 _PROMETHEUS = b"text/plain; version=0.0.4; charset=utf-8"
-_HEADERS_OF_NOTE = {b"content-length", *TRACE_HEADERS}
+_HEADERS_OF_NOTE = {b"content-length", SEQUENCE_HEADER, *TRACE_HEADERS}
 # Not X-Forwarded-Proto, which a mesh's sidecar adds to a scrape too.
 _BY_A_PROXY = {b"forwarded", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"}
 
@@ -42,6 +43,7 @@ class Gate:
         self.ledger = Ledger(settings.source)
         self.why_stuck: str | None = None
         self._overruns = Overruns(self.ledger, settings.timeout, self._log)
+        self._sequences = Sequences()
         self._served = served
         self._settings = settings
         self._tracing = tracing
@@ -53,16 +55,19 @@ class Gate:
         if path in self._own_paths and scope.get("method") in ("GET", "HEAD"):
             return await self._answer_own(scope, send)
         call = Call(scope, receive, send, self._body_limit)
+        noted = {name: value for name, value in scope["headers"] if name in _HEADERS_OF_NOTE}
+        sequence = noted.pop(SEQUENCE_HEADER, None)
         if len(ledger.in_flight) + len(overdue) >= self._settings.most_calls:
-            await call.answer(503, "Too many calls at once", [(b"retry-after", b"1")])
-            return self._log(call)
+            return await self._turn_away(call, "Too many calls at once")
+        if sequence and self._sequences.is_held(sequence):
+            return await self._turn_away(call, "The previous call is still running")
 
         ledger.begin(call)
         CURRENT.set(call)
         try:
-            noted = [header for header in scope["headers"] if header[0] in _HEADERS_OF_NOTE]
-            if (not noted and path.isascii()) or await self._admit(call, dict(noted)):
-                await self._served.app(scope, call.receive, call.send)
+            send = self._sequences.hold(sequence, call) if sequence else call.send
+            if (not noted and path.isascii()) or await self._admit(call, noted):
+                await self._served.app(scope, call.receive, send)
             if not (call.status or call.has_left):
                 raise RuntimeError("the application returned without sending a reply")
         except BaseException as error:  # noqa: BLE001 - sys.exit() too must get an answer
@@ -71,6 +76,8 @@ class Gate:
                 call.error = error
                 await call.answer(500, "Internal server error")
         finally:
+            if sequence:
+                self._sequences.release(sequence, call)
             if overdue.pop(call, None) is None:
                 ledger.end(call)
                 self._log(call)
@@ -84,6 +91,11 @@ class Gate:
             self.why_stuck = f"{MOST_OVERDUE} calls still run {patience:g} s after they timed out"
         elif self._settings.timeout and self._served.is_blocked(self._settings.timeout + patience):
             self.why_stuck = "an async handler has blocked the event loop past FUNC_TIMEOUT"
+
+    async def _turn_away(self, call: Call, why: str) -> None:
+        """It counts as no call, and `Retry-After` tells the caller that no handler saw it."""
+        await call.answer(503, why, [(b"retry-after", b"1")])
+        self._log(call)
 
     async def _admit(self, call: Call, noted: dict[bytes, bytes]) -> bool:
         try:
