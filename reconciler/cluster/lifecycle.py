@@ -19,11 +19,12 @@ from reconciler.cluster.platform import ClusterPlatform
 from reconciler.cluster.storage.learned_hosts import ConfigMapHostKeys
 from reconciler.cluster.watching.secrets import WebhookTokens
 from reconciler.cluster.watching.watches import Watches
-from reconciler.control import Hooks, HttpServer, control_app
+from reconciler.control import Hooks, control_app
 from reconciler.engine import Engine, WorkQueue
 from reconciler.engine.platform import CannotRun
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.election import Election
+from reconciler.proxy.listening import HttpServer
 
 # A CRD that was installed together with the controller takes a moment to be published.
 CRD_PATIENCE_SECONDS = 5.0
