@@ -68,7 +68,8 @@ def command(manifests: tuple[Path, ...], more: tuple[Path, ...], **options: Any)
 
     Function NAME answers at http://HOST:PORT/NAME. Ctrl-C stops.
     """
-    from reconciler.local import CannotRun, Console, RunOptions, running, show_logs
+    from reconciler.engine.platform import CannotRun
+    from reconciler.local import Console, RunOptions, running, show_logs
 
     console = Console()
     show_logs(console, logging.INFO)
