@@ -103,6 +103,7 @@ def test_no_call_fails_and_no_function_rolls_twice(
     source = {"inline": {"source": answering("two")["handler.py"]}}
     inline, woken = deploy(source, replicas=2), deploy(source, name="woken", **SLEEPY)
     member, sleeper = (Function(kube, namespace, name) for name in MEMBERS)
+    wait_for(member.get)
     member.wait_until_serving("one True")
     for function in from_git:
         function.wait_until_serving("one 1.0.0", first)
