@@ -13,12 +13,11 @@ from reconciler.api.validation import validate
 GROUP = "gitfn.dev"
 API_VERSION = f"{GROUP}/v1alpha1"
 
-_RESERVED = [name for name, runtime in BUILT_IN.items() if runtime.is_reserved]
 # The API server takes rules about the name only at the root, where crd.py puts this one.
 NOT_BUILT_IN = Rule(
     "the name of a built-in runtime cannot be used; choose another, such as python312-custom",
-    f"!(self.metadata.name in {_RESERVED})",
-    lambda name: name not in _RESERVED,
+    f"!(self.metadata.name in {list(BUILT_IN)})",
+    lambda name: name not in BUILT_IN,
 )
 
 Command = Annotated[list[str], Field(min_length=1)]

@@ -65,8 +65,6 @@ class Runtime:
     language: Language
     version: str
     deprecated: bool = False
-    is_reserved: bool = False
-    """No Environment can have its name. One that has another built-in name is older, and wins."""
 
     @property
     def description(self) -> Description:
@@ -74,11 +72,11 @@ class Runtime:
 
 
 BUILT_IN: Mapping[str, Runtime] = {
-    "python312": Runtime("python", "3.12", is_reserved=True),
+    "python312": Runtime("python", "3.12"),
     "python313": Runtime("python", "3.13"),
     "python314": Runtime("python", "3.14"),
-    "nodejs20": Runtime("nodejs", "20", deprecated=True, is_reserved=True),
-    "nodejs22": Runtime("nodejs", "22", is_reserved=True),
-    "nodejs24": Runtime("nodejs", "24", is_reserved=True),
+    "nodejs20": Runtime("nodejs", "20", deprecated=True),
+    "nodejs22": Runtime("nodejs", "22"),
+    "nodejs24": Runtime("nodejs", "24"),
     "nodejs26": Runtime("nodejs", "26"),
 }

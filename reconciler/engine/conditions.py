@@ -137,7 +137,6 @@ def _warnings(facts: Facts) -> Iterable[str]:
         yield "spec.signature has no effect on spec.source.image; remove it"
     if why_not := facts.bedtime.why_not:
         yield f"it does not sleep: {why_not}"
-    yield from facts.workload.warnings
     yield from warnings_of(facts.function, facts.state.newest, facts.language)
 
 

@@ -107,6 +107,7 @@ spec:
         type: object
         x-kubernetes-validations:
         - message: the name of a built-in runtime cannot be used; choose another, such as python312-custom
-          rule: '!(self.metadata.name in [''python312'', ''nodejs20'', ''nodejs22'', ''nodejs24''])'
+          rule: '!(self.metadata.name in [''python312'', ''python313'', ''python314'', ''nodejs20'', ''nodejs22'',
+            ''nodejs24'', ''nodejs26''])'
     served: true
     storage: true
