@@ -34,6 +34,7 @@ class Reason(StrEnum):
     BUNDLE_TOO_LARGE = "BundleTooLarge"
     BUNDLE_REFUSED = "BundleRefused"
     BUNDLE_MISSING = "BundleMissing"
+    DEPENDENCIES_REFUSED = "DependenciesRefused"
 
     # Starting the replicas
     HANDLER_FAILED = "HandlerFailed"
