@@ -51,9 +51,8 @@ def test_an_ingress_has_tls_and_a_login_and_wakes_a_sleeper(
 @pytest.mark.skipif(not GATEWAY_CRDS, reason="set GATEWAY_API_CRDS to a folder with its CRDs")
 def test_an_http_route(alone, release, deploy, kube, kubeconfig, namespace, tmp_path):
     install_gateway_api(kube)
-    release.install(
-        routes={"domain": "fn.test", "gateway": {"name": "edge", "namespace": namespace}}
-    )
+    gateway = {"name": "edge", "namespace": namespace}
+    release.install(routes={"domain": "fn.test", "gateway": gateway, "scheme": "http"})
     orders = deploy(ECHO, routes=[{}])
 
     with Traefik(kubeconfig, tmp_path, "kubernetesgateway", [namespace]) as traefik:
