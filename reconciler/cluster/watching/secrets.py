@@ -8,10 +8,10 @@ import structlog
 
 from reconciler.api.function import Function
 from reconciler.api.model import Json
+from reconciler.api.webhooks import TOKEN_KEY, WEBHOOK_LABEL
 from reconciler.cluster.labels import label
 from reconciler.cluster.render.pod_inputs import secrets_used
 from reconciler.cluster.watching.watches import Watches
-from reconciler.control import TOKEN_KEY, WEBHOOK_LABEL
 from reconciler.engine import Key, WorkQueue
 from reconciler.kube.cache import Name, name_of, version_of
 from reconciler.kube.client import ApiError, Kube
