@@ -41,10 +41,13 @@ rollouts:
 git:
   # SSH host keys for every namespace, as in a known_hosts file.
   knownHosts: ""
-  # Refuse an SSH host that has no known key, rather than trust it on first use.
-  strictHostKeys: false
+  # Refuse an SSH host that has no known key. false trusts the first key that it shows.
+  strictHostKeys: true
   # If not empty, the only hosts that Functions may name: git.example.com, "*.example.com:2222".
   allowedHosts: []
+  # Hosts outside the cluster that may be sent a credential over http://, written as above.
+  # It also holds for store.s3.endpoint.
+  plainHttpHosts: []
   # The total time for listing a repository's references, and for a fetch.
   timeoutSeconds: 60
   fetchTimeoutSeconds: 300

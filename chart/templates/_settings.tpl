@@ -30,6 +30,7 @@ GITFN_GIT:
   known_hosts: {{ toJson $git.knownHosts }}
   strict_host_keys: {{ $git.strictHostKeys }}
   allowed_hosts: {{ toJson $git.allowedHosts }}
+  plain_http_hosts: {{ toJson $git.plainHttpHosts }}
   timeout: {{ int $git.timeoutSeconds }}
   fetch_timeout: {{ int $git.fetchTimeoutSeconds }}
   max_backoff: {{ int $git.maxBackoffSeconds }}
