@@ -35,8 +35,8 @@ rollouts:
   maxConcurrent: 20
   # For Functions that do not say: how long a new revision is watched. 0s turns that off.
   probation: 2m
-  # Likewise: a revision on probation goes back if more of its calls fail. null takes none back.
-  maxErrorPercent: null
+  # Likewise: a revision on probation is rolled back if more of its calls fail. 100 turns that off.
+  maxErrorPercent: 50
 
 git:
   # SSH host keys for every namespace, as in a known_hosts file.

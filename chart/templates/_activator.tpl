@@ -1,13 +1,13 @@
 {{- define "gitfn.activator.name" -}}{{ include "gitfn.name" . }}-activator{{- end -}}
 
 {{- define "gitfn.activator.replicas" -}}
-{{- $own := (.Values.activator).replicas -}}
+{{- $own := .Values.activator.replicas -}}
 {{- kindIs "invalid" $own | ternary .Values.replicas $own | int -}}
 {{- end -}}
 
 {{/* Where it works, as JSON. Empty means everywhere. */}}
 {{- define "gitfn.activator.namespaces" -}}
-{{- $own := (.Values.activator).namespaces | default list -}}
+{{- $own := .Values.activator.namespaces -}}
 {{- range $own -}}
 {{- if and $.Values.watchNamespaces (not (has . $.Values.watchNamespaces)) -}}
 {{- fail (printf "activator.namespaces: %s is not among watchNamespaces; add it there, or remove it" .) -}}
@@ -63,7 +63,6 @@ labels:
 {{- define "gitfn.activator.pod" -}}
 {{- $role := index . 1 -}}
 {{- with index . 0 -}}
-{{- $own := .Values.activator | default dict -}}
 metadata:
   labels:
     {{- merge (dict "gitfn.dev/activator" $role) (include "gitfn.activator.pods" . | fromYaml) .Values.podLabels | toYaml | nindent 4 }}
@@ -76,7 +75,7 @@ spec:
   enableServiceLinks: false
   securityContext:
     {{- $security := .Values.podSecurityContext }}
-    {{- if eq (toString .Values.fixedIds) "false" }}
+    {{- if not .Values.fixedIds }}
     {{- $security = omit $security "runAsUser" "runAsGroup" "fsGroup" "supplementalGroups" }}
     {{- end }}
     {{- toYaml $security | nindent 4 }}
@@ -108,14 +107,12 @@ spec:
         - { name: GITFN_NAMESPACE, value: {{ quote .Release.Namespace }} }
         - { name: GITFN_LOG_LEVEL, value: {{ .Values.logLevel }} }
         - { name: GITFN_WATCH_NAMESPACES, value: {{ include "gitfn.activator.namespaces" . | quote }} }
-        {{- range $value, $variable := dict "holdSeconds" "SECONDS" "maxHeld" "CALLS" "maxHeldPerFunction" "CALLS_EACH" }}
-        {{- with get $own $value }}
-        - { name: GITFN_HOLD__{{ $variable }}, value: {{ int . | quote }} }
-        {{- end }}
-        {{- end }}
+        - { name: GITFN_HOLD__SECONDS, value: {{ int .Values.activator.holdSeconds | quote }} }
+        - { name: GITFN_HOLD__CALLS, value: {{ int .Values.activator.maxHeld | quote }} }
+        - { name: GITFN_HOLD__CALLS_EACH, value: {{ int .Values.activator.maxHeldPerFunction | quote }} }
       terminationMessagePolicy: FallbackToLogsOnError
       resources:
-        {{- $own.resources | default .Values.resources | toYaml | nindent 8 }}
+        {{- toYaml .Values.activator.resources | nindent 8 }}
       securityContext:
         allowPrivilegeEscalation: false
         readOnlyRootFilesystem: true

@@ -3,6 +3,9 @@
 {{- $git := .Values.git -}}
 {{- $limits := .Values.limits -}}
 {{- $pods := .Values.functionPods -}}
+{{- if not (hasKey $git "plainHttpHosts") -}}
+{{- fail "git.plainHttpHosts is missing, as when --reuse-values keeps the defaults of an older release: upgrade with --values or --reset-then-reuse-values" -}}
+{{- end -}}
 GITFN_NAMESPACE: {{ quote .Release.Namespace }}
 # Even a single replica overlaps with its successor during an upgrade.
 GITFN_LEADER_ELECTION: true
@@ -18,10 +21,8 @@ GITFN_IMAGES: {{ toJson $images }}
 GITFN_ROLL_ON: {{ .Values.rollouts.rollOn }}
 GITFN_HISTORY_LIMIT: {{ int .Values.rollouts.historyLimit }}
 GITFN_MAX_CONCURRENT_ROLLOUTS: {{ int .Values.rollouts.maxConcurrent }}
-{{- /* `helm upgrade --reuse-values` brings no defaults for values that are newer than the release. */}}
-{{- if hasKey .Values.rollouts "probation" }}
 GITFN_PROBATION: {{ quote .Values.rollouts.probation }}
-{{- end }}
+{{- /* Helm drops a value that is set to null. The controller's default then holds. */}}
 {{- if not (kindIs "invalid" .Values.rollouts.maxErrorPercent) }}
 GITFN_MAX_ERROR_PERCENT: {{ int .Values.rollouts.maxErrorPercent }}
 {{- end }}
@@ -45,14 +46,13 @@ GITFN_GIT:
   max_object_size: {{ $limits.objectSize }}B
   max_objects: {{ int $limits.objects }}
 {{- with .Values.routes }}
-{{- $tls := .tls | default dict }}
-{{- if and .gateway (or .ingressClassName $tls) }}
+{{- if and .gateway (or .ingressClassName .tls) }}
 {{- fail "routes.gateway excludes routes.ingressClassName and routes.tls: give the Gateway's listener the certificate, and set routes.scheme to https" }}
 {{- end }}
 GITFN_ROUTES:
-  domain: {{ .domain | default "" | toJson }}
-  hosts: {{ .hosts | default dict | toJson }}
-  ingress_class_name: {{ .ingressClassName | default "" | toJson }}
+  domain: {{ toJson .domain }}
+  hosts: {{ toJson .hosts }}
+  ingress_class_name: {{ toJson .ingressClassName }}
   {{- with .gateway }}
   gateway:
     name: {{ toJson .name }}
@@ -60,13 +60,13 @@ GITFN_ROUTES:
     section_name: {{ .sectionName | default "" | toJson }}
   {{- end }}
   tls:
-    cluster_issuer: {{ $tls.clusterIssuer | default "" | toJson }}
-    issuer: {{ $tls.issuer | default "" | toJson }}
-    secret_name: {{ $tls.secretName | default "" | toJson }}
-  profiles: {{ .profiles | default dict | toJson }}
-  filters: {{ .filters | default dict | toJson }}
+    cluster_issuer: {{ .tls.clusterIssuer | default "" | toJson }}
+    issuer: {{ .tls.issuer | default "" | toJson }}
+    secret_name: {{ .tls.secretName | default "" | toJson }}
+  profiles: {{ toJson .profiles }}
+  filters: {{ toJson .filters }}
   scheme: {{ .scheme | default nil | toJson }}
-  port: {{ .port | default nil | toJson }}
+  port: {{ toJson .port }}
 {{- end }}
 GITFN_SLEEP:
   has_activator: {{ include "gitfn.activator.replicas" . | ne "0" }}
@@ -86,13 +86,11 @@ GITFN_STORE:
   {{- end }}
 GITFN_CONSUMERS:
   image: {{ quote .Values.images.controller }}
-  {{- with (.Values.consumers).resources }}
-  resources: {{ toJson . }}
-  {{- end }}
+  resources: {{ .Values.consumers.resources | default dict | toJson }}
 GITFN_FUNCTION_PODS:
   profile: {{ $pods.profile | default nil | toJson }}
   resources: {{ $pods.resources | default dict | toJson }}
-  fixed_ids: {{ ne (toString .Values.fixedIds) "false" }}
+  fixed_ids: {{ .Values.fixedIds }}
   node_selector: {{ toJson $pods.nodeSelector }}
   tolerations: {{ toJson $pods.tolerations }}
   topology_spread_constraints: {{ toJson $pods.topologySpreadConstraints }}

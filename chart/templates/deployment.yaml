@@ -29,7 +29,7 @@ spec:
       enableServiceLinks: false
       securityContext:
         {{- $security := .Values.podSecurityContext }}
-        {{- if eq (toString .Values.fixedIds) "false" }}
+        {{- if not .Values.fixedIds }}
         {{- $security = omit $security "runAsUser" "runAsGroup" "fsGroup" "supplementalGroups" }}
         {{- end }}
         {{- toYaml $security | nindent 8 }}

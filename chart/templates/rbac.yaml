@@ -35,7 +35,7 @@
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, update, delete]
-{{- $routes := .Values.routes | default dict }}
+{{- $routes := .Values.routes }}
 # Without routes of this kind, it only clears away those that it once made.
 - apiGroups: [networking.k8s.io]
   resources: [ingresses]

@@ -115,6 +115,12 @@ def test_each_value_becomes_its_setting():
     assert {setting: at(settings, setting) for setting in expected} == expected
 
 
+def test_a_null_error_limit_means_the_default():
+    environment = controller_environment(render(rollouts={"maxErrorPercent": None}))
+
+    assert settings_from(environment)["max_error_percent"] == 50
+
+
 def test_the_proxy_serves_the_controller_and_the_installers():
     environment = controller_environment(
         render(
@@ -149,6 +155,9 @@ def test_an_extra_variable_replaces_the_charts_own():
         ("rollouts.historyLimit", 0, "historyLimit"),
         ("rollouts.probation", "2 minutes", "probation"),
         ("rollouts.maxErrorPercent", 101, "maxErrorPercent"),
+        ("rollouts.probation", None, "probation"),
+        ("git.plainHttpHosts", None, "--reset-then-reuse-values"),
+        ("fixedIds", None, "fixedIds"),
         ("limits.bundleSize", "4MB", "bundleSize"),
         ("watchNamespaces", "shop", "watchNamespaces"),
         ("git.allowedHosts", ["https://git.example.com"], "allowedHosts"),
