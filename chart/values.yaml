@@ -85,8 +85,9 @@ routes:
   profiles: {}
   # With a Gateway, each profile's filters.
   filters: {}
-  # For status.url. By default it has https if `tls` is set, and no port.
+  # Needed without `tls`: https if TLS ends elsewhere, as in a Gateway, or http to do without.
   scheme: ""
+  # For status.url, if it is not the scheme's usual one.
   port: null
 
 # For git, commit statuses and installs of dependencies. Handlers do not get these.
@@ -196,6 +197,8 @@ ingress:
   host: ""
   className: ""
   tlsSecretName: ""
+  # Needed without tlsSecretName: https if TLS ends elsewhere, or http to do without.
+  scheme: ""
   annotations: {}
 
 # For clusters that deny all traffic by default. Elsewhere, these would cut Functions off.

@@ -49,6 +49,10 @@ GITFN_GIT:
 {{- if and .gateway (or .ingressClassName .tls) }}
 {{- fail "routes.gateway excludes routes.ingressClassName and routes.tls: give the Gateway's listener the certificate, and set routes.scheme to https" }}
 {{- end }}
+{{- if and (or .domain .hosts) (not (or .tls .scheme)) }}
+{{- $remedy := empty .gateway | ternary "set routes.tls, or set routes.scheme to https if TLS ends elsewhere" "set routes.scheme to https if the Gateway's listener has a certificate" }}
+{{- fail (printf "routes would carry calls and logins unencrypted: %s. To accept plain HTTP, set routes.scheme to http" $remedy) }}
+{{- end }}
 GITFN_ROUTES:
   domain: {{ toJson .domain }}
   hosts: {{ toJson .hosts }}

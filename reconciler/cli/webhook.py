@@ -16,6 +16,8 @@ from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import SECRET, SERVICE, Kind
 
 _INGRESS = Kind("networking.k8s.io/v1", "Ingress", "ingresses")
+_SCHEME = "gitfn.dev/scheme"
+"""An annotation by which the chart says whether TLS ends before its Ingress."""
 _OF_THE_CHART = {"labelSelector": "app.kubernetes.io/name=gitfn,app.kubernetes.io/instance"}
 
 
@@ -79,12 +81,12 @@ def _secret(name: str, live: Json | None, token: str, *, rotate: bool) -> Json:
 
 def _controller_address(cluster: Cluster) -> str:
     if ingress := _the_charts(cluster, _INGRESS):
-        spec = ingress["spec"]
+        spec, stated = ingress["spec"], ingress["metadata"].get("annotations", {}).get(_SCHEME)
         for host in filter(None, (rule.get("host") for rule in spec.get("rules", []))):
             note(
                 f"The URL is from Ingress {_full_name(ingress)}. If it is not gitfn's, give --url."
             )
-            return f"{'https' if spec.get('tls') else 'http'}://{host}"
+            return f"{'https' if spec.get('tls') or stated == 'https' else 'http'}://{host}"
     if service := _the_charts(cluster, SERVICE):
         note(
             "The controller has no Ingress, so this URL works only inside the cluster. "

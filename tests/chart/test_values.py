@@ -175,6 +175,22 @@ def test_a_bad_value_is_refused_by_name(path, value, named):
         render(**nested([(path, value)]))
 
 
+@pytest.mark.parametrize(
+    ("section", "values"),
+    [
+        ("routes", {"domain": "fn.example.com"}),
+        ("routes", {"hosts": {"api.example.com": ["shop"]}}),
+        ("routes", {"domain": "fn.example.com", "gateway": {"name": "edge", "namespace": "a"}}),
+        ("ingress", {"enabled": True, "host": "gitfn.example.com"}),
+    ],
+)
+def test_nothing_is_exposed_over_plain_http_unless_that_is_stated(section, values):
+    with pytest.raises(HelmError, match=f"unencrypted.*set {section}.scheme to http"):
+        render(**{section: values})
+
+    assert render(**{section: values | {"scheme": "http"}})
+
+
 def test_the_chart_and_its_images_have_the_projects_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     chart = yaml.safe_load((CHART / "Chart.yaml").read_text())

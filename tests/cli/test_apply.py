@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from reconciler.kube.kinds import SERVICE
+from tests.chart.helm import render
 from tests.cli.harness import documents, inline, manifest, write
 from tests.e2e.functions import git_source, secret
 from tests.kube import FUNCTION, SECRET, SERVICE_ACCOUNT
@@ -199,15 +200,15 @@ def test_a_webhook_does_not_take_over_another_secret(gitfn, kube, namespace):
     assert "CANARY" not in result.output
 
 
-def test_a_webhook_takes_its_address_from_the_charts_ingress(gitfn, kube, namespace):
+@pytest.mark.parametrize("tls", [{"tlsSecretName": "tls"}, {"scheme": "https"}])
+def test_a_webhook_takes_its_address_from_the_charts_ingress(gitfn, kube, namespace, tls):
     kind = ("networking.k8s.io/v1", "Ingress")
-    labels = {"app.kubernetes.io/name": "gitfn", "app.kubernetes.io/instance": "gitfn"}
-    spec = {"rules": [{"host": "hooks.example.test"}], "tls": [{"secretName": "tls"}]}
-    ingress = {"apiVersion": kind[0], "kind": kind[1], "spec": spec}
+    values = {"enabled": True, "host": "hooks.example.test"} | tls
+    (ingress,) = render(namespace, ingress=values)["Ingress"]
 
-    kube.create(ingress | {"metadata": {"name": "gitfn", "labels": labels}}, namespace)
+    kube.create(ingress)
     alone = gitfn("webhook create push -o json")
-    kube.create(ingress | {"metadata": {"name": "a-copy", "labels": labels}}, namespace)
+    kube.create(ingress | {"metadata": ingress["metadata"] | {"name": "a-copy"}})
     error = gitfn.fails("webhook create second")
 
     for name in ("gitfn", "a-copy"):

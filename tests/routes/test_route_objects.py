@@ -34,6 +34,7 @@ class Installation:
 
     def install(self, **routes):
         routes = {"domain": "fn.test", "hosts": {HOST: [self.shop, self.other]}} | routes
+        routes.setdefault("scheme", "" if "tls" in routes else "http")
         objects = render(self.home, watchNamespaces=[self.shop, self.other], routes=routes)
         if self._controller:
             self._controller.stop()
