@@ -26,6 +26,10 @@ environments:
 # The namespaces whose Functions are served. Empty means all. Each must exist.
 watchNamespaces: []
 
+# Names this installation in consumer groups and in the bucket. Empty derives it from the cluster
+# and the release's namespace. Set it only to take the place of an installation that is gone.
+installationId: ""
+
 rollouts:
   # For Functions that do not say: commit, or sourceChange to roll only when their files change.
   rollOn: commit

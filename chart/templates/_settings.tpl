@@ -11,6 +11,9 @@ GITFN_NAMESPACE: {{ quote .Release.Namespace }}
 GITFN_LEADER_ELECTION: true
 GITFN_LEASE_SECONDS: {{ int .Values.leaseSeconds }}
 GITFN_LOG_LEVEL: {{ .Values.logLevel }}
+{{- with .Values.installationId }}
+GITFN_INSTALLATION_ID: {{ quote . }}
+{{- end }}
 GITFN_WORKERS: {{ int .Values.workers }}
 GITFN_WATCH_NAMESPACES: {{ toJson .Values.watchNamespaces }}
 {{- $images := omit .Values.images "controller" }}

@@ -93,6 +93,11 @@ rules:
   - apiGroups: [gitfn.dev]
     resources: [environments]
     verbs: [list, watch]
+  # Its UID tells this cluster from others that share brokers or a bucket.
+  - apiGroups: [""]
+    resources: [namespaces]
+    resourceNames: [kube-system]
+    verbs: [get]
   # Function pods prove to the store who they are.
   - apiGroups: [authentication.k8s.io]
     resources: [tokenreviews]

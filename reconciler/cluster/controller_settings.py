@@ -79,6 +79,8 @@ class ControllerSettings(EngineSettings, BaseSettings):
 
     namespace: str | None = None
     """The controller's own. It holds the Lease, and webhook Secrets that wake every Function."""
+    installation_id: str | None = Field(None, pattern="^[a-z0-9-]{1,32}$")
+    """In place of the one that follows from the cluster and the namespace."""
     pod_name: str | None = None
     pod_ip: str | None = None
     leader_election: bool = False

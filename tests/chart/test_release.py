@@ -151,6 +151,7 @@ def test_what_the_controller_may_not_do(install_rbac, kube, namespace, confined)
     wait_for(lambda: may("update", "leases.coordination.k8s.io", home, "gitfn"))
     wait_for(lambda: may("update", "configmaps", name="gitfn-known-hosts"))
     assert may("get", "secrets", "kube-system") is not confined
+    assert may("get", "namespaces", "kube-system", "kube-system")
     refused = [
         ("create", "functionsets.gitfn.dev"),
         ("update", "environments.gitfn.dev", ""),
