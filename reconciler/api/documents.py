@@ -24,8 +24,10 @@ _FILE_ALIAS_MIB = 32
 _BYTES_PER_VALUE = 16
 
 _DOCUMENT_START = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
-# Joining files leaves these in the middle.
-_PROLOGUE = re.compile(r"^(?:\ufeff|%YAML .*)", re.MULTILINE)
+# It comes before its document's "---", so the split would leave it with the one before.
+_DIRECTIVE = re.compile(r"^%YAML .*", re.MULTILINE)
+# YAML's flow style has the same brackets, but no need to quote a key.
+_JSON_START = re.compile(r'[\s\[]*\{\s*"')
 _NOT_SPACE = re.compile(r"\S")
 _ODD_SPACE = re.compile(r"(?:^ *|:)[^\S ]")
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -81,9 +83,9 @@ def read_documents(data: bytes) -> list[Document | Unreadable]:
     try:
         text = decode_text(data)
     except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         return [Unreadable(f"line {line}: not valid Unicode text; save the file as UTF-8")]
-    text = _PROLOGUE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _DIRECTIVE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     documents: list[Document | Unreadable] = []
     line, expanded = 1, _Expanded()
     # Splitting first keeps a syntax error from hiding the documents after it.
@@ -99,18 +101,15 @@ def read_documents(data: bytes) -> list[Document | Unreadable]:
 
 def _read_part(text: str, line: int, expanded: _Expanded) -> list[Document]:
     body = text.removeprefix("---")
-    if not body.lstrip().startswith(("{", "[")):
+    if not _JSON_START.match(body):
         return _read_yaml(text, line, expanded)
     try:
         return list(_read_json(body, line))
     except json.JSONDecodeError as error:
-        cause = f"line {line + error.lineno - 1}, column {error.colno}: invalid JSON: {error.msg}"
+        where = f"line {line + error.lineno - 1}, column {error.colno}"
+        raise Unreadable(f"{where}: invalid JSON: {error.msg}") from None
     except RecursionError:
         raise Unreadable(f"line {line}: nested more than {_DEEPEST} levels deep") from None
-    try:
-        return _read_yaml(text, line, expanded)  # Flow style begins like JSON.
-    except Unreadable:
-        raise Unreadable(cause) from None
 
 
 def _read_json(text: str, line: int) -> Iterator[Document]:
@@ -155,6 +154,8 @@ def _hint(lines: list[str]) -> str:
     """Guesses the remedy from the line at fault and the two before it."""
     if any(line.startswith("```") for line in lines):
         return "remove the Markdown ``` lines"
+    if any("\ufeff" in line for line in lines):
+        return "remove the byte order mark that joining files has left here"
     if any(line.lstrip().startswith("//") for line in lines):
         return "remove the // comment"
     if any(_ODD_SPACE.search(line) for line in lines):

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from auth.text import decode_text
 from reconciler.api.documents import Unquoted, Unreadable, read_documents
 from reconciler.api.key_values import secret_data
 from reconciler.api.model import Json
-from reconciler.api.normalise import known_kind, normalise, unwrap_lists
+from reconciler.api.normalise import came_from_cluster, known_kind, normalise, unwrap_lists
 from reconciler.api.printable import printable
 from reconciler.api.validation import InvalidSpec
 
@@ -37,6 +37,8 @@ class Entry:
 
     body: Json = field(repr=False)
     file: str
+    is_from_cluster: bool = False
+    """Then anyone with a namespace there may have written it, so its code is not the user's."""
 
     @property
     def kind(self) -> str:
@@ -83,6 +85,21 @@ class Manifests:
     warnings: list[ManifestProblem] = field(default_factory=list)
     """About objects that were read all the same."""
     sets: list[Entry] = field(default_factory=list)
+
+    def refusing_cluster_code(self) -> "Manifests":
+        """The same, with a problem in place of each Function or set that came out of a cluster."""
+        cause = "came out of a cluster, so it is not run; give --load to run its code as you"
+        refusals = [
+            ManifestProblem(entry.file, cause, entry.kind, entry.namespace, entry.name)
+            for entry in (*self.functions, *self.sets)
+            if entry.is_from_cluster
+        ]
+        return replace(
+            self,
+            functions=[entry for entry in self.functions if not entry.is_from_cluster],
+            sets=[entry for entry in self.sets if not entry.is_from_cluster],
+            problems=[*self.problems, *refusals],
+        )
 
 
 def read_manifests(paths: Iterable[str | Path], *, recursive: bool = False) -> Manifests:
@@ -169,7 +186,7 @@ class _Reader:
             name = _text(content, "metadata", "name")
             try:
                 body, warnings = normalise(content)
-                self._add(Entry(body, file))
+                self._add(Entry(body, file, came_from_cluster(content)))
             except InvalidSpec as error:
                 message = str(error) if kind and name else f"the document at line {line}: {error}"
                 self.manifests.problems.append(

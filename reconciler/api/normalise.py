@@ -60,6 +60,16 @@ def known_kind(body: Json) -> str | None:
     return kind if kind in _KINDS and _KINDS[kind][0] == body["apiVersion"] else None
 
 
+def came_from_cluster(content: Json) -> bool:
+    """Whether a document bears a mark that only a server or kubectl leaves, such as a uid."""
+    metadata = content.get("metadata")
+    if not isinstance(metadata, dict):
+        return False
+    annotations = metadata.get("annotations")
+    was_applied = isinstance(annotations, dict) and LAST_APPLIED in annotations
+    return was_applied or any([content.get("status"), *map(metadata.get, _SET_BY_THE_SERVER)])
+
+
 def unwrap_lists(content: Any) -> Iterator[Any]:
     """The objects in a document: itself, or the items of a List or a JSON array."""
     if isinstance(content, list):

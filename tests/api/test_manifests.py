@@ -63,7 +63,6 @@ SAVED = {
     "PowerShell": FUNCTION.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 with no mark": FUNCTION.encode("utf-16-be"),
     "UTF-32": FUNCTION.encode("utf-32"),
-    "joined files with marks": f"\ufeff{SERVICE}\ufeff---\n\ufeff{FUNCTION}",
     "empty documents": f"---\n# nothing\n---\n--- # here\n{FUNCTION}...\n---\nnull\n---",
     "directive": f"%YAML 1.1\n---\n{FUNCTION}",
     "other kinds": f"{SERVICE}---\n{FUNCTION}---\napiVersion: fission.io/v1\nkind: Function\n",
@@ -98,6 +97,32 @@ def test_every_form_gives_the_same_function(form):
     manifests = parse(SAVED[form])
     assert manifests.problems == manifests.warnings == []
     assert bodies(manifests.functions) == [BODY]
+
+
+@pytest.mark.parametrize("joint", ["\ufeff---\n", "---\n\ufeff", "---\n\ufeff# Orders\n"])
+def test_a_mark_between_joined_files_is_never_misread(joint):
+    manifests = parse(f"\ufeff{SERVICE}{joint}{FUNCTION}")
+    messages = " ".join(each.message for each in manifests.problems)
+    assert bodies(manifests.functions) == [BODY] or "byte order mark" in messages
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_from_cluster"),
+    [
+        ("  uid: 4f1c", True),
+        ("  resourceVersion: '7'", True),
+        ("  generation: 1", True),
+        ("  creationTimestamp: 2026-01-02T03:04:05Z", True),
+        ("  managedFields: [{manager: kubectl}]", True),
+        ("  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{}'}", True),
+        ("status: {replicas: 1}", True),
+        ("  creationTimestamp: null\nstatus: {}", False),
+        ("  annotations: {team: shop}", False),
+    ],
+)
+def test_what_came_out_of_a_cluster_is_known_by_any_of_its_marks(fields, is_from_cluster):
+    (entry,) = parse(FUNCTION.replace("spec:", f"{fields}\nspec:")).functions
+    assert entry.is_from_cluster == is_from_cluster
 
 
 def test_objects_are_sorted_by_kind():
@@ -275,7 +300,7 @@ def test_a_bad_document_hides_no_other():
 @pytest.mark.parametrize("depth", [300, 5000])
 def test_deep_nesting_is_a_problem(opening, depth):
     closing = "}" if "{" in opening else "]"
-    assert "levels deep" in problem(opening * depth + "1" + closing * depth)
+    assert "levels deep" in problem(opening * depth + '{"a":1}' + closing * depth)
 
 
 def test_aliases_that_multiply_are_a_problem():
