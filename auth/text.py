@@ -1,10 +1,8 @@
-"""Users' bytes as text. Every reader of a file or a Secret comes here."""
+"""The files and Secrets that people save, as text."""
 
-import codecs
 import json
-from contextlib import suppress
 
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+from auth.credential_error import CredentialError
 
 
 def decode_text(data: bytes, errors: str = "strict") -> str:
@@ -12,14 +10,24 @@ def decode_text(data: bytes, errors: str = "strict") -> str:
     return data.decode(json.detect_encoding(data), errors)
 
 
+def secret_text(secret_name: str, key: str, value: bytes) -> str:
+    """A Secret's value, without the line end that `echo` and editors add.
+
+    Raises CredentialError if it is not text.
+    """
+    try:
+        return decode_text(value).rstrip("\r\n")
+    except UnicodeDecodeError:
+        message = f'{key} in Secret "{secret_name}" is not text; store it as UTF-8'
+        raise CredentialError("SecretInvalid", message) from None
+
+
 def as_utf8(data: bytes) -> bytes:
-    """For a value that may be binary: only what a byte order mark declares to be text changes."""
-    if data.startswith(_MARKS):
-        with suppress(UnicodeError):
-            return decode_text(data).encode()
-    return data
+    try:
+        return decode_text(data).encode()
+    except UnicodeError:
+        return data
 
 
 def secret_value(data: bytes) -> bytes:
-    """`echo` and editors add a line end that nobody means as part of a password."""
     return as_utf8(data).rstrip(b"\r\n")

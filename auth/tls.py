@@ -7,8 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from auth.text import decode_text
-
 
 def tls_context(ca: bytes, certificate: bytes, key: bytes) -> ssl.SSLContext:
     """A client context that trusts the system's authorities and `ca`."""
@@ -29,9 +27,8 @@ def check_tls(ca: bytes, certificate: bytes, key: bytes) -> None:
 
 def _load(context: ssl.SSLContext, ca: bytes, certificate: bytes, key: bytes) -> None:
     if ca:
-        # Bundles have comments in any language; the certificates themselves are ASCII.
-        text = decode_text(ca, "ignore")
-        context.load_verify_locations(cadata="".join(filter(str.isascii, text)))
+        with _as_file(ca) as path:  # `cadata` takes only ASCII, and bundles have comments
+            context.load_verify_locations(path)
     if certificate:
         with _as_file(certificate + b"\n" + key + b"\n") as path:
             # Without a password OpenSSL would prompt for one on the terminal.
@@ -40,9 +37,9 @@ def _load(context: ssl.SSLContext, ca: bytes, certificate: bytes, key: bytes) ->
 
 @contextmanager
 def _as_file(content: bytes) -> Iterator[str]:
-    """OpenSSL reads keys only from a path. On Linux that path need not be on a disk."""
+    """A path from which OpenSSL can read the content. On Linux it is on no disk."""
     if hasattr(os, "memfd_create"):
-        with os.fdopen(os.memfd_create("client-certificate"), "wb", buffering=0) as memory:
+        with os.fdopen(os.memfd_create("pem"), "wb", buffering=0) as memory:
             memory.write(content)
             yield f"/proc/self/fd/{memory.fileno()}"
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from auth.credential_error import CredentialError
 from auth.signers.verdicts import BadSignature, UnreadableKeys
-from auth.text import as_utf8, decode_text
+from auth.text import secret_text
 
 if TYPE_CHECKING:
     from pysequoia import Cert
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from auth.signers.allowed_signers import AllowedSigner
 
 _MAX_NAME = 200
+_BINARY_NAMES = (".gpg", ".pgp")
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,11 +57,12 @@ def _read_once(secret_name: str, values: frozenset[tuple[str, bytes]]) -> Keyrin
             if key == "allowed_signers" or key.endswith(".sshpub"):
                 from auth.signers.allowed_signers import read_ssh_signers
 
-                ssh += read_ssh_signers(decode_text(value, "replace"), key == "allowed_signers")
-            elif as_utf8(value).strip():
+                text = secret_text(secret_name, key, value)
+                ssh += read_ssh_signers(text, key == "allowed_signers")
+            elif (content := _openpgp(secret_name, key, value)).strip():
                 from auth.signers.openpgp import read_certificates
 
-                openpgp += read_certificates(as_utf8(value))
+                openpgp += read_certificates(content)
         except UnreadableKeys as problem:
             message = f'{key} in Secret "{secret_name}" {problem}'
             raise CredentialError("SecretInvalid", message) from None
@@ -71,3 +73,13 @@ def _read_once(secret_name: str, values: frozenset[tuple[str, bytes]]) -> Keyrin
             "add one as NAME.asc, NAME.sshpub or allowed_signers",
         )
     return Keyring(secret_name, values, tuple(openpgp), tuple(ssh))
+
+
+def _openpgp(secret_name: str, key: str, value: bytes) -> bytes:
+    """What gpg exported. The name says whether that is binary."""
+    if key.endswith(_BINARY_NAMES):
+        return value
+    try:
+        return secret_text(secret_name, key, value).encode()
+    except CredentialError:
+        raise UnreadableKeys("is not text; export it with --armor, or name it NAME.gpg") from None

@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from auth.text import as_utf8
-
 _TOKEN = re.compile(rb"\*+|\\.|\[[!^]?+\]?+(?:\[:[a-z]+:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
 _MEMBER = re.compile(rb"\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _CLASSES = {
@@ -59,7 +57,7 @@ class Pattern:
 
 def parse_patterns(content: bytes) -> Iterator[Pattern]:
     """As in git, a malformed line matches nothing."""
-    for line in as_utf8(content).split(b"\n"):
+    for line in content.split(b"\n"):
         if not line.startswith(b"#"):
             try:
                 yield _parse(line.removesuffix(b"\r"))

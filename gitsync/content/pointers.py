@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from dulwich.config import ConfigFile
 
-from auth.text import as_utf8
+from auth import decode_text
 from gitsync.content.files import File
 from gitsync.errors import ContentRefused
-from gitsync.paths import decode_name, show_path
+from gitsync.paths import decode_name, encode_name, show_path
 from gitsync.remote.lfs import Pointer
 
 _START = b"version https://git-lfs.github.com/spec/"
@@ -39,7 +39,8 @@ def not_fetched(file: File, remedy: str) -> ContentRefused:
 
 def declared_endpoint(lfsconfig: bytes) -> str:
     try:
-        config = ConfigFile.from_file(io.BytesIO(as_utf8(lfsconfig)), max_include_depth=0)
+        content = encode_name(decode_text(lfsconfig, "surrogateescape"))
+        config = ConfigFile.from_file(io.BytesIO(content), max_include_depth=0)
     except (ValueError, IndexError):
         raise ContentRefused("LFSUnavailable", ".lfsconfig is malformed; correct it") from None
     for section, name in (((b"lfs",), b"url"), ((b"remote", b"origin"), b"lfsurl")):

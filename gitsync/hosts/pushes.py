@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from auth import decode_text
 from gitsync.hosts.deliveries import Delivery, Sender
 from gitsync.references import BRANCHES, OBJECT_ID, TAGS
 
@@ -171,7 +170,7 @@ def _parse(payload: bytes) -> dict[str, Any]:
     if sum(payload.count(mark) for mark in b",[{") > _MAX_VALUES:
         raise MalformedPayload(f"the payload has more than {_MAX_VALUES:,} values")
     try:
-        body = json.loads(decode_text(payload, "replace"))
+        body = json.loads(payload)
     except (ValueError, RecursionError):
         body = None
     if not isinstance(body, dict):

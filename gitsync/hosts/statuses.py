@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from auth import CredentialError, Credentials, read_credentials
 from auth.credentials import APP_ID, Kind, basic_authorization
-from auth.text import secret_value
+from auth.text import secret_text
 from gitsync.app_tokens import Grant
 from gitsync.errors import GitError
 from gitsync.hosts.status_routes import COMMIT, ROUTES, invalid_status
@@ -149,7 +149,9 @@ def _parse_address(address: str) -> GitUrl:
 
 
 def _read_token(provider: str, secret_name: str, data: Mapping[str, bytes]) -> Credentials:
-    present = {key for key, value in data.items() if secret_value(value)}
+    read = {*_TOKEN_KEYS, APP_ID, "username"} & data.keys()
+    texts = {key: secret_text(secret_name, key, data[key]) for key in sorted(read)}
+    present = {key for key, text in texts.items() if text}
     kind: Kind = "bearer"
     if provider == "github" and APP_ID in present and "token" not in present:
         kind = "githubApp"
@@ -163,7 +165,7 @@ def _read_token(provider: str, secret_name: str, data: Mapping[str, bytes]) -> C
         provider.startswith("bitbucket") and "username" in present and "bearerToken" not in present
     ):
         # Git's stand-in for a user goes with an access token, which the API takes only as a bearer.
-        kind = "bearer" if secret_value(data["username"]) == b"x-token-auth" else "basic"
+        kind = "bearer" if texts["username"] == "x-token-auth" else "basic"
     return read_credentials(kind, secret_name, data)
 
 

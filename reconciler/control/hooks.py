@@ -9,11 +9,11 @@ import structlog
 from aiohttp import web
 from prometheus_client import Counter
 
-from auth import redact_url
-from auth.text import secret_value
+from auth import CredentialError, redact_url
+from auth.text import secret_text
 from gitsync import Poller, Source
 from gitsync.hosts import Delivery, MalformedPayload, Push, match, read_pull_event, read_push
-from reconciler.api.webhooks import WEBHOOK_LABEL
+from reconciler.api.webhooks import TOKEN_KEY, WEBHOOK_LABEL
 
 log = structlog.get_logger(__name__)
 
@@ -82,7 +82,10 @@ class Hooks:
 
     def _verify(self, delivery: Delivery, namespace: str, secret: str) -> bool:
         stored = self._token(namespace, secret)
-        token = secret_value(stored or b"")
+        try:
+            token, lack = secret_text(secret, TOKEN_KEY, stored or b"").encode(), "is empty"
+        except CredentialError:
+            token, lack = b"", "is not text; store it as UTF-8"
         # The decoy makes an unknown hook take as long as a wrong signature.
         if delivery.is_authentic(token or self._decoy_token, now=time.time()) and token:
             return True
@@ -92,7 +95,7 @@ class Hooks:
             cause = f'the URL names no Secret with the label {WEBHOOK_LABEL}: "true" and a token'
         else:
             hook = f"{namespace}/{secret}"
-            cause = "the signature is missing or wrong" if token else "the Secret's token is empty"
+            cause = "the signature is missing or wrong" if token else f"the Secret's token {lack}"
         self._log_refusal(hook, cause, delivery)
         return False
 

@@ -38,8 +38,8 @@ def test_an_ssh_key_is_found_under_each_of_its_names(name):
     assert secret("key", {name: pair.private()}).ssh_key.get_base64() in pair.public
 
 
-@given(st.binary(min_size=1).filter(lambda password: password[-1:] not in b"\r\n"))
-def test_any_byte_may_be_in_a_password(password):
+@given(st.text(min_size=1).filter(str.isprintable).map(str.encode))
+def test_any_printable_text_may_be_a_password(password):
     header = secret("basic", username="bot", password=password + b"\n").authorization(b"")
     assert base64.b64decode(header.removeprefix("Basic "), validate=True) == b"bot:" + password
 

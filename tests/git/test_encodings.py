@@ -1,7 +1,12 @@
 """Secrets and ignore files as editors and PowerShell save them."""
 
+import ssl
+
 import pytest
 
+from auth import CredentialError
+from auth.tls import tls_context
+from gitsync.content.pointers import declared_endpoint
 from tests.git.reading import HANDLER, files, refused, secret
 from tests.servers.sshd import KeyPair
 
@@ -37,9 +42,23 @@ def test_a_secret_means_the_same_in_any_encoding(ca, encoding):
         ]
 
 
-@pytest.mark.parametrize("password", [b"a\0b\0", b"\0\0\0a", b"\xe9t\xe9", b"\xff\xfeodd"])
-def test_a_binary_password_stays_as_it_is(password):
-    assert secret("basic", password=password).password == password
+@pytest.mark.parametrize("value", [b"\xe9t\xe9", b"\xff\xfeodd"])
+@pytest.mark.parametrize("key", ["password", "username", "ca.crt"])
+def test_a_value_that_is_not_text_is_refused_by_name(key, value):
+    with pytest.raises(CredentialError, match=f'^{key} in Secret "git-auth" is not text'):
+        secret("basic", {"password": "p"} | {key: value})
+
+
+@marked
+def test_a_bundle_of_authorities_may_have_comments_in_any_language(ca, encoding):
+    bundle = saved(f"# Főtanúsítvány\n{ca.cert_pem.bytes().decode()}", encoding)
+    trusted = tls_context(secret("basic", {"ca.crt": bundle}).ca, b"", b"")
+    assert ssl.PEM_cert_to_DER_cert(ca.cert_pem.bytes().decode()) in trusted.get_ca_certs(True)
+
+
+@marked
+def test_an_lfsconfig_is_read_in_any_encoding(encoding):
+    assert declared_endpoint(saved("[lfs]\nurl = https://lfs.test", encoding)) == "https://lfs.test"
 
 
 @marked
@@ -49,6 +68,9 @@ def test_an_ignore_file_is_obeyed_in_any_encoding(repo, encoding):
     assert files(repo.url) == HANDLER
 
 
-def test_an_ignore_file_in_two_encodings_is_refused(repo):
-    repo.commit({".sourceignore": b"*.md\n" + "secret.txt\r\n".encode("utf-16-le")})
+@pytest.mark.parametrize(
+    "content", [b"*.md\n" + "key\r\n".encode("utf-16-le"), "*.md\r\n".encode("utf-16") + b"keys\n"]
+)
+def test_an_ignore_file_in_two_encodings_is_refused(repo, content):
+    repo.commit({".sourceignore": content})
     assert "save it as UTF-8" in refused("InvalidIgnoreFile", repo.url)

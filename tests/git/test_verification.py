@@ -277,3 +277,14 @@ def test_a_damaged_signature_gets_a_verdict_and_vouches_for_nothing_else(signing
         )
         with pytest.raises(GitError, match=commit[:7]):
             verification.signer(commit, damaged, "", None, time.time())
+
+
+def test_a_binary_openpgp_key_is_known_by_its_name(signing, repo, tmp_path):
+    key = signing.pgp_key("binary")
+    signing.commit(repo, key, HANDLER)
+    signing.gpg("--output", tmp_path / "key", "--export", key)
+    binary = (tmp_path / "key").read_bytes()
+    for keys in ({"a.gpg": binary}, {"a.pub": signing.public(key).encode("utf-16")}):
+        assert verdict(repo, keys).startswith("binary")
+    with pytest.raises(CredentialError, match=r"a\.asc in .* --armor, or name it NAME\.gpg"):
+        trusting({"a.asc": binary})

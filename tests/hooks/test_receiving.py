@@ -130,6 +130,13 @@ def test_before_the_tokens_are_loaded_a_host_is_asked_to_come_back(replica):
     assert replica.deliver(p.github()).status == 503
 
 
+def test_a_token_that_is_not_text_admits_nobody_and_the_log_says_why(replica):
+    replica.tokens["shop", "hook"] = b"\xff\xfeodd"
+    with capture_logs() as logs:
+        assert replica.deliver(p.github(token=b"\xff\xfeodd")).status == 401
+    assert logs[0]["cause"] == "the Secret's token is not text; store it as UTF-8"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_token_works_as_powershell_saves_it(replica, encoding):
     replica.tokens["shop", "hook"] = "the token\r\n".encode(encoding)
