@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from auth.credential_error import CredentialError
 from auth.known_hosts import has_entries
-from auth.text import decode_text, secret_value
+from auth.text import secret_text
 from auth.tls import check_tls
 
 if TYPE_CHECKING:
@@ -73,6 +73,10 @@ class Credentials:
     client_key: bytes = b""
     ssh_certificate: bytes = b""
     github_app: GitHubApp | None = None
+    trusts_first_key: bool = False
+    """Whether an unknown SSH host's key is learned, even where the settings are strict."""
+    may_go_in_clear: bool = False
+    """Whether they may be sent without TLS, even to a host that the settings do not list."""
 
     def __repr__(self) -> str:
         return f"Credentials({self.origin if self.secret_name else 'anonymous'})"
@@ -93,7 +97,9 @@ class Credentials:
 
     def for_other_hosts(self) -> "Credentials":
         """Whom we trust, without anything that says who we are."""
-        return Credentials(known_hosts=self.known_hosts, ca=self.ca)
+        return Credentials(
+            known_hosts=self.known_hosts, ca=self.ca, may_go_in_clear=self.may_go_in_clear
+        )
 
 
 ANONYMOUS = Credentials()
@@ -138,13 +144,19 @@ class _Secret:
     data: Mapping[str, bytes]
 
     def key(self, *spellings: str) -> str:
-        return next((key for key in spellings if secret_value(self.data.get(key, b""))), "")
+        return next((key for key in spellings if self._text(key)), "")
 
     def keys(self, *values: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(key for spellings in values if (key := self.key(*spellings)))
 
+    def text(self, *spellings: str) -> str:
+        return self._text(self.key(*spellings))
+
     def value(self, *spellings: str) -> bytes:
-        return secret_value(self.data.get(self.key(*spellings), b""))
+        return self.text(*spellings).encode()
+
+    def _text(self, key: str) -> str:
+        return secret_text(self.name, key, self.data.get(key, b""))
 
     def lacks(self, purpose: str, spellings: tuple[str, ...]) -> CredentialError:
         return CredentialError(
@@ -212,7 +224,7 @@ def _with_ssh_key(trust: Credentials, secret: _Secret) -> Credentials:
             attach_certificate(key, certificate)
         except UnusableKey as problem:
             raise secret.invalid(_SSH_CERTIFICATE, str(problem)) from None
-    known_hosts = decode_text(secret.data.get("known_hosts", b""), "replace").strip()
+    known_hosts = secret.text("known_hosts").strip()
     if known_hosts and not has_entries(known_hosts):
         raise secret.invalid(
             ("known_hosts",), "has no readable line; store what ssh-keyscan prints"
@@ -231,7 +243,7 @@ def _with_app(trust: Credentials, secret: _Secret) -> Credentials:
     from auth.github_app import load_app_key
 
     def text(spellings: tuple[str, ...], pattern: str, what: str) -> str:
-        value = decode_text(secret.value(*spellings), "replace").strip()
+        value = secret.text(*spellings).strip()
         if value and not re.fullmatch(pattern, value, re.ASCII):
             raise secret.invalid(spellings, f"is not {what}; correct it")
         return value

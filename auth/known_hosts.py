@@ -10,7 +10,7 @@ from typing import Protocol
 
 
 class HostKeyStore(Protocol):
-    """Host keys that were trusted on first use. A scope is a namespace."""
+    """Host keys that were learned, or that a user keeps. A scope is a namespace."""
 
     def load(self, scope: str) -> str:
         """The scope's known_hosts text."""
@@ -56,6 +56,13 @@ class KnownHost:
     def is_pinned(self) -> bool:
         return bool(self.keys or self.authorities)
 
+    def lines(self, host: str, port: int) -> str:
+        """The same as a known_hosts text, which names no other host."""
+        marked = {"": self.keys, "@cert-authority ": self.authorities, "@revoked ": self.revoked}
+        return "".join(
+            f"{marker}{key.line(host, port)}\n" for marker, keys in marked.items() for key in keys
+        )
+
 
 def host_label(host: str, port: int) -> str:
     return host if port == 22 else f"[{host}]:{port}"
@@ -82,7 +89,7 @@ def look_up(known_hosts: str, host: str, port: int) -> KnownHost:
 
 
 def _entries(known_hosts: str) -> Iterator[tuple[str, str, HostKey]]:
-    for line in known_hosts.removeprefix("\ufeff").splitlines():
+    for line in known_hosts.splitlines():
         fields = line.split()
         if not fields or fields[0].startswith("#"):
             continue

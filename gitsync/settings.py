@@ -10,6 +10,8 @@ from pydantic import (
     field_validator,
 )
 
+from auth import decode_text
+
 MIB = 1 << 20
 
 
@@ -30,7 +32,7 @@ class GitSettings(BaseModel):
     )
     allow_local: bool = Field(False, description="Whether paths and file:// URLs are sources.")
     known_hosts: str = Field("", description="SSH host keys for every namespace.")
-    strict_host_keys: bool = Field(False, description="Refuse SSH hosts that have no known key.")
+    strict_host_keys: bool = Field(True, description="Refuse SSH hosts that have no known key.")
 
     max_download_size: ByteSize = Field(ByteSize(512 * MIB), gt=0, description="Of one response.")
     max_unpacked_size: ByteSize = Field(ByteSize(1024 * MIB), gt=0, description="Of one pack.")
@@ -44,6 +46,12 @@ class GitSettings(BaseModel):
     max_objects: PositiveInt = Field(
         250_000, description="Objects in a pack, or tags in a listing."
     )
+
+    @field_validator("known_hosts")
+    @classmethod
+    def _read_as_saved(cls, text: str) -> str:
+        """`helm --set-file` passes a file on as it is."""
+        return decode_text(text.encode())
 
     @field_validator(
         "max_download_size",

@@ -18,17 +18,26 @@ _CONNECT_TIMEOUT = 10.0
 _KEEPALIVE_SECONDS = 60
 
 
-def check_host(host: str, port: int, allowed_hosts: Sequence[str]) -> None:
-    """Apply the allow-list. An entry is a host, `*.domain`, or either with `:port`."""
-    name = f"[{host}]" if ":" in host else host.removesuffix(".")
-    patterns = (entry.strip().lower().replace("[", "[[]") for entry in allowed_hosts)
-    if allowed_hosts and not any(
+def is_among(host: str, port: int, entries: Sequence[str]) -> bool:
+    """Whether a list names a host. An entry is a host, `*.domain`, or either with `:port`."""
+    name = _listed_as(host)
+    patterns = (entry.strip().lower().replace("[", "[[]") for entry in entries)
+    return any(
         fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(f"{name}:{port}", pattern)
         for pattern in patterns
-    ):
+    )
+
+
+def _listed_as(host: str) -> str:
+    return f"[{host}]" if ":" in host else host.removesuffix(".")
+
+
+def check_host(host: str, port: int, allowed_hosts: Sequence[str]) -> None:
+    """Apply the allow-list, if there is one."""
+    if allowed_hosts and not is_among(host, port, allowed_hosts):
         raise GitError(
             "HostNotAllowed",
-            f"{name}:{port} is not among the allowed hosts; "
+            f"{_listed_as(host)}:{port} is not among the allowed hosts; "
             "use one that is, or ask the operator to add it to allowed_hosts",
         )
 

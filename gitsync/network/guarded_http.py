@@ -19,6 +19,7 @@ from gitsync.errors import GitError, connection_lost
 from gitsync.network.deadline import Deadline
 from gitsync.network.guard import check_host, check_proxied
 from gitsync.network.http_pools import FAULTS, HttpPool, new_manager
+from gitsync.network.plain_http import has_credential, plain_http_refused, unsafe_hop
 from gitsync.network.proxies import choose_proxy
 from gitsync.settings import GitSettings
 from gitsync.urls import GitUrl, parse_url
@@ -34,6 +35,8 @@ class _Route(NamedTuple):
     proxy: GitUrl | None
     target: str
     """What the request's first line names."""
+    unsafe_hop: GitUrl | None
+    unsafe_hop_if_signed_in: GitUrl | None
 
 
 class Response:
@@ -87,9 +90,13 @@ class GuardedHttp:
         body: bytes | None = None,
         credentials: Credentials = ANONYMOUS,
     ) -> Iterator[Response]:
-        """Of `credentials`, only the CA and the client certificate are used."""
+        """`credentials` set up TLS, and add no header. A sign-in goes into `headers`."""
         route = self._route(url)
         target = route.url
+        if route.unsafe_hop_if_signed_in and not credentials.may_go_in_clear:
+            signs_in = has_credential(headers or ())
+            if hop := route.unsafe_hop_if_signed_in if signs_in else route.unsafe_hop:
+                raise plain_http_refused(hop, target)
         if route.proxy:
             check_proxied(target.host, target.port)
         sent = {"User-Agent": _USER_AGENT, **(headers or {})}
@@ -117,7 +124,14 @@ class GuardedHttp:
         check_host(url.host, url.port, self._settings.allowed_hosts)
         proxy = choose_proxy(url, self._proxies)
         path = urllib3.util.parse_url(f"http://host{url.path}{mark}{query}").request_uri  # escaped
-        return _Route(url, proxy, url.origin + path if proxy and url.scheme == "http" else path)
+        listed = self._settings.plain_http_hosts
+        return _Route(
+            url,
+            proxy,
+            url.origin + path if proxy and url.scheme == "http" else path,
+            unsafe_hop(url, proxy, listed, signs_in=False),
+            unsafe_hop(url, proxy, listed, signs_in=True),
+        )
 
     def close(self) -> None:
         with self._lock:

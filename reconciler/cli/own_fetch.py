@@ -1,25 +1,28 @@
 """Reads a Function's repository from this machine, as the controller would."""
 
 from collections.abc import Callable, Hashable, Mapping
-from pathlib import Path
 
 import structlog
 
-from auth import decode_text
+from auth.users_host_keys import UsersHostKeys
 from gitsync import GitError, GitSettings, Snapshot, Source, fetch
 from gitsync.fetching import Batch
 from reconciler.api.function_source import GitRepository
 from reconciler.api.reasons import Reason
-from reconciler.cli.output import note
 from reconciler.engine.git_source import folder_alone, source_of
 
 SecretReader = Callable[[str], Mapping[str, bytes] | None]
 
 SETTINGS = GitSettings(allow_local=True)
-_KNOWN_HOSTS = "~/.ssh/known_hosts"
 
 
-def fetch_source(git: GitRepository, read_secret: SecretReader, alone: bool = False) -> Snapshot:
+def fetch_source(
+    git: GitRepository,
+    read_secret: SecretReader,
+    plain_http_hosts: tuple[str, ...] = (),
+    *,
+    alone: bool = False,
+) -> Snapshot:
     """Raises GitError. `alone` leaves out whatever lies outside baseDir.
 
     No signature is checked: callers compare the digest, or only look at the files' names.
@@ -32,36 +35,22 @@ def fetch_source(git: GitRepository, read_secret: SecretReader, alone: bool = Fa
 
     source = source_of(git.model_copy(update={"verify": None}), secret)
     _silence_log()
-    return fetch(folder_alone(source) if alone else source, SETTINGS, _UsersHostKeys())
+    return fetch(
+        folder_alone(source) if alone else source, _settings(plain_http_hosts), UsersHostKeys()
+    )
 
 
-def fetch_sources(sources: Mapping[Hashable, Source]) -> Batch:
+def fetch_sources(
+    sources: Mapping[Hashable, Source], plain_http_hosts: tuple[str, ...] = ()
+) -> Batch:
     _silence_log()
-    return Batch(sources, SETTINGS, _UsersHostKeys())
+    return Batch(sources, _settings(plain_http_hosts), UsersHostKeys())
+
+
+def _settings(plain_http_hosts: tuple[str, ...]) -> GitSettings:
+    return SETTINGS.model_copy(update={"plain_http_hosts": plain_http_hosts})
 
 
 def _silence_log() -> None:
     """It would go to standard output, which is for results."""
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
-
-
-class _UsersHostKeys:
-    """Believes the user's known_hosts, and trusts a new host only for one fetch."""
-
-    def __init__(self) -> None:
-        self._learned = ""
-
-    def load(self, scope: str) -> str:
-        try:
-            return self._learned + decode_text(
-                Path(_KNOWN_HOSTS).expanduser().read_bytes(), "replace"
-            )
-        except OSError:
-            return self._learned
-
-    def learn(self, scope: str, line: str) -> None:
-        note(f"{line.split(maxsplit=1)[0]} is not in {_KNOWN_HOSTS}; trusting its key this once.")
-        self._learned += f"{line.strip()}\n"
-
-    def location(self, scope: str) -> str:
-        return _KNOWN_HOSTS

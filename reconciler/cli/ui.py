@@ -7,8 +7,11 @@ import click
 import urllib3
 from aiohttp import web
 
+from gitsync.network.plain_http import unsafe_hop
+from gitsync.urls import GitUrl
 from reconciler.cli import options
 from reconciler.cli.output import note, say
+from reconciler.cli.plain_http_flag import plain_http_hosts
 from reconciler.cli.run import PORT, StopSignal
 from reconciler.client.cluster import Cluster
 from reconciler.client.prometheus import Prometheus
@@ -29,6 +32,16 @@ def _prometheus(_context: click.Context, _: click.Parameter, url: str | None) ->
     raise click.BadParameter("must be like http://localhost:9090, with no query.")
 
 
+def _refuse_password_in_clear(address: str, listed: tuple[str, ...]) -> None:
+    parts = urllib3.util.parse_url(address)
+    url = GitUrl(str(parts.scheme), str(parts.host).strip("[]"), parts.port or 80, "")
+    if parts.auth and unsafe_hop(url, None, listed):
+        raise click.UsageError(
+            f"--prometheus: the password would go to {url.address} without TLS. Use https://, or "
+            f"if the network is trusted, give --plain-http-host {url.address}."
+        )
+
+
 @click.command("ui")
 @click.option("--port", type=PORT, default=8082, show_default=True, help="0 takes a free one.")
 @click.option(
@@ -37,12 +50,17 @@ def _prometheus(_context: click.Context, _: click.Parameter, url: str | None) ->
     callback=_prometheus,
     help="Read the charts from here.  [default: sample the pods while a page is open]",
 )
+@plain_http_hosts
 @options.with_cluster
-def command(cluster: Cluster, port: int, prometheus: Prometheus | None) -> None:
+def command(
+    cluster: Cluster, port: int, prometheus: Prometheus | None, plain_http_hosts: tuple[str, ...]
+) -> None:
     """Serve the dashboard on this machine, with your own rights. Ctrl-C stops.
 
     It shows every namespace if you may list them all, and otherwise the context's or that of -n.
     """
+    if prometheus:
+        _refuse_password_in_clear(prometheus.url, plain_http_hosts)
     site = WatchedCluster(
         cluster.kubeconfig, cluster.context, given_namespace=cluster.given_namespace
     )

@@ -109,6 +109,9 @@ def test_the_users_known_hosts_are_believed(check, ssh_server, home):
         secret("key", {"key": ssh_server.client_key.private().decode()}),
         manifest("a", source),
     )
+    assert check(*objects, code=1)["a"]["message"].endswith(ssh_server.known_hosts().strip())
+
+    write(home, {".ssh/known_hosts": ssh_server.known_hosts().encode("utf-16")})
     assert check(*objects)["a"]["ok"]
 
     write(home, {".ssh/known_hosts": ssh_server.known_hosts(KeyPair.new())})

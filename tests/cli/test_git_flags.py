@@ -1,8 +1,12 @@
 """The flags of `deploy` that say how a repository is read."""
 
+import base64
+
 import pytest
 import trustme
 
+from tests.cli.harness import write
+from tests.git.reading import FAR, far
 from tests.kube import SECRET
 from tests.servers.sshd import KeyPair
 
@@ -16,6 +20,36 @@ def deploy(gitfn):
         return spec | spec["source"]["gitRepository"]
 
     return run
+
+
+def test_the_hosts_line_is_copied_from_the_users_known_hosts(gitfn, kube, namespace, home):
+    ours, other = KeyPair.new().public, KeyPair.new().public
+    line = "deploy shop --all --no-wait --git ssh://git@git.example.test:2222/a --ssh-key key"
+
+    def pinned(known_hosts):
+        write(home, {"key": KeyPair.new().private(), ".ssh/known_hosts": known_hosts})
+        name = gitfn.json(line)["spec"]["gitRepository"]["auth"]["secretName"]
+        data = kube.get(*SECRET, name, namespace)["data"]
+        return base64.b64decode(data.get("known_hosts", "")).decode()
+
+    assert pinned(f"bank.test {other}") == ""
+    copied = pinned(f"bank.test {other}\r\nlaptop,[*.example.test]:2222 {ours}".encode("utf-16"))
+    assert copied == f"[git.example.test]:2222 {ours}\n"
+    assert pinned(f"[git.example.test]:2222 {other}") == copied
+
+
+def test_a_token_goes_over_plain_http_only_to_a_host_that_is_named(offline, repository):
+    repository.commit({"handler.py": "main = print"})
+    line = f"deploy orders --dry-run --git {far(repository.url)} --token-stdin"
+    assert "PlainHTTPRefused" in offline.fails(line, stdin="token")
+    assert offline.json(f"{line} --plain-http-host {FAR}", stdin="token")["spec"]["runtime"]
+    assert "must be one host" in offline.fails(f"{line} --plain-http-host http://a", code=2)
+
+
+def test_a_password_for_prometheus_does_not_go_over_plain_http(offline):
+    error = offline.fails(f"ui --prometheus http://ann:s3cret@{FAR}:9090", code=2)
+    assert f"--plain-http-host {FAR}:9090" in error
+    assert "s3cret" not in error
 
 
 def test_an_option_stays_until_its_flag_removes_it(deploy):

@@ -9,6 +9,12 @@ from gitsync import GitSettings, Poller, Source
 
 HANDLER = {"handler.py": "one"}
 PATIENCE = 120
+FAR = "127.1"
+"""Short for 127.0.0.1. Only the resolver knows that, so gitfn takes it for another machine."""
+
+
+def far(url):
+    return url.replace("127.0.0.1", FAR)
 
 
 class HostKeys(dict):
@@ -29,6 +35,8 @@ class Caller:
     """
 
     def __init__(self, host_keys=None, **settings):
+        """Unless told otherwise it trusts first keys, since most tests are about something else."""
+        settings.setdefault("strict_host_keys", False)
         host_keys = HostKeys() if host_keys is None else host_keys
         settings = GitSettings(**{"workers": 4, "allow_local": True, **settings})
         self.poller = Poller(settings, host_keys, self._on_change)

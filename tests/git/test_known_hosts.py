@@ -6,9 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auth import CredentialError
+from auth import ANONYMOUS, CredentialError
 from auth.known_hosts import HostKey, host_label, look_up
-from tests.git.reading import secret
+from auth.published_hosts import PUBLISHED_HOSTS
+from gitsync import GitError, GitSettings
+from gitsync.remote import host_keys
+from gitsync.urls import parse_url
+from tests.git.reading import HostKeys, secret
 from tests.servers.programs import require
 from tests.servers.sshd import KeyPair
 
@@ -52,6 +56,40 @@ def test_markers_keep_their_keys_apart():
     assert (known.keys, known.authorities, known.revoked) == ((), (), (KEY,))
 
 
+@pytest.mark.parametrize(
+    ("host", "port", "published"),
+    [
+        # docs.github.com, "GitHub's SSH key fingerprints"
+        ("github.com", 22, "+DiY3wvvV6TuJJhbpZisF/zLDA0zPMSvHdkr4UvCOqU"),
+        ("ssh.github.com", 443, "+DiY3wvvV6TuJJhbpZisF/zLDA0zPMSvHdkr4UvCOqU"),
+        # docs.gitlab.com, "GitLab.com settings"
+        ("gitlab.com", 22, "eUXGGm1YGsMAS7vkcx6JOJdOGHPem5gQp4taiCfCLB8"),
+        # support.atlassian.com, "Configure SSH and two-step verification"
+        ("bitbucket.org", 22, "ybgmFkzwOSotHTHLJgHO0QN8L0xErw6vd0VhFA9m3SM"),
+    ],
+)
+def test_a_large_host_is_known_by_the_key_that_it_publishes(host, port, published):
+    url = parse_url(f"ssh://git@{host}:{port}/shop.git")
+    pins = host_keys.HostKeys(GitSettings(), HostKeys()).pins(url, ANONYMOUS, "shop")
+    assert list(map(str, pins.known.keys)) == [f"ssh-ed25519 SHA256:{published}"]
+
+
+def test_a_stored_line_overrules_a_published_key():
+    url = parse_url("git@gitlab.com:shop.git")
+    store = HostKeys(learned=f"gitlab.com {PUBLIC}", revoked=f"@revoked {PUBLISHED_HOSTS}")
+    keys = host_keys.HostKeys(GitSettings(), store)
+    assert keys.pins(url, ANONYMOUS, "learned").known.keys == (KEY,)
+
+    url = parse_url("git@github.com:shop.git")
+    pins = keys.pins(url, ANONYMOUS, "revoked")
+    with pytest.raises(GitError, match="marked @revoked"):
+        keys.verify(url, ANONYMOUS, "revoked", pins, pins.known.keys[0], None)
+
+
+def test_the_operators_list_may_be_a_file_with_a_byte_order_mark():
+    assert look_up(GitSettings(known_hosts=f"\ufeffa {PUBLIC}").known_hosts, "a", 22).keys == (KEY,)
+
+
 def test_a_fingerprint_is_the_one_that_ssh_keygen_shows():
     command = [require("ssh-keygen"), "-l", "-f", "-"]
     shown = subprocess.run(command, input=PUBLIC, capture_output=True, text=True, check=True).stdout
@@ -67,8 +105,8 @@ def test_a_secret_may_be_saved_as_on_windows(encoding):
 
 @pytest.mark.parametrize(
     "content",
-    ["no such host", "# a:22 SSH-2.0", PUBLIC, b"\xff\0"],
-    ids=["prose", "comment", "no host", "binary"],
+    ["no such host", "# a:22 SSH-2.0", PUBLIC],
+    ids=["prose", "comment", "no host"],
 )
 def test_a_secret_with_no_readable_line_is_invalid(content):
     with pytest.raises(CredentialError, match=r"known_hosts in Secret .* no readable line"):

@@ -11,7 +11,7 @@ import pytest
 
 from gitsync import GitError, GitSettings, Snapshot, Source, fetch
 from tests.cli.harness import write
-from tests.git.reading import HostKeys, secret
+from tests.git.reading import FAR, HostKeys, far, secret
 from tests.servers.git_http import GIT_ENVIRONMENT, Executable, Gitlink
 from tests.servers.programs import require
 
@@ -21,7 +21,9 @@ MODEL = random.Random(0).randbytes(300_000)
 def read(url, base_dir="", auth=None, *, lfs=True, **settings):
     source = Source(url, "main", base_dir, lfs=lfs, **({"credentials": auth} if auth else {}))
     try:
-        return fetch(source, GitSettings(allow_local=True, **settings), HostKeys())
+        return fetch(
+            source, GitSettings(allow_local=True, strict_host_keys=False, **settings), HostKeys()
+        )
     except GitError as error:
         return error
 
@@ -111,6 +113,13 @@ def lfs(git_server, another_server, repo):
     lfs = Lfs(git_server, another_server())
     repo.commit({"fn/model": lfs.add(MODEL), "other/model": lfs.add(b"unwanted")})
     return lfs
+
+
+def test_a_ticket_for_a_download_does_not_go_out_without_tls(lfs, repo):
+    lfs.link = far(lfs.link)
+    assert read(repo.url, "fn").reason == "PlainHTTPRefused"
+    assert lfs.store.connections == 0
+    assert content(read(repo.url, "fn", plain_http_hosts=[FAR])) == {"model": MODEL}
 
 
 def test_only_wanted_files_are_asked_for_in_batches_that_the_server_takes(lfs, repo):

@@ -4,13 +4,14 @@ import socket
 import subprocess
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import paramiko
 import pytest
 
 from auth import CredentialError
 from auth.known_hosts import HostKey
-from gitsync import GitSettings
+from gitsync import GitError, GitSettings, Source, fetch
 from gitsync.network import Deadline
 from gitsync.references import Selection, parse_reference
 from gitsync.remote.connector import Connector
@@ -135,11 +136,27 @@ def test_a_key_that_cannot_be_recorded_is_not_signed_in_to(ssh_server, repo, key
     assert "Accepted publickey" not in ssh_server.log
 
 
-def test_strict_mode_needs_a_pinned_key(ssh_server, repo, key):
-    strict = {"strict_host_keys": True}
-    message = refused("HostKeyUnknown", repo.url, auth=key(), **strict)
-    assert fingerprint(ssh_server.host_keys[0]) in message
-    assert files(repo.url, auth=key(), known_hosts=ssh_server.known_hosts(), **strict) == HANDLER
+def test_by_default_an_unknown_host_is_refused_with_the_line_to_add(ssh_server, repo, key):
+    store = HostKeys()
+    with pytest.raises(GitError) as refusal:
+        fetch(Source(repo.url, credentials=key()), GitSettings(), store)
+    assert (refusal.value.reason, store) == ("HostKeyUnknown", {})
+    assert fingerprint(ssh_server.host_keys[0]) in str(refusal.value)
+    assert "Accepted publickey" not in ssh_server.log
+
+    line = str(refusal.value).rpartition(": ")[2]
+    assert fetch(Source(repo.url, credentials=key(known_hosts=line)), GitSettings(), store).files
+    assert fetch(Source(repo.url, credentials=key()), GitSettings(known_hosts=line), store).files
+
+
+def test_a_key_that_was_learned_holds_for_its_namespace_under_strict_settings(repo, key):
+    strict = {"strict_host_keys": True, "host_keys": HostKeys()}
+    read(repo.url, auth=replace(key(), trusts_first_key=True), **strict)
+    assert files(repo.url, auth=key(), **strict) == HANDLER
+    with pytest.raises(GitError, match="no known host key"):
+        fetch(
+            Source(repo.url, credentials=key(), scope="other"), GitSettings(), strict["host_keys"]
+        )
 
 
 def test_the_secrets_keys_come_before_the_operators(ssh_server, repo, key):
@@ -235,7 +252,7 @@ def test_a_connection_that_drops_as_it_is_lent_is_replaced_too(ssh_server, repo,
             return super().watching(sock)
 
     others, heads = readers(), Selection.of({parse_reference("main")})
-    with closing(Connector(GitSettings(), HostKeys())) as connector:
+    with closing(Connector(GitSettings(strict_host_keys=False), HostKeys())) as connector:
         remote = connector.remote(parse_url(repo.url), key(), "shop")
         refs = remote.list_refs(heads, Deadline(60))
         kept = readers() - others

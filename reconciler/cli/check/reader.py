@@ -26,7 +26,10 @@ class SourceReader(Protocol):
 
 @contextmanager
 def source_reader(
-    functions: Iterable[Function], catalog: Catalog, worktree: Path | None
+    functions: Iterable[Function],
+    catalog: Catalog,
+    worktree: Path | None,
+    plain_http_hosts: tuple[str, ...] = (),
 ) -> Iterator[SourceReader]:
     """Without a worktree, all are fetched in the background from now on."""
     if worktree:
@@ -37,7 +40,7 @@ def source_reader(
         if git := function.spec.source.git_repository:
             with suppress(GitError, Problem):  # raised again in that Function's turn
                 sources[id(function)] = _source(catalog, function, git)
-    with fetch_sources(sources) as batch:
+    with fetch_sources(sources, plain_http_hosts) as batch:
 
         def read(function: Function, git: GitRepository) -> Snapshot:
             _source(catalog, function, git)

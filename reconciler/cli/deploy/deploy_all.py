@@ -60,6 +60,7 @@ def deploy_all(
     if cluster.dry_run != "client":
         if sign_in:  # it has no owner, since Functions that outlive the set still need it
             secret = git["auth"]["secretName"]
+            sign_in = sign_in.with_host_keys_for(git)
             outcome = change_between(*sign_in.save(cluster, secret, owner=None))
             note(cluster.outcome(f"secret/{secret} {outcome}"))
         live, result = cluster.save(FUNCTION_SET, name, lambda it: _laid_over(manifest, it))

@@ -74,7 +74,9 @@ class Drafter:
             if checkout and self.flags.ref is None:
                 snapshot = Snapshot.of_folder(checkout.root, SETTINGS, git["baseDir"])
             else:
-                snapshot = fetch_source(validate(GitRepository, git), self._secret)
+                snapshot = fetch_source(
+                    validate(GitRepository, git), self._secret, self.flags.plain_http_hosts
+                )
         except InvalidSpec as error:
             raise ClientError(f"spec.source.gitRepository.{error}") from None
         except GitError as error:

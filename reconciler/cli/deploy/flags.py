@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, get_args
 
 import click
 
+from auth.users_host_keys import KNOWN_HOSTS
 from gitsync.content.verification import VerifyMode
 from reconciler.api.function import Signature
 from reconciler.api.languages import BUILT_IN
 from reconciler.api.resources import PROFILES
 from reconciler.cli.deploy import kafka_flags
 from reconciler.cli.options import Callback, Name
+from reconciler.cli.plain_http_flag import plain_http_hosts
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -59,6 +61,7 @@ class Flags:
     token_stdin: bool
     username: str | None
     ca_file: Path | None
+    plain_http_hosts: tuple[str, ...]
     auth_secret: str | None
     runtime: str | None
     handler: str | None
@@ -151,12 +154,15 @@ _OPTIONS = [
     click.option("--image", metavar="IMAGE", help="A ready image, instead of git."),
     click.option("--ssh-key", type=_FILE, help="Sign in with this private key."),
     click.option("--ssh-cert", type=_FILE, help="The key's certificate, if the host wants one."),
-    click.option("--known-hosts", type=_FILE, help="Pin the SSH host to its keys in this file."),
+    click.option(
+        "--known-hosts", type=_FILE, help=f"The SSH host's keys.  [default: from {KNOWN_HOSTS}]"
+    ),
     click.option("--token-stdin", is_flag=True, help="Sign in with a token on standard input."),
     click.option("--username", metavar="NAME", help="The token's user, if the host asks for one."),
     click.option("--github-app-id", metavar="ID", help="Sign in as this GitHub App."),
     click.option("--github-app-key", type=_FILE, help="The App's private key."),
     click.option("--ca-file", type=_FILE, help="Trust this certificate authority."),
+    plain_http_hosts,
     click.option("--auth-secret", type=Name(), help="Sign in with a Secret that exists."),
     click.option(
         "--runtime",

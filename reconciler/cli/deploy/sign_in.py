@@ -5,7 +5,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -13,11 +13,13 @@ import click
 from auth import CredentialError, read_credentials, read_tls
 from auth.credentials import APP_ID, APP_KEY, Kind
 from auth.known_hosts import host_label, pins_of
-from auth.text import as_utf8, decode_text
+from auth.text import decode_text
+from auth.users_host_keys import KNOWN_HOSTS, UsersHostKeys
 from gitsync.urls import GitUrl
 from reconciler.api.model import Json
 from reconciler.cli.deploy.flags import Flags
 from reconciler.cli.deploy.repository import url_of
+from reconciler.cli.output import note
 from reconciler.client.client_error import ClientError
 from reconciler.client.cluster import Cluster
 from reconciler.cluster.storage.shared_secrets import MADE_FOR, SHARED
@@ -30,6 +32,14 @@ class SignIn:
 
     function: str
     data: Mapping[str, bytes]
+    users_host_keys: str = ""
+    """The known_hosts of a Secret that would otherwise have none."""
+
+    def with_host_keys_for(self, git: Json) -> "SignIn":
+        """Take the lines for the repository's host, and for no other, from the user's own file."""
+        url = url_of(git)
+        known = url.scheme == "ssh" and pins_of(UsersHostKeys().load(""), url.host, url.port)
+        return replace(self, users_host_keys=known.lines(url.host, url.port)) if known else self
 
     def secret_name(self, url: GitUrl) -> str:
         """One for each scheme, host and port, so that no server is offered another's token."""
@@ -51,6 +61,9 @@ class SignIn:
         kept = (live or {}).get("data", {})
         if data.keys() & {"password", "ssh-privatekey", APP_KEY}:
             kept = {key: kept[key] for key in ("ca.crt", "known_hosts") if key in kept}
+        if self.users_host_keys and "known_hosts" not in kept | data:
+            note(f"The host's key is taken from {KNOWN_HOSTS}.")
+            data["known_hosts"] = base64.b64encode(self.users_host_keys.encode()).decode()
         metadata = {"name": name, "labels": {MADE_FOR: self.function}} | metadata
         if SHARED not in metadata["labels"]:
             metadata["ownerReferences"] = [_reference_to(owner)] if owner else []
@@ -61,7 +74,7 @@ def read_sign_in(function: str, flags: Flags) -> SignIn | None:
     files = {"ssh-privatekey": flags.ssh_key, "known_hosts": flags.known_hosts}
     files |= {"ssh-certificate": flags.ssh_cert, "ca.crt": flags.ca_file}
     files[APP_KEY] = flags.github_app_key
-    data = {key: as_utf8(path.read_bytes()) for key, path in files.items() if path}
+    data = {key: _text(path.read_bytes(), str(path)) for key, path in files.items() if path}
     if flags.username:
         data["username"] = flags.username.encode()
     if flags.token_stdin:
@@ -102,6 +115,14 @@ def auth_of(git: Json, flags: Flags, sign_in: SignIn | None, cluster: Cluster) -
     return {"type": "key" if is_ssh else _http_kind(sign_in.data), "secretName": name}
 
 
+def _text(content: bytes, origin: str) -> bytes:
+    """As UTF-8, however it was saved."""
+    try:
+        return decode_text(content).encode()
+    except UnicodeDecodeError:
+        raise ClientError(f"{origin} is not text. Save it as UTF-8, and a key as PEM.") from None
+
+
 def _http_kind(data: Mapping[str, bytes]) -> Kind:
     return "githubApp" if APP_ID in data else "bearer" if "bearerToken" in data else "basic"
 
@@ -115,8 +136,7 @@ def _check_file(kind: Kind, path: Path, data: Mapping[str, bytes]) -> None:
 
 
 def _check_known_hosts(path: Path, content: bytes, url: GitUrl) -> None:
-    """A host that the file does not name would be trusted on first use."""
-    if not pins_of(decode_text(content, "replace"), url.host, url.port):
+    if not pins_of(content.decode(), url.host, url.port):
         raise ClientError(
             f"{path} has no key for {host_label(url.host, url.port)}. "
             f"Add what 'ssh-keyscan -p {url.port} {url.host}' prints."
@@ -133,7 +153,7 @@ def _check_authority(path: Path, certificate: bytes) -> None:
 def _read_token() -> bytes:
     if sys.stdin.isatty():
         return str(click.prompt("Token", hide_input=True, err=True)).strip().encode()
-    token = as_utf8(sys.stdin.buffer.read()).strip()
+    token = _text(sys.stdin.buffer.read(), "--token-stdin: standard input").strip()
     if not token or b"\n" in token:
         raise ClientError("--token-stdin: standard input must hold the token alone, on one line.")
     return token
