@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Send a request to a Function and print the answer. A status of 400 or more is a failure.
 
-    Data that is JSON goes as application/json, and any other as text/plain or as bytes.
+    A JSON object or array goes as application/json, and other data as text/plain or as bytes.
 
     \b
       gitfn call orders

@@ -1,13 +1,13 @@
 """One request to a Function."""
 
 import http.client
-import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 from urllib.parse import quote
 
+from reconciler.api.media_types import media_type_of
 from reconciler.client.client_error import ClientError
 from reconciler.client.site import Site
 
@@ -38,7 +38,7 @@ def call(
     timeout: float,
 ) -> Iterator[Reply]:
     """A body goes as JSON, text or bytes, whichever it is, unless `headers` says otherwise."""
-    fields = {} if body is None else {"Content-Type": _content_type(body).encode()}
+    fields = {} if body is None else {"Content-Type": media_type_of(body).encode()}
     fields |= {key.title(): value for key, value in headers.items()}
     target = quote("/" + path.removeprefix("/"), safe="/?=&%+:@,;")
     entrance = site.enter(site.function(name), timeout)
@@ -67,13 +67,3 @@ def _chunks(response: http.client.HTTPResponse) -> Iterator[bytes]:
     yield from iter(response.read1, b"")
     if response.length:
         raise http.client.IncompleteRead(b"", response.length)
-
-
-def _content_type(body: bytes) -> str:
-    try:
-        json.loads(body.decode())
-    except UnicodeDecodeError:
-        return "application/octet-stream"
-    except ValueError:
-        return "text/plain; charset=utf-8"
-    return "application/json"

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Protocol
 from urllib.parse import quote_from_bytes
 
-from pydantic_core import from_json
+from reconciler.api.media_types import media_type_of
 
 EVENT_TYPE = "dev.gitfn.kafka.message"
 
@@ -56,22 +56,6 @@ def headers_for(message: Message, source: str) -> dict[str, str]:
     if "content-type" not in fields:
         fields["content-type"] = media_type_of(message.value or b"")
     return fields
-
-
-def media_type_of(value: bytes) -> str:
-    """Servers' JSON parsers take no bare number or string, so those go as text."""
-    if value.lstrip(b" \t\r\n")[:1] in (b"{", b"["):
-        try:
-            from_json(value, allow_inf_nan=False, cache_strings=False)
-        except ValueError:
-            pass
-        else:
-            return "application/json"
-    try:
-        value.decode()
-    except UnicodeDecodeError:
-        return "application/octet-stream"
-    return "text/plain; charset=utf-8"
 
 
 def dead_letter_headers(message: Message, cause: str, reply: bytes, calls: int) -> Headers:
