@@ -5,25 +5,23 @@ Either can be made again, so the store may lose its disk at any time. It never l
 """
 
 from reconciler.store.bucket import Bucket, BucketError, BucketSettings
-from reconciler.store.disk import DigestMismatch, Store, StoreFull
+from reconciler.store.disk import Store, StoreFull
 from reconciler.store.items import Item, Owner, Slot
 from reconciler.store.routes import add_store_routes, store_path
 from reconciler.store.shared import SharedStore
-from reconciler.store.tenants import Caller, Tenants, Unavailable
+from reconciler.store.tenants import Caller, Unavailable
 
 __all__ = [
     "Bucket",
     "BucketError",
     "BucketSettings",
     "Caller",
-    "DigestMismatch",
     "Item",
     "Owner",
     "SharedStore",
     "Slot",
     "Store",
     "StoreFull",
-    "Tenants",
     "Unavailable",
     "add_store_routes",
     "store_path",

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from reconciler.store import (
     Bucket,
-    DigestMismatch,
     Item,
     Owner,
     SharedStore,
@@ -15,6 +14,7 @@ from reconciler.store import (
     StoreFull,
 )
 from reconciler.store.items import parse_path, path_of
+from reconciler.store.disk import DigestMismatch
 from tests.servers.s3 import key_of
 from tests.store.harness import OWNER, layer, put, sha256
 from tests.waiting import eventually
