@@ -19,13 +19,13 @@ spec:
 {{- $function := "{{ $labels.function_namespace }}/{{ $labels.function }}" }}
 {{- $describe := "gitfn describe -n {{ $labels.function_namespace }} {{ $labels.function }}" }}
 {{- $alerts := list
-  (list "Down" (.Values.alerts.downFor | default "5m") "has no ready replica")
-  (list "Failing" (.Values.alerts.failingFor | default "1m") "keeps dying or fails its calls")
+  (list "Down" .Values.alerts.downFor "has no ready replica")
+  (list "Failing" .Values.alerts.failingFor "keeps dying or fails its calls")
   (list "RolledBack" .Values.alerts.rolledBackFor "was rolled back to an earlier revision")
   (list "GitFailing" .Values.alerts.gitFailingFor "cannot read its repository")
   (list "Refused" .Values.alerts.gitFailingFor "has an invalid spec, so its source is not read")
   (list "Behind" .Values.alerts.behindFor "is not serving its latest commit")
-  (list "TriggerFailing" (.Values.alerts.triggerFailingFor | default "5m") "has a trigger whose messages do not reach it")
+  (list "TriggerFailing" .Values.alerts.triggerFailingFor "has a trigger whose messages do not reach it")
 }}
 ---
 apiVersion: monitoring.coreos.com/v1
@@ -51,14 +51,14 @@ spec:
             description: For the cause, run `{{ $describe }}`.
         {{- end }}
         - alert: GitfnTriggerLagging
-          expr: max by (function_namespace, function, trigger) (gitfn_trigger_lag) > {{ .Values.alerts.triggerLag | default 1000 | int }}
-          for: {{ .Values.alerts.triggerLaggingFor | default "15m" }}
+          expr: max by (function_namespace, function, trigger) (gitfn_trigger_lag) > {{ .Values.alerts.triggerLag | int }}
+          for: {{ .Values.alerts.triggerLaggingFor }}
           labels:
             severity: {{ quote .Values.alerts.severity }}
           annotations:
             summary: Function {{ $function }} does not keep up with its trigger {{ "{{ $labels.trigger }}" }}.
             description: Speed up its handler, or add partitions and replicas. See `{{ $describe }}`.
-        {{- if (.Values.store.s3).bucket }}
+        {{- if .Values.store.s3.bucket }}
         - alert: GitfnBucketFailing
           expr: max(gitfn_store_bucket_failing{{ if .Values.serviceMonitor.enabled }}{namespace="{{ .Release.Namespace }}"}{{ end }}) > 0
           for: {{ .Values.alerts.gitFailingFor }}
@@ -71,7 +71,7 @@ spec:
         - alert: GitfnControllerAbsent
           {{- /* Only the ServiceMonitor is known to add the label that tells releases apart. */}}
           expr: absent(gitfn_leader{{ if .Values.serviceMonitor.enabled }}{namespace="{{ .Release.Namespace }}"}{{ end }} == 1)
-          for: {{ .Values.alerts.absentFor | default "5m" }}
+          for: {{ .Values.alerts.absentFor }}
           labels:
             severity: {{ quote .Values.alerts.severity }}
           annotations:
@@ -80,7 +80,7 @@ spec:
               Functions keep serving, but take no commits, and gitfn's other alerts are silent.
               Run `kubectl get pods -n {{ .Release.Namespace }}`.
 {{- end }}
-{{- if (.Values.grafanaDashboard).enabled }}
+{{- if .Values.grafanaDashboard.enabled }}
 ---
 apiVersion: v1
 kind: ConfigMap
