@@ -34,6 +34,7 @@ class _Functions(Collector):
         self.problems: dict[Key, list[str]] = {}
         self.down: set[Key] = set()
         self.asleep: set[Key] = set()
+        self.failing_schedules: set[Key] = set()
 
     def collect(self) -> Iterable[Metric]:
         problems = GaugeMetricFamily(
@@ -45,6 +46,7 @@ class _Functions(Collector):
         with self.lock:
             found = [(key, each) for key, some in self.problems.items() for each in some]
             found += [(key, "Down") for key in self.down]
+            found += [(key, "ScheduleFailing") for key in self.failing_schedules]
             counts = Count(self.readiness.values())
         for key, problem in found:
             problems.add_metric([*key, problem], 1)
@@ -95,6 +97,13 @@ def observe_replicas(key: Key, *, wanted: int, available: int, is_asleep: bool =
             _FUNCTIONS.down.discard(key)
 
 
+def observe_schedules(key: Key, *, is_failing: bool) -> None:
+    """`is_failing` says that the last call of one of its schedules has failed."""
+    with _FUNCTIONS.lock:
+        failing = _FUNCTIONS.failing_schedules
+        (failing.add if is_failing else failing.discard)(key)
+
+
 def observe(key: Key, before: FunctionStatus, after: FunctionStatus, seen_at: float | None) -> None:
     old, new = before.condition(READY), after.condition(READY)
     with _FUNCTIONS.lock:
@@ -126,3 +135,4 @@ def forget(key: Key) -> None:
         _FUNCTIONS.problems.pop(key, None)
         _FUNCTIONS.down.discard(key)
         _FUNCTIONS.asleep.discard(key)
+        _FUNCTIONS.failing_schedules.discard(key)

@@ -1,11 +1,9 @@
 """`spec.schedules` without CronJobs."""
 
-import http.client
-import json
+import secrets
 import threading
 from collections.abc import Sequence
-from contextlib import closing
-from http import HTTPStatus
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from apscheduler.events import EVENT_JOB_MISSED, JobExecutionEvent
@@ -14,11 +12,12 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from reconciler.api import cron
 from reconciler.api.function import Schedule
-from reconciler.engine import Key
+from reconciler.api.variable_size import schedule_body
+from reconciler.engine import Key, metrics
 from reconciler.local.console import Console
 from reconciler.local.gateway import Routes
+from reconciler.triggers.scheduled_call import LATE_SECONDS, Failure, call_until_taken, post
 
-LATE_SECONDS = 300  # a call that a sleeping laptop missed by more than this is left out
 LOOK_SECONDS = 2.0
 
 
@@ -28,6 +27,9 @@ class Schedules:
         self._console = console
         self._current: dict[Key, list[Schedule]] = {}
         self._running: set[tuple[Key, str]] = set()
+        self._failed: set[tuple[Key, str]] = set()
+        self._lock = threading.Lock()
+        self._sequence = secrets.token_hex(8)  # so that no other caller can hold up a schedule
         # A job only starts a thread, so that a slow call holds up neither the clock nor Ctrl-C.
         self._clock = BackgroundScheduler(
             timezone="UTC",
@@ -47,7 +49,9 @@ class Schedules:
         for schedule in schedules:
             if schedule not in before:
                 self._add(key, schedule)
-        self._current[key] = list(schedules)
+        with self._lock:
+            self._current[key] = list(schedules)
+            self._observe(key)
 
     def close(self) -> None:
         self._closed.set()
@@ -61,15 +65,30 @@ class Schedules:
             return
         self._running.add((key, schedule.name))
         try:
-            with self._routes.borrow_awake(key.name) as port:
-                failure = _post(port, schedule) if port else "the Function is not serving"
+            failure = call_until_taken(partial(self._call_once, key, schedule))
         finally:
             self._running.discard((key, schedule.name))
+        with self._lock:
+            (self._failed.add if failure else self._failed.discard)((key, schedule.name))
+            self._observe(key)
         self._console.journal.add_call(key.name, schedule.name, failure)
         if failure:
             self._console.error(key.name, f"{title} failed: {failure}")
         else:
             self._console.say(key.name, f"{title} ran")
+
+    def _call_once(self, key: Key, schedule: Schedule) -> Failure | None:
+        if all(each.name != schedule.name for each in self._current[key]):
+            return Failure("it was removed before the Function took its call", may_repeat=False)
+        with self._routes.borrow_awake(key.name) as port:
+            if port is None:
+                return Failure("the Function is not serving", may_repeat=True)
+            sequence = f"{self._sequence}/{schedule.name}"
+            return post(f"http://127.0.0.1:{port}/", schedule_body(schedule.data), sequence)
+
+    def _observe(self, key: Key) -> None:
+        is_failing = any((key, each.name) in self._failed for each in self._current[key])
+        metrics.observe_schedules(key, is_failing=is_failing)
 
     def _keep_looking(self) -> None:
         """The scheduler waits on a clock that stands still while the machine sleeps."""
@@ -92,18 +111,3 @@ class Schedules:
         )
         due = job.next_run_time.astimezone(ZoneInfo(schedule.time_zone))
         self._console.say(key.name, f"Schedule {schedule.name} runs next: {due:%Y-%m-%d %H:%M %Z}")
-
-
-def _post(port: int, schedule: Schedule) -> str | None:
-    """Returns what went wrong."""
-    body = "" if schedule.data is None else json.dumps(schedule.data)
-    with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
-        try:
-            connection.request("POST", "/", body, {"Content-Type": "application/json"})
-            reply = connection.getresponse()
-            reply.read()
-        except (OSError, http.client.HTTPException):
-            return "the Function closed the connection without an answer"
-    if reply.status >= HTTPStatus.BAD_REQUEST:
-        return f"the Function answered {reply.status} {reply.reason}"
-    return None

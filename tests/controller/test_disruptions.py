@@ -79,7 +79,9 @@ def test_selectors_are_read_as_kubernetes_does(key, operator, values, is_selecte
     assert selects({"matchExpressions": [requirement]}, {"team": "shop"}) is is_selected
 
 
-def test_a_schedule_passes_a_quota_on_limits_and_a_refusal_is_told(app, kube, namespace):
+def test_a_schedule_passes_a_quota_on_limits_and_a_refusal_is_told(
+    app, kube, namespace, controller
+):
     app.edit(schedules=[{"name": "daily", "cron": "@daily"}])
     (cron,) = eventually(lambda: kube.list(*CRON_JOB, namespace))
     hard = dict.fromkeys(["limits.cpu", "limits.memory", "requests.cpu", "requests.memory"], "1G")
@@ -102,3 +104,6 @@ def test_a_schedule_passes_a_quota_on_limits_and_a_refusal_is_told(app, kube, na
 
     app.wait_for_warning("Schedule daily failed: the cluster refuses its pods: exceeded quota: all")
     assert [event["reason"] for event in app.events()].count("ScheduleFailed") == 1
+    eventually(lambda: b'problem="ScheduleFailing"' in controller.get("/metrics").data)
+    app.edit(schedules=None)
+    eventually(lambda: b"ScheduleFailing" not in controller.get("/metrics").data)

@@ -42,6 +42,7 @@ def test_calls_carry_their_data_and_each_outcome_is_printed(laptop):
     run.prints("jobs +Schedule full ran")
     run.prints("jobs +Schedule bare ran")
     run.prints("jobs +error: Schedule bad failed: the Function answered 500")
+    assert 'problem="ScheduleFailing"' in run.control("/metrics").text
 
     laptop.write(scheduled(full={"full": False}, stuck={"hang": True}))
     run.prints(r"got POST \{'full': False\}")
@@ -49,6 +50,34 @@ def test_calls_carry_their_data_and_each_outcome_is_printed(laptop):
     failures, calls = run.output.count("bad failed"), run.output.count("full ran")
     run.until(lambda: run.output.count("full ran") > calls + 3)
     assert run.output.count("bad failed") <= failures + 1
+    assert "ScheduleFailing" not in run.control("/metrics").text
+
+
+def test_a_call_waits_for_the_last_one_that_timed_out_and_is_not_lost(laptop):
+    source = """
+import threading
+
+BUSY, FREED = threading.Lock(), threading.Event()
+
+def main(event, context):
+    if event["extensions"]["request"].method == "GET":
+        return FREED.set()
+    if not BUSY.acquire(blocking=False):
+        return print("calls overlap")
+    FREED.wait()
+    BUSY.release()
+"""
+    laptop.gitfn = [sys.executable, "-c", EVERY_MOMENT]
+    fields = {"schedules": [{"name": "slow", "cron": "@daily"}]}
+    fields["env"] = [{"name": "FUNC_TIMEOUT", "value": "1"}]
+    run = laptop.run(function("jobs", inline({"handler.py": source}), **fields))
+
+    run.prints(r"(?s)Schedule slow failed: the Function answered 408.*Schedule slow is skipped")
+    run.serving("jobs")
+
+    run.prints("Schedule slow ran")
+    assert "calls overlap" not in run.output
+    assert "answered 503" not in run.output
 
 
 def test_the_next_call_is_announced_in_its_time_zone_and_weekday_0_is_sunday(laptop):

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from typing import NamedTuple
 
 import pytest
@@ -22,6 +23,8 @@ _numbers = itertools.count()
 class Call(NamedTuple):
     headers: dict
     body: bytes
+    port: int
+    """The caller's, which tells its connections apart."""
 
 
 class Handler:
@@ -47,7 +50,8 @@ class Handler:
 
     async def _handle(self, request):
         headers = {name.lower(): value for name, value in request.headers.items()}
-        self.calls.append(call := Call(headers, await request.read()))
+        _, port = request.transport.get_extra_info("peername")
+        self.calls.append(call := Call(headers, await request.read(), port))
         while (answer := self.answer(call)) is None:
             await asyncio.sleep(0.02)
         if answer == "drop":
@@ -92,16 +96,18 @@ def consume(handler):
     """`consume(broker, topic, secret=..., **fields)` starts a consumer, and does not wait."""
     started = []
 
-    def start(broker, topic, *, secret=None, pace=QUICK, **fields):
+    def start(broker, topic, *, secret=None, pace=QUICK, plan=None, **fields):
         kafka = {"brokers": [broker.address], "topic": topic, "group": f"group-{next(_numbers)}"}
         kafka |= fields | ({} if secret is None else {"secretName": "login"})
-        plan = ConsumerPlan(
+        added_now = {"since": {"new": time.time() + 0.002}}  # timestamps are in milliseconds
+        whole = ConsumerPlan(
             namespace="shop",
             function="orders",
             url=f"http://127.0.0.1:{handler.server.port}/",
             triggers=[Trigger(name="new", kafka=kafka)],
+            **added_now | (plan or {}),
         )
-        started.append(Running(plan, {"login": secret}, pace))
+        started.append(Running(whole, {"login": secret}, pace))
         return started[-1]
 
     yield start

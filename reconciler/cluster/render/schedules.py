@@ -10,6 +10,7 @@ from reconciler.cluster.render import pod_defaults
 from reconciler.cluster.render.helper import helper_container
 from reconciler.cluster.render.scripts import literal, script
 from reconciler.engine.revisions import fingerprint
+from reconciler.triggers.scheduled_call import CALL_SECONDS, LATE_SECONDS, SEQUENCE_VARIABLE
 
 # Kubernetes appends 11 characters to name each Job.
 _READABLE_LENGTH = 52 - len("-123456")
@@ -28,13 +29,13 @@ def cron_job(
         "schedule": cron.parse(schedule.cron).line,
         "timeZone": schedule.time_zone,
         "concurrencyPolicy": "Forbid",
-        "startingDeadlineSeconds": 300,
+        "startingDeadlineSeconds": LATE_SECONDS,
         "successfulJobsHistoryLimit": 1,
         "failedJobsHistoryLimit": 3,
-        # A handler need not be idempotent, so a failed call is not repeated.
+        # A handler need not be idempotent, so only the pod knows which calls to repeat.
         "jobTemplate": {
             "metadata": {},  # which Kubernetes before 1.34 returns with a null timestamp
-            "spec": {"backoffLimit": 0, "activeDeadlineSeconds": 3600, "template": pod},
+            "spec": {"backoffLimit": 0, "activeDeadlineSeconds": CALL_SECONDS, "template": pod},
         },
     }
     metadata = (
@@ -53,8 +54,14 @@ def _pod(function: Function, schedule: Schedule, settings: ControllerSettings) -
     defaults = settings.function_pods
     url = f"http://{function.metadata.name}.{function.metadata.namespace}.svc/"
     container = {
-        **helper_container("call", settings, [script("scheduled_call.py"), url]),
-        "env": [{"name": SCHEDULE_DATA, "value": literal(schedule_body(schedule.data))}],
+        **helper_container(
+            "call", settings, [script("scheduled_call.py", "reconciler.triggers"), url]
+        ),
+        "env": [
+            {"name": SCHEDULE_DATA, "value": literal(schedule_body(schedule.data))},
+            # Other callers do not know the UID, and so cannot hold up the schedule.
+            {"name": SEQUENCE_VARIABLE, "value": f"{function.metadata.uid}/{schedule.name}"},
+        ],
     }
     return {
         "containers": [container],

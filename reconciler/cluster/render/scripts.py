@@ -12,9 +12,8 @@ def literal(text: str) -> str:
 
 
 @cache
-def script(name: str) -> str:
-    """A script of this package."""
-    return _compact(files("reconciler.cluster.render").joinpath(name).read_text())
+def script(name: str, package: str = "reconciler.cluster.render") -> str:
+    return _compact(files(package).joinpath(name).read_text())
 
 
 @cache

@@ -14,7 +14,7 @@ from reconciler.cluster.watching.watches import Watches
 from reconciler.cluster.workloads.children import Children
 from reconciler.cluster.workloads.diagnosis import diagnose, refusal_of_pods
 from reconciler.cluster.workloads.instances import unix_time
-from reconciler.engine import Event, Key
+from reconciler.engine import Event, Key, metrics
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import CRON_JOB, EVENT, POD
 
@@ -48,7 +48,12 @@ class CronJobs:
             self._ours.ensure(function, live.pop(schedule.name, None), build)
         for unwanted in live.values():
             self._ours.delete(unwanted)
-        self._report_stuck_calls(function, found)
+        kept = [each for each in found if label(each, SCHEDULE) not in live]
+        self._report_stuck_calls(function, kept)
+        pods = self._watches.pods_of(function, Role.SCHEDULE) if kept else []
+        is_failing = any(has_failed(each, pods) for each in kept)
+        key = Key.of(function)
+        metrics.observe_schedules(key, is_failing=is_failing or bool(self._reported.get(key)))
 
     def forget(self, key: Key) -> None:
         self._ours.forget(key)
@@ -94,6 +99,22 @@ class CronJobs:
         cause = next((end["message"] for end in ends if end.get("message")), "its pod was stopped")
         key = Key(new["metadata"]["namespace"], label(new, FUNCTION_NAME) or "")
         self._tell(key, _failure(new, cause))
+
+
+def has_failed(cron: Json, pods: list[Json]) -> bool:
+    """Whether the last call of this CronJob that has ended is a failure."""
+    status = cron.get("status", {})
+    scheduled, succeeded = status.get("lastScheduleTime", ""), status.get("lastSuccessfulTime", "")
+    ended = [
+        (pod["metadata"]["creationTimestamp"], phase)
+        for pod in pods
+        if label(pod, SCHEDULE) == label(cron, SCHEDULE)
+        and (phase := pod["status"].get("phase")) in ("Failed", "Succeeded")
+    ]
+    began, phase = max(ended, default=("", None))
+    if scheduled > began and not status.get("active"):  # its pod is gone, or never was
+        return bool(scheduled > succeeded)
+    return phase == "Failed" and began >= succeeded
 
 
 def _job_prefix(pod: Json) -> str:
