@@ -7,7 +7,7 @@ from pydantic import Field
 from reconciler.api.model import Json, Model
 from reconciler.api.reasons import Reason
 from reconciler.api.revision import Revision
-from reconciler.api.triggers import TriggerStatus
+from reconciler.api.triggers import Subscription, TriggerStatus
 
 FORMAT_VERSION = 1
 
@@ -116,6 +116,7 @@ class Rollout(Model):
     handled_restart: str | None = None
     inherited: Inherited | None = None
     reported: Report | None = None
+    subscriptions: tuple[Subscription, ...] | None = None
 
     @property
     def newest(self) -> Revision | None:
@@ -158,6 +159,11 @@ class FunctionStatus(Model):
 
     def condition(self, kind: str) -> Condition | None:
         return next((found for found in self.conditions if found.type == kind), None)
+
+    @property
+    def subscriptions(self) -> dict[str, Subscription]:
+        """By the name of their trigger."""
+        return {it.trigger: it for it in (self.rollout and self.rollout.subscriptions) or ()}
 
 
 class NewerFormat(Exception):

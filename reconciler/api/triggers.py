@@ -38,9 +38,9 @@ class KafkaSource(Closed):
     secret_name: ObjectName | None = None
     """A Secret with the TLS and SASL settings. Without one, the connection is plain."""
     group: _KafkaName | None = None
-    """The consumer group. Defaults to gitfn.NAMESPACE.FUNCTION.TRIGGER."""
+    """The consumer group. Defaults to gitfn.NAMESPACE.FUNCTION.TRIGGER.INSTALLATION."""
     start_at: Literal["latest", "earliest"] = "latest"
-    """Where a group that has no offsets begins. Defaults to latest."""
+    """Begin with the messages since the trigger was added (latest, the default), or with all."""
     retries: Annotated[Int32, Field(ge=0, le=1000)] = 3
     """How often a failed call is repeated before its message is given up. Defaults to 3."""
     dead_letter_topic: _KafkaName | None = None
@@ -56,6 +56,17 @@ class Trigger(Closed):
     def group(self, namespace: str, function: str) -> str:
         """Brokers keep the offsets under this name, so the default may never change."""
         return self.kafka.group or f"gitfn.{namespace}.{function}.{self.name}"
+
+
+class Subscription(Model):
+    """What is remembered of a trigger, so that it finds its place in the topic again."""
+
+    trigger: str
+    topic: str
+    group: str
+    """Its consumer group, unless the spec names one."""
+    since: str | None = None
+    """From when its messages are wanted. Absent for a trigger that is older than this record."""
 
 
 class TriggerStatus(Model):

@@ -1360,7 +1360,7 @@ spec:
                           - message: must be letters, digits, '.', '_' and '-'
                             rule: self.matches(r'^([-A-Za-z0-9._]+)$')
                         group:
-                          description: The consumer group. Defaults to gitfn.NAMESPACE.FUNCTION.TRIGGER.
+                          description: The consumer group. Defaults to gitfn.NAMESPACE.FUNCTION.TRIGGER.INSTALLATION.
                           maxLength: 249
                           type: string
                           x-kubernetes-validations:
@@ -1382,7 +1382,8 @@ spec:
                               digit at each end
                             rule: self.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$')
                         startAt:
-                          description: Where a group that has no offsets begins. Defaults to latest.
+                          description: Begin with the messages since the trigger was added (latest, the
+                            default), or with all.
                           enum:
                           - latest
                           - earliest
@@ -2321,6 +2322,28 @@ spec:
                   source:
                     description: A hash of the source that last had an answer.
                     type: string
+                  subscriptions:
+                    items:
+                      description: What is remembered of a trigger, so that it finds its place in the
+                        topic again.
+                      properties:
+                        group:
+                          description: Its consumer group, unless the spec names one.
+                          type: string
+                        since:
+                          description: From when its messages are wanted. Absent for a trigger that is
+                            older than this record.
+                          type: string
+                        topic:
+                          type: string
+                        trigger:
+                          type: string
+                      required:
+                      - trigger
+                      - topic
+                      - group
+                      type: object
+                    type: array
                   target:
                     description: The revision that should be serving.
                     properties:
