@@ -8,8 +8,6 @@ from reconciler.api.languages import LANGUAGES, Language
 
 SOURCE = "function"
 """The source's folder beside the server, in a Node.js image and on a laptop."""
-ROUTED = "FUNC_ROUTED"
-"""Makes the server refuse a request for /metrics that came through a proxy."""
 
 
 class HandlerVariables(NamedTuple):
@@ -25,7 +23,12 @@ def identity_variables(function: Function) -> dict[str, str]:
 
 
 def handler_variables(
-    spec: FunctionSpec, language: Language | None, source_dir: str, folder: str | None = None
+    spec: FunctionSpec,
+    language: Language | None,
+    source_dir: str,
+    folder: str | None = None,
+    *,
+    has_first_defaults: bool = False,
 ) -> HandlerVariables:
     """`folder` is the Function's own within `source_dir`, if that holds more of a repository."""
     defaults = {
@@ -42,8 +45,8 @@ def handler_variables(
         fixed = {"FUNCTION_PATH": f"{source_dir}/{folder}" if folder else source_dir}
     if spec.signature:
         fixed["FUNC_SIGNATURE"] = spec.signature
-    if spec.routes:
-        fixed[ROUTED] = "1"
+    if language == "python" and has_first_defaults:
+        fixed["FUNC_SWAP_FRAMEWORK"] = "1"  # it may be serving with a pin that cannot be imported
     return HandlerVariables(defaults, fixed)
 
 
@@ -51,8 +54,8 @@ def ignored_variables(spec: FunctionSpec, language: Language | None) -> list[str
     """A warning for each entry of `spec.env` that has no effect."""
     fixed = handler_variables(spec, language, "").fixed
     return [
-        f"spec.env: {variable.name} is ignored, since gitfn sets it from baseDir, spec.handler, "
-        "spec.signature and spec.routes; remove it"
+        f"spec.env: {variable.name} is ignored, since gitfn sets it from baseDir, spec.handler "
+        "and spec.signature; remove it"
         for variable in spec.env
         if variable.name in fixed
     ]

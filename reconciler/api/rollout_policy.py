@@ -21,6 +21,14 @@ def _check_headers(headers: dict[str, str]) -> dict[str, str]:
     return headers
 
 
+def _check_data(data: JsonValue) -> JsonValue:
+    try:
+        json.dumps(data, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise ValueError("holds half of a surrogate pair; write the whole character") from None
+    return data
+
+
 class SmokeTest(Closed):
     path: Annotated[str, Field(max_length=2048), matching("/.*", "must start with /")] = "/"
     """With its query, if any. Defaults to /."""
@@ -29,16 +37,18 @@ class SmokeTest(Closed):
         | None
     ) = None
     """Defaults to GET, or to POST with data."""
-    data: Annotated[JsonValue, WithJsonSchema({"x-kubernetes-preserve-unknown-fields": True})] = (
-        Field(default=None, repr=False)
-    )
+    data: Annotated[
+        JsonValue,
+        AfterValidator(_check_data),
+        WithJsonSchema({"x-kubernetes-preserve-unknown-fields": True}),
+    ] = Field(default=None, repr=False)
     """The body. Text is sent as it is, and anything else as JSON."""
     headers: Annotated[StringMap, AfterValidator(_check_headers)] | None = Field(None, repr=False)
     """The request's headers. Like all of the spec, they are no place for a secret."""
     status: Annotated[Int32, Field(ge=100, le=599)] | None = None
     """The status that must come back. Defaults to any from 200 to 299."""
     contains: Annotated[Text, Field(max_length=1024)] | None = None
-    """Text that the first MiB of the reply must hold."""
+    """Text that the first MiB of the reply must hold, as it is or escaped as in JSON."""
 
 
 def _check_size(tests: list[SmokeTest]) -> list[SmokeTest]:
@@ -48,17 +58,16 @@ def _check_size(tests: list[SmokeTest]) -> list[SmokeTest]:
     return tests
 
 
-OPTED_IN = {"maxErrorPercent": 50}
-"""The `rollout` of a Function that gitfn itself creates: it goes back when its calls fail."""
-
-
 class RolloutPolicy(Closed):
     probation: (
         Annotated[str, Field(max_length=LONGEST_TEXT), duration_between("0s", "24h")] | None
     ) = None
     """For how long a new revision is watched; 0s turns that off. The chart sets the default."""
     max_error_percent: Annotated[Int32, Field(ge=0, le=100)] | None = None
-    """A revision on probation goes back if more of its calls fail. The chart sets the default."""
+    """A revision on probation is rolled back if more of its calls fail; 100 turns that off.
+
+    Defaults to 50.
+    """
     smoke_tests: Annotated[list[SmokeTest], Field(max_length=32), AfterValidator(_check_size)] = (
         Field(default_factory=list)
     )

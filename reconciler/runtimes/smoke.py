@@ -6,17 +6,19 @@ fails, it exits with 65 and leaves the reason in the termination log. No message
 
 import http.client
 import json
+import re
 import socket
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 HOST = "127.0.0.1"
 READ_BYTES = 1 << 20
+JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 
 
 def first_failure(port: int, seconds: float, tests: Sequence[Mapping[str, Any]]) -> str | None:
@@ -29,22 +31,28 @@ def first_failure(port: int, seconds: float, tests: Sequence[Mapping[str, Any]])
 
 
 def _failure(port: int, seconds: float, method: str, test: Mapping[str, Any]) -> str | None:
-    body, headers = _body_of(test.get("data"))
-    headers |= {name.title(): value.encode() for name, value in test.get("headers", {}).items()}
     with closing(http.client.HTTPConnection(HOST, port, timeout=seconds)) as connection:
         try:
-            connection.request(method, quote(test["path"], safe="/?=&%+:@,;"), body, headers)
+            _send(connection, method, test)
             reply = connection.getresponse()
             wanted = test.get("status")
             if reply.status != wanted if wanted else reply.status // 100 != 2:
                 return f"answered {reply.status}, not {wanted or '2xx'}"
-            if "contains" in test and not _holds(reply, test["contains"].encode(), seconds):
+            if "contains" in test and not _holds(reply, test["contains"], seconds):
                 return f"answered without the text {test['contains']!r}"
         except TimeoutError:
             return f"was not answered within {seconds:g} s"
         except (OSError, http.client.HTTPException):
             return "lost its connection before the answer"
+        except ValueError as error:
+            return f"cannot be sent as it is written ({type(error).__name__})"
     return None
+
+
+def _send(connection: http.client.HTTPConnection, method: str, test: Mapping[str, Any]) -> None:
+    body, headers = _body_of(test.get("data"))
+    headers |= {name.title(): value.encode() for name, value in test.get("headers", {}).items()}
+    connection.request(method, quote(test["path"], safe="/?=&%+:@,;"), body, headers)
 
 
 def _body_of(data: object) -> tuple[bytes | None, dict[str, bytes]]:
@@ -55,14 +63,25 @@ def _body_of(data: object) -> tuple[bytes | None, dict[str, bytes]]:
     return json.dumps(data).encode(), {"Content-Type": b"application/json"}
 
 
-def _holds(reply: http.client.HTTPResponse, text: bytes, seconds: float) -> bool:
+def _holds(reply: http.client.HTTPResponse, text: str, seconds: float) -> bool:
     """Reads no further than it must, since the reply may be a stream with no end."""
+    charset = reply.headers.get_content_charset("utf-8")
     seen, deadline = b"", time.monotonic() + seconds
-    while text not in seen and len(seen) < READ_BYTES and time.monotonic() < deadline:
+    while len(seen) < READ_BYTES and time.monotonic() < deadline:
         if not (chunk := reply.read1(READ_BYTES)):
             break
         seen += chunk
-    return text in seen
+        if text.encode() in seen or text in _as_read(seen, charset):
+            return True
+    return False
+
+
+def _as_read(body: bytes, charset: str) -> str:
+    """The text as a caller gets it, with JSON's escapes resolved."""
+    text = ""
+    with suppress(LookupError):
+        text = body.decode(charset, "replace")
+    return JSON_ESCAPES.sub(lambda found: str(json.loads(f'"{found[0]}"')), text)
 
 
 def _wait_until_listening(port: int) -> None:

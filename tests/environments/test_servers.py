@@ -73,12 +73,11 @@ def test_a_call_in_flight_is_reported_and_outlasts_the_signal(serve, tmp_path):
 
 
 @EVERY
-@pytest.mark.parametrize(("routed", "status"), [("1", 404), ("", 200)])
-def test_a_routed_function_keeps_its_report_from_strangers(serve, routed, status):
-    server = serve(FUNC_ROUTED=routed)
+def test_a_forwarded_request_gets_no_report(serve):
+    server = serve()
 
     for name in ("Forwarded", "X-Forwarded-For", "x-forwarded-host", "X-Real-IP"):
-        assert server.call(REPORT, headers={name: ""}).status == status
+        assert server.call(REPORT, headers={name: ""}).status == 404
     assert server.call("/healthz", headers={"Forwarded": "for=a"}).status == 200
     assert server.call(REPORT, headers={"X-Forwarded-Proto": "http"}).json["finished"] == 0
 
@@ -167,6 +166,14 @@ def test_results_become_replies_on_one_connection(serve):
         return values["function_calls_total"], values["function_failures_total"]
 
     eventually(lambda: counts() == (6, 1))
+
+
+@pytest.mark.parametrize("language", among("ruby"))
+def test_an_array_beside_a_status_is_json(serve):
+    server = serve()
+
+    assert server.call("/names").json == []
+    assert server.call("/names?ann=1&bob=2").json == ["ann", "bob"]
 
 
 @KUBELESS

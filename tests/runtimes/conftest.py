@@ -1,6 +1,7 @@
 import contextlib
 import http.server
 import itertools
+import re
 import threading
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,10 @@ class Received(NamedTuple):
 
 
 class Sink(http.server.ThreadingHTTPServer):
-    """Stands in for an event publisher, a trace collector or any service that a handler calls."""
+    """Stands in for an event publisher, a trace collector or any service that a handler calls.
+
+    An event that holds `answer-503` gets that status, and a redirect leads to a 200.
+    """
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_POST(self):
@@ -32,7 +36,15 @@ class Sink(http.server.ThreadingHTTPServer):
                 self.rfile.readline()
             headers = {name.lower(): value for name, value in self.headers.items()}
             self.server.received.append(Received(self.path, headers, body))
-            self.send_response(200)
+            asked = self.path == "/publish" and re.search(rb"answer-(\d+)", body)
+            self._answer(int(asked[1]) if asked else 200)
+
+        def do_GET(self):
+            self._answer(200)
+
+        def _answer(self, status):
+            self.send_response(status)
+            self.send_header("Location", "/moved")
             self.send_header("Content-Type", "text/csv")
             self.send_header("Content-Length", "0")
             self.end_headers()

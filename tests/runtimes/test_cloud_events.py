@@ -1,5 +1,6 @@
 """CloudEvents in and out."""
 
+import base64
 import json
 import subprocess
 from datetime import datetime
@@ -60,8 +61,31 @@ def test_a_json_string_in_a_binary_event_is_parsed_once(server):
     assert server.post("/fields", '"[1]"', JSON, HEADERS).json["data"] == "[1]"
 
 
-def test_python_parses_json_whatever_its_content_type(shared):
-    assert shared("python").post("/fields", "[1]", "text/plain", HEADERS).json["data"] == [1]
+@pytest.mark.parametrize(
+    ("content_type", "payload", "data"),
+    [
+        ("text/plain; charset=utf-8", b"1.10", {"bytes": b"1.10".hex()}),
+        ("application/octet-stream", b"[1]", {"bytes": b"[1]".hex()}),
+        ("Application/vnd.api+JSON; charset=utf-8", b"1.10", 1.1),
+        (None, b"[1]", [1]),
+        (None, b"[1", {"bytes": b"[1".hex()}),
+    ],
+)
+def test_python_goes_by_the_type_of_the_data_in_both_modes(shared, content_type, payload, data):
+    server = shared("python")
+    headers = HEADERS | ({"Content-Type": content_type} if content_type else {})
+    encoded = {"datacontenttype": content_type, "data_base64": base64.b64encode(payload).decode()}
+
+    replies = [
+        server.call("/fields", "POST", payload, headers),
+        server.post("/fields", json.dumps(ATTRIBUTES | encoded), STRUCTURED),
+    ]
+
+    assert [reply.json["data"] for reply in replies] == [data] * 2
+
+
+def test_data_that_claims_to_be_json_and_is_not_gets_400(server):
+    assert server.post("/fields", "[1", JSON, HEADERS).status == 400
 
 
 def test_an_event_without_data_keeps_its_attributes(server):
@@ -109,6 +133,12 @@ def test_a_response_event_takes_after_the_incoming_one(server, sink):
         "data": "yes",
         "datacontenttype": "text/plain",
     }
+
+
+@pytest.mark.parametrize("method", ["emit", "publish"])
+@pytest.mark.parametrize(("answer", "status"), [(202, 200), (307, 200), (302, 500), (503, 500)])
+def test_an_event_that_the_publisher_did_not_take_fails_the_call(server, method, answer, status):
+    assert server.post(f"/{method}?id=answer-{answer}", "{}", JSON, HEADERS).status == status
 
 
 def test_emitting_without_a_publisher_names_the_variable(start, language):

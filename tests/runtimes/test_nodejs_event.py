@@ -24,7 +24,7 @@ def results(tmp_path_factory):
     ("result", "expected"),
     {
         "true": (200, "true"),
-        "false": (200, ""),
+        "false": (200, "false"),
         "infinity": FAILED,
         "response": (403, '{"no":1}'),
         "empty-response": (204, ""),

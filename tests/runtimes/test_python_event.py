@@ -14,6 +14,7 @@ from tests.waiting import eventually
 
 HANDLER = """
 import asyncio, dataclasses, datetime, decimal, enum, io, threading, time, types, uuid
+import urllib.error, urllib.request
 import bottle
 
 @dataclasses.dataclass
@@ -67,6 +68,12 @@ def broken():
     yield "begun"
     raise KeyError
 
+def by_urllib(url):
+    try:
+        return urllib.request.urlopen(url)
+    except urllib.error.HTTPError as refusal:
+        return refusal
+
 class Slow:
     def __str__(self):
         time.sleep(0.001)
@@ -95,10 +102,19 @@ def returning(code):
         ("[1, 2]", (200, JSON, "[1, 2]")),
         ("['a', {'b': 1}]", (200, JSON, '["a", {"b": 1}]')),
         ("True", (200, JSON, "true")),
-        ("False", (200, HTML, "")),
+        ("False", (200, JSON, "false")),
+        ("0.0", (200, JSON, "0.0")),
+        ("decimal.Decimal(0)", (200, JSON, '"0"')),
+        ("[], 404", (404, JSON, "[]")),
+        ("()", (200, JSON, "[]")),
+        ("None", (200, HTML, "")),
+        ("datetime.timedelta(0)", FAILED),
+        ("[b'a', b'b']", (200, HTML, "ab")),
+        ("['a,', 'b'], 200, {'Content-Type': 'text/csv'}", (200, "text/csv", "a,b")),
+        ("{}, 400, {'Content-Type': 'application/a+json'}", (400, "application/a+json", "{}")),
         ("{'e': 'no'}, 404", (404, JSON, '{"e": "no"}')),
         ("'a,b', 201, {'Content-Type': 'text/csv'}", (201, "text/csv", "a,b")),
-        ("'a', 'b'", (200, HTML, "ab")),
+        ("'a', 'b'", (200, JSON, '["a", "b"]')),
         ("1, 2", FAILED),
         ("{'t': datetime.datetime(2026, 1, 2, 3, 4)}", (200, JSON, '{"t": "2026-01-02T03:04:00"}')),
         ("[decimal.Decimal('1.10')]", (200, JSON, '["1.10"]')),
@@ -127,9 +143,17 @@ def test_a_result_is_sent_rightly_or_not_at_all(server, code, expected):
     assert [(r.status, r.headers["Content-Type"], r.text) for r in replies] == [expected] * 2
 
 
-def test_the_log_says_once_how_to_get_json_from_a_list_of_strings(server):
-    assert [server.call(returning("['ann', 'bob']")).text for _ in "12"] == ["annbob"] * 2
-    assert server.output.count("To get JSON") == 1
+@pytest.mark.parametrize("status", [201, 403])
+@pytest.mark.parametrize(
+    "get",
+    ["by_urllib({})", "__import__('requests').get({})", "__import__('urllib3').request('GET', {})"],
+)
+def test_a_clients_reply_is_passed_on_with_its_status(server, get, status):
+    url = f"http://127.0.0.1:{server.port}" + returning(f"[1], {status}")
+
+    reply = server.call(returning(get.format(repr(url))))
+
+    assert (reply.status, reply.headers["Content-Type"], reply.text) == (status, JSON, "[1]")
 
 
 def test_a_stream_that_fails_does_not_look_complete(server):

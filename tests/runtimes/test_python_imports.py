@@ -85,7 +85,7 @@ def test_a_layer_works_as_a_virtual_environment_and_cannot_break_the_server(star
             "bin/tool": "#!/usr/bin/env python\nimport google.mine; print('tool')",
             "click.py": "VERSION = 'pinned'",
             **{f"{name}.py": poison for name in ("asyncio", "enum", "uvicorn", "httptools")},
-            **{f"{name}.py": poison for name in ("bottle", "prometheus_client")},
+            "prometheus_client.py": poison,
         },
     )
     (folder / "bin" / "tool").chmod(0o755)
@@ -98,9 +98,32 @@ def main(event, context):
 """
     server = start("python", {"handler.py": handler}, PYTHONPATH=str(folder))
 
-    assert server.call("/").text == "ranpinnedtool"
+    assert server.call("/").json == ["ran", "pinned", "tool"]
     assert "function_calls_total" in server.call("/metrics").text
-    server.says("The Function's own bottle cannot be used here")
+
+
+@pytest.mark.parametrize(
+    ("pinned", "handler", "variables"),
+    [
+        ("bottle", "def main(event, context): return 'fine'", {}),
+        ("werkzeug", "def main(): return 'fine'", {"FUNC_RUNTIME": "python314"}),
+        ("functions_framework", "def main(request): return 'fine'", {"FUNC_SIGNATURE": "http"}),
+    ],
+)
+def test_a_pinned_framework_that_cannot_be_imported_is_swapped_only_for_a_stored_revision(
+    start, tmp_path, pinned, handler, variables
+):
+    folder = layer(tmp_path, {f"{pinned}.py": "raise ImportError('too old')"})
+    files, variables = {"handler.py": handler}, {"PYTHONPATH": str(folder), **variables}
+
+    new = start("python", files, **variables)
+    stored = start("python", files, FUNC_SWAP_FRAMEWORK="1", **variables)
+
+    code, line = new.last_words()
+    assert code == 65
+    assert f"cannot be imported with the Function's own {pinned}; pin versions" in line
+    assert "too old" in new.output
+    assert stored.call("/").text == "fine"
 
 
 def test_a_spawned_worker_finds_the_handlers_modules(start):

@@ -13,10 +13,10 @@ FAILED = (500, "Internal server error")
 @pytest.mark.parametrize(
     ("runtime", "path", "expected"),
     [
-        ("python", "/zero", (200, "")),
-        ("python", "/no-pieces", (200, "")),
+        ("python", "/zero", (200, "0")),
+        ("python", "/no-rows", (200, "[]")),
         ("python", "/empty-dict", (200, "{}")),
-        ("python", "/pieces", (200, "ab")),
+        ("python", "/names", (200, '["a", "b"]')),
         ("python", "/generator", (200, "ab")),
         ("python", "/async", (200, "awaited")),
         ("python", "/redirect", (303, "")),
@@ -26,7 +26,7 @@ FAILED = (500, "Internal server error")
         ("python", "/tuple", (201, "made")),
         ("python", "/not-json", FAILED),
         ("python", "/exit", FAILED),
-        ("nodejs", "/zero", (200, "")),
+        ("nodejs", "/zero", (200, "0")),
         ("nodejs", "/array", (200, '[{"statusCode":404}]')),
         ("nodejs", "/buffer", (200, '{"type":"Buffer","data":[97]}')),
         ("nodejs", "/status-only", (404, "Not Found")),

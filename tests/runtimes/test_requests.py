@@ -46,7 +46,7 @@ def test_the_root_head_and_the_favicon(server):
         ("python", "text/plain", "words", {}),
         ("python", FORM, "a=1", {}),
         ("nodejs", JSON, "", {"data": {}}),
-        ("nodejs", JSON, "0", {}),
+        ("nodejs", JSON, "0", {"data": 0}),
         ("nodejs", "text/csv", "a,b", {"data": "a,b"}),
         ("nodejs", "image/png", b"\xff\x00", {"data": {"bytes": "ff00"}}),
         ("nodejs", MULTIPART, UPLOAD, {}),

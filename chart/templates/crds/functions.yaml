@@ -842,8 +842,8 @@ spec:
                 description: How a new revision is tested and judged.
                 properties:
                   maxErrorPercent:
-                    description: A revision on probation goes back if more of its calls fail. The chart
-                      sets the default.
+                    description: A revision on probation is rolled back if more of its calls fail; 100
+                      turns that off. Defaults to 50.
                     maximum: 100
                     minimum: 0
                     type: integer
@@ -867,7 +867,8 @@ spec:
                     items:
                       properties:
                         contains:
-                          description: Text that the first MiB of the reply must hold.
+                          description: Text that the first MiB of the reply must hold, as it is or escaped
+                            as in JSON.
                           maxLength: 1024
                           minLength: 1
                           type: string

@@ -91,7 +91,9 @@ def _dockerfile(function: Function, code: Code) -> Iterator[str]:
     yield f"{_COPY} {'--from=build /tmp/built' if builder else SOURCE}/ {folder}/"
     if code.job and runtime.language:
         yield from _install(runtime.language)
-    defaults, fixed = handler_variables(spec, runtime.language, folder, own)
+    defaults, fixed = handler_variables(
+        spec, runtime.language, folder, own, has_first_defaults=code.has_first_defaults
+    )
     yield from (f"ENV {name}={_quoted(value)}" for name, value in (defaults | fixed).items())
     if runtime.language == "python":
         yield f"ENV PYTHONPATH={folder}/{LANGUAGES[runtime.language].libraries}"

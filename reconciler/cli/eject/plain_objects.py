@@ -103,9 +103,12 @@ def _deployment(serving: Serving, image: str) -> Json:
 def _variables(serving: Serving, variables: Iterable[Json]) -> list[Json]:
     own = {variable.name for variable in serving.function.spec.env}
     dropped: set[str] = set()
-    if serving.code:  # the image sets these
+    if code := serving.code:  # the image sets these
         defaults, fixed = handler_variables(
-            serving.function.spec, serving.code.runtime.language, ""
+            serving.function.spec,
+            code.runtime.language,
+            "",
+            has_first_defaults=code.has_first_defaults,
         )
         own -= fixed.keys()
         dropped = {*defaults, *fixed}

@@ -36,6 +36,7 @@ class Code:
     """For the install steps, if anything is installed."""
     versions: bytes | None
     """pip's constraints or a lock file, as the pods resolved them."""
+    has_first_defaults: bool
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,10 @@ def _read_code(
     layer = None if runtime.builder else layer_of(function, revision, runtime)
     pinned = cluster.secret(versions_name(function, layer.key)) if layer else None
     versions = gzip.decompress(pinned[VERSIONS_KEY]) if pinned else None
-    return Code(runtime, snapshot.files, snapshot.folder, layer.job if layer else None, versions)
+    job = layer.job if layer else None
+    return Code(
+        runtime, snapshot.files, snapshot.folder, job, versions, revision.has_first_defaults
+    )
 
 
 def _from_secrets(cluster: Cluster, stored: StoredFunction, revision: Revision) -> Snapshot | None:

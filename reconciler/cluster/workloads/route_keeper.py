@@ -10,9 +10,10 @@ from contextlib import nullcontext
 from functools import partial
 
 from reconciler.api.function import Function
-from reconciler.api.handler_variables import ROUTED
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
+from reconciler.cluster.labels import Role
+from reconciler.cluster.render.pod import template_hash
 from reconciler.cluster.render.route_grants import GrantedRoute, granted_routes
 from reconciler.cluster.render.route_objects import (
     claim_of,
@@ -22,7 +23,9 @@ from reconciler.cluster.render.route_objects import (
 )
 from reconciler.cluster.route_settings import RouteSettings
 from reconciler.cluster.watching.watches import Watches
+from reconciler.cluster.workloads import adoption
 from reconciler.cluster.workloads.children import Children
+from reconciler.cluster.workloads.diagnosis import is_ready
 from reconciler.cluster.workloads.route_holders import RouteHolders
 from reconciler.engine import Key, Problem
 from reconciler.engine.platform import Routing
@@ -40,6 +43,7 @@ class RouteKeeper:
         deployment_of: Callable[[Function], Json | None],
     ) -> None:
         self._settings = settings
+        self._watches = watches
         self._deployment_of = deployment_of
         self._children = {kind: Children(kube, kind, it) for kind, it in watches.routes.items()}
         self._ours = self._children[HTTP_ROUTE if settings.gateway else INGRESS]
@@ -77,12 +81,20 @@ class RouteKeeper:
                 # A restore can bring back a route that another has taken since.
                 self._close(function, lambda it: claim_of(it) in conflicts)
                 raise next(iter(conflicts.values()))
-            if wanted and not held and not _all_pods_know(self._deployment_of(function)):
+            if wanted and not held and not self._has_only_our_pods(function):
                 return False
             for name, route in wanted.items():
                 build = partial(route_object, function, route, self._settings)
                 self._ours.ensure(function, self._ours.named(function, name), build)
         return True
+
+    def _has_only_our_pods(self, function: Function) -> bool:
+        """Kyma's, which serve until they are replaced, would show /metrics to anyone."""
+        deployment = self._deployment_of(function)
+        if deployment is None or adoption.is_kymas(deployment):
+            return False
+        pods = self._watches.pods_of(function, Role.SERVING)
+        return all(template_hash(pod) for pod in pods if is_ready(pod))
 
     def _outcome(self, function: Function, wanted: dict[str, GrantedRoute]) -> Routing:
         first = next(iter(wanted.values()))
@@ -117,20 +129,3 @@ class RouteKeeper:
         for children in self._children.values():
             for each in filter(is_unwanted, children.of(function)):
                 children.delete(each)
-
-
-def _all_pods_know(deployment: Json | None) -> bool:
-    """A pod from before the Function had routes would show /metrics to anyone."""
-    if deployment is None:
-        return False
-    container = deployment["spec"]["template"]["spec"]["containers"][0]
-    if all(variable["name"] != ROUTED for variable in container.get("env", ())):
-        return False
-    generation, status = deployment["metadata"]["generation"], deployment.get("status", {})
-    return bool(
-        generation == 1
-        or (
-            status.get("observedGeneration") == generation
-            and status.get("updatedReplicas") == status.get("replicas")
-        )
-    )

@@ -56,5 +56,12 @@ export function emitCloudEvent(settings, type, source, data, optionalAttributes)
 
 export function publish({ publisher, timeout }, body, headers) {
   if (!publisher) throw new Error('set PUBLISHER_PROXY_ADDRESS to the URL that takes CloudEvents');
-  return library('axios').post(publisher, body, { headers, timeout: timeout * 1000 });
+  const options = { headers, timeout: timeout * 1000, beforeRedirect: refuseLoss };
+  return library('axios').post(publisher, body, options);
+}
+
+/** Most redirects turn the POST into a GET, whose 200 would pass for the event's. */
+function refuseLoss({ method }, { statusCode }) {
+  if (method.toUpperCase() === 'POST') return;
+  throw new Error(`the publisher answered ${statusCode}, so the event was not sent`);
 }

@@ -40,7 +40,10 @@ export function buildEvent(request, response, settings, tracing) {
 
 function readPayload(request) {
   const event = readCloudEvent(request);
-  if (!event) return request.body && !request.is('multipart/*') ? { data: request.body } : {};
+  if (!event) {
+    const hasData = (request.body ?? '') !== '' && !request.is('multipart/*');
+    return hasData ? { data: request.body } : {};
+  }
   const fields = Object.fromEntries(ATTRIBUTES.map((name) => [`ce-${name}`, event[name]]));
   fields['ce-time'] ??= new Date().toISOString();
   return event.data === undefined ? fields : { ...fields, data: event.data };

@@ -57,8 +57,8 @@ function isLeftToOthers(response, body, status) {
 
 function sendWhole(response, body, status) {
   if (response.headersSent) response.end(rest(body));
-  else if (!body && status) response.sendStatus(status);
-  else if (!body || body === response) response.end();
+  else if (isNothing(body) && status) response.sendStatus(status);
+  else if (isNothing(body) || body === response) response.end();
   else if (typeof body === 'string') response.end(body);
   else if (isMeantAsBytes(response, body)) response.send(bytesOf(body));
   else {
@@ -69,6 +69,8 @@ function sendWhole(response, body, status) {
     response.send(text);
   }
 }
+
+const isNothing = (body) => (body ?? '') === '';
 
 /** What ends a reply that the handler began to write. `write` itself returns a boolean. */
 const rest = (body) => (typeof body === 'string' || body instanceof Uint8Array ? body : undefined);

@@ -12,13 +12,13 @@ const BUSY_SOCKET =
   'HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\r\n' + BUSY;
 
 /** `served` is what a signature makes of the handler: `{listener, upgrade, classes, fixed}`. */
-export function buildRoutes(served, calls, { accessLog, isRouted }) {
+export function buildRoutes(served, calls, { accessLog }) {
   const { listener, upgrade, classes, fixed } = served;
 
   function route(request, response) {
     const isRead = request.method === 'GET' || request.method === 'HEAD';
     const own = isRead && OWN.exec(request.url);
-    if (own && isRouted && own[1].toLowerCase() === 'metrics' && isForwarded(request)) {
+    if (own && own[1].toLowerCase() === 'metrics' && isForwarded(request)) {
       return refuse(response, 404, 'Not found');
     }
     if (own) return answer(response, ...ownPage(own[1].toLowerCase(), own[2], calls));

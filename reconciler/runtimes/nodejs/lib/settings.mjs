@@ -41,7 +41,6 @@ export function readSettings(env) {
     maxCalls: number('FUNC_MAX_CALLS', 1000) || Infinity,
     chosenBodyLimitMb:
       number('FUNC_BODY_MB_LIMIT') ?? number('REQ_MB_LIMIT') ?? fissionsLimitMb(env, signature),
-    isRouted: Boolean(env.FUNC_ROUTED),
     accessLog: Boolean(env.KYMA_INTERNAL_LOGGER_ENABLED || kyma.SERVER_INTERNAL_LOGGER),
     publisher: env.PUBLISHER_PROXY_ADDRESS,
     traceCollector: env.TRACE_COLLECTOR_ENDPOINT,

@@ -31,7 +31,7 @@ def decode(media_type: str, headers: Mapping[str, str], body: bytes) -> dict[str
     else:
         names = (*_REQUIRED, "time", "eventtypeversion")
         attributes = {name: headers.get(f"ce-{name}") for name in names}
-        data = _json_or_bytes(body)
+        data = _data_of(media_type, body)
     if missing := [name for name in _REQUIRED if not attributes.get(name)]:
         raise InvalidEvent(f"the CloudEvent lacks {', '.join(missing)}")
 
@@ -55,34 +55,50 @@ def envelope(attributes: Mapping[str, Any], data: Any) -> dict[str, Any]:
 
 
 def publish(event: Any, settings: Settings) -> Any:
+    """Returns the publisher's reply. Raises `requests.HTTPError` unless it took the event."""
     import requests
 
     if not settings.publisher:
         raise RuntimeError("set PUBLISHER_PROXY_ADDRESS to the URL that takes CloudEvents")
-    return requests.post(
+    reply = requests.post(
         settings.publisher,
         data=json.dumps(event),
         headers={"Content-Type": STRUCTURED},
         timeout=settings.timeout or None,
     )
+    if reply.request.method != "POST":  # most redirects turn it into a GET, with no body
+        reply = reply.history[0]
+    if reply.status_code // 100 != 2:
+        message = f"the publisher answered {reply.status_code}, so the event was not sent"
+        raise requests.HTTPError(message, response=reply)
+    return reply
 
 
 def _unwrap(body: bytes) -> tuple[dict[str, Any], Any]:
-    event = _json_or_bytes(body)
+    event = _data_of(STRUCTURED, body)
     if not isinstance(event, dict):
         raise InvalidEvent("a structured CloudEvent must be a JSON object")
     if "data_base64" not in event:
         return event, event.get("data")
     try:
-        return event, _json_or_bytes(base64.b64decode(event["data_base64"]))
+        payload = base64.b64decode(event["data_base64"])
     except (TypeError, ValueError) as error:
         raise InvalidEvent("the CloudEvent's data_base64 is not base64") from error
+    content_type = str(event.get("datacontenttype") or "")
+    return event, _data_of(content_type.partition(";")[0].strip().lower(), payload)
 
 
-def _json_or_bytes(payload: bytes) -> Any:
+def _data_of(media_type: str, payload: bytes) -> Any:
+    """Parsed if its type is JSON's, or if it has no type and is JSON; else the bytes."""
+    if not payload:
+        return None
+    if media_type and not media_type.endswith(("/json", "+json")):
+        return payload
     try:
-        return json.loads(payload) if payload else None
-    except (ValueError, RecursionError):
+        return json.loads(payload)
+    except (ValueError, RecursionError) as error:
+        if media_type:
+            raise InvalidEvent("the CloudEvent holds invalid JSON") from error
         return payload
 
 

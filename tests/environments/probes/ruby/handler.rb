@@ -12,6 +12,7 @@ def main(event, context)
   when "/created" then [201, { "X-Order" => "7" }, "made"]
   when "/split" then [200, { "X-Order" => "7\r\nX-Other: 8" }, ""]
   when "/nothing" then nil
+  when "/names" then [200, request.params.keys]
   when "/event"
     { data: event[:data], id: event[:"event-id"], type: event[:"event-type"], time: event[:"event-time"],
       from: event[:"event-namespace"], runtime: context[:runtime], timeout: context[:timeout] }

@@ -3,21 +3,28 @@
 import importlib
 
 from ..output import warn
+from ..settings import Settings
+from ..tracebacks import log_failure
 from . import libraries
+from .loading import Loader
 
 FLASK = ("flask", "werkzeug", "jinja2", "markupsafe", "itsdangerous", "blinker", "click")
 
 
-def import_framework(name: str, *companions: str) -> None:
-    """If the Function's versions cannot even be imported, the built-in ones serve instead."""
+def import_framework(loader: Loader, settings: Settings, name: str, *companions: str) -> None:
+    """Import it, or refuse a Function that pins a version which cannot be imported."""
     try:
         importlib.import_module(name)
     except Exception as error:
-        if not (pinned := libraries.declared(name, *companions)):
+        if not (pinned := ", ".join(sorted(libraries.declared(name, *companions)))):
             raise
-        warn(
-            f"The Function's own {', '.join(sorted(pinned))} cannot be used here "
-            f"({type(error).__name__}: {error}), so the built-in {name} serves; update the pins"
+        log_failure(error)
+        message = (
+            f"{name} cannot be imported with the Function's own {pinned}; "
+            f"pin versions that work together on {settings.runtime}"
         )
+        if not settings.may_swap_framework:
+            raise loader.refusal(message, type(error)) from error
+        warn(f"{message}. The built-in {name} serves instead, but not for the next revision")
         libraries.BuiltInFirst({name, *companions})
         importlib.import_module(name)

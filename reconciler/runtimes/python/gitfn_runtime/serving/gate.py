@@ -116,7 +116,7 @@ class Gate:
             await reply(send, 503 if self.why_stuck else 200, self.why_stuck or "OK", _HTML)
         elif path != _METRICS:
             await reply(send, self._served.empty_routes[path], "")
-        elif self._settings.is_routed and not _BY_A_PROXY.isdisjoint(dict(scope["headers"])):
+        elif not _BY_A_PROXY.isdisjoint(dict(scope["headers"])):
             await reply(send, 404, "Not found")
         elif b"report=calls" in scope["query_string"].split(b"&"):
             await reply(send, 200, json.dumps(self.ledger.report()), b"application/json")

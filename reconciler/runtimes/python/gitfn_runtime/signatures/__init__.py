@@ -20,7 +20,7 @@ def serve(loader: Loader, settings: Settings, tracing: Tracing) -> Served:
     """
     signature = settings.signature or ("sdk" if settings.has_new_contract else "event")
     if signature == "http":
-        import_framework("functions_framework", "cloudevents", *FLASK)
+        import_framework(loader, settings, "functions_framework", "cloudevents", *FLASK)
         from .functions_framework import serve_http
 
         return serve_http(loader, settings)
@@ -30,9 +30,9 @@ def serve(loader: Loader, settings: Settings, tracing: Tracing) -> Served:
 
         return serve_fission(loader, settings)
     if signature == "sdk":
-        import_framework(*FLASK)
+        import_framework(loader, settings, *FLASK)
     elif signature == "event":
-        import_framework("bottle")
+        import_framework(loader, settings, "bottle")
 
     handler = loader.load()
     if signature == "app" or (not settings.signature and is_plainly_an_application(handler)):

@@ -1,12 +1,10 @@
 """What a handler returns, in a form that Bottle sends rightly, or else an exception."""
 
-import functools
 from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any
 
 import bottle
 
-from ...output import warn
 from ..json_replies import has_json_form, to_json
 
 
@@ -26,11 +24,18 @@ def to_reply(result: Any, resolve: Callable[[Any], Any]) -> Any:
         for given in filter(None, headers):
             _set_headers(list(given.items() if hasattr(given, "items") else given))
     elif hasattr(getattr(result, "headers", None), "get") and not has_json_form(result):
-        if content_type := result.headers.get("content-type"):
-            bottle.response.content_type = content_type
-        if getattr(result, "ok", True) is False:  # a failed reply of `requests`, which is falsy
-            bottle.response.status, result = result.status_code, iter(result)
+        result = _pass_on(result)
     return _body(result)
+
+
+def _pass_on(reply: Any) -> Any:
+    """Take the status and content type of an HTTP client's reply, and return its body."""
+    if content_type := reply.headers.get("content-type"):
+        bottle.response.content_type = content_type
+    if status := getattr(reply, "status_code", None) or getattr(reply, "status", None):
+        bottle.response.status = status
+    # urllib3 has read the body by now, and reading again would give nothing.
+    return reply.data or b"" if hasattr(reply, "release_conn") else reply
 
 
 def _has_status(result: Any) -> bool:
@@ -50,14 +55,18 @@ def _set_headers(headers: list[tuple[str, Any]]) -> None:
 
 
 def _body(body: Any) -> Any:
+    if body is None:
+        return b""
     if isinstance(body, str | bytes | bytearray | memoryview):
         return _piece(body)
-    if isinstance(body, list | tuple) and all(isinstance(each, str | bytes) for each in body):
-        if body and isinstance(body, list) and isinstance(body[0], str):
-            _explain_joining()
+    is_of_strings = isinstance(body, list | tuple) and all(
+        isinstance(each, str | bytes) for each in body
+    )
+    if is_of_strings and _are_chunks(body):
         return b"".join(map(_piece, body))
-    if isinstance(body, dict) or (has_json_form(body) and body):
-        bottle.response.content_type = "application/json"
+    if is_of_strings or has_json_form(body):
+        if "json" not in bottle.response.content_type:
+            bottle.response.content_type = "application/json"
         return to_json(body).encode()
     if hasattr(body, "read"):
         return _stream(iter(lambda: body.read(64 * 1024) or None, None), body)
@@ -65,12 +74,16 @@ def _body(body: Any) -> Any:
     is_unordered_or_table = isinstance(body, Set) or hasattr(body, "columns")
     if isinstance(body, Iterable) and not isinstance(body, tuple) and not is_unordered_or_table:
         return _stream(iter(body), body)
-    if not is_unordered_or_table and not body:
-        return b""
     raise TypeError(
         f"the handler returned a {type(body).__name__} that is not a reply; return a str, bytes, "
-        "a dict, a list, (body, status), an iterable of str or bytes, or a bottle.HTTPResponse"
+        "a dict, a list, (body, status), a generator of str or bytes, or a bottle.HTTPResponse"
     )
+
+
+def _are_chunks(strings: Iterable[str | bytes]) -> bool:
+    """They are data, unless JSON cannot hold them or the handler has set another content type."""
+    chosen = bottle.response.content_type
+    return bool(chosen and "json" not in chosen) or any(type(each) is bytes for each in strings)
 
 
 def _stream(pieces: Iterator[Any], owner: Any) -> Any:
@@ -107,8 +120,3 @@ def _piece(piece: Any) -> bytes:
         f"the handler yielded a {type(piece).__name__} that is not a reply; "
         "yield str or bytes, or return a list to get JSON"
     )
-
-
-@functools.cache
-def _explain_joining() -> None:
-    warn('A list of strings is sent joined. To get JSON, put it in a dict: {"items": [...]}')

@@ -1,4 +1,4 @@
-"""The server of a Function with routes shows its metrics only to those who call it directly."""
+"""A server shows its metrics only to those who call it directly."""
 
 import itertools
 
@@ -6,9 +6,7 @@ PROXIES = ("Forwarded", "X-Forwarded-For", "x-forwarded-host", "X-Real-IP")
 SPELLINGS = ("/metrics", "/metrics?report=calls", "/METRICS/", "/%6Detrics", "//metrics")
 
 
-def test_a_forwarded_request_gets_no_metrics(start, language):
-    server = start(language, FUNC_ROUTED="1")
-
+def test_a_forwarded_request_gets_no_metrics(server):
     for header, path in itertools.product(PROXIES, SPELLINGS):
         text = server.call(path, headers={header: "192.0.2.1"}).text
         assert "# TYPE" not in text
@@ -16,7 +14,3 @@ def test_a_forwarded_request_gets_no_metrics(start, language):
     assert server.call("/metrics", headers={"Forwarded": ""}).status == 404
     assert server.call("/healthz", headers={"Forwarded": "for=192.0.2.1"}).status == 200
     assert "# TYPE" in server.call("/metrics", headers={"X-Forwarded-Proto": "http"}).text
-
-
-def test_without_routes_it_does(server):
-    assert "# TYPE" in server.call("/metrics", headers={"X-Forwarded-For": "192.0.2.1"}).text
