@@ -34,7 +34,7 @@ class Release:
 
         A test that passes values must use the `alone` fixture, which restores the usual ones.
         """
-        values = USUAL_VALUES | values
+        values = self._values(values)
         build = _fingerprint(values)
         if self._installed_build() != build:
             metadata = {"name": self.namespace, "labels": RESTRICTED}
@@ -45,8 +45,13 @@ class Release:
             self._helm(*upgrade, stdin=json.dumps(values))
         self.wait_until_settled()
 
+    def _values(self, values):
+        """The tests' git hosts speak plain HTTP. Earlier charts do not know that value."""
+        git = {"plainHttpHosts": [os.environ["E2E_HOST"]]} | values.get("git", {})
+        return USUAL_VALUES | values | {"git": git}
+
     def is_current(self):
-        return self._installed_build() == _fingerprint(USUAL_VALUES) and not self._unsettled()
+        return self._installed_build() == _fingerprint(self._values({})) and not self._unsettled()
 
     def wait_until_settled(self):
         def is_settled():

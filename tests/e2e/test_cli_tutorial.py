@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import urllib3
 
-from tests.cli.harness import GITFN, in_namespace
+from tests.cli.harness import GITFN, in_namespace, write
 from tests.e2e.functions import wait_for
 from tests.kube import FUNCTION, SECRET
 from tests.local.harness import Laptop, runtime_libraries
@@ -80,15 +80,15 @@ def repository(gitea):
 def reader(gitea, repository, kubeconfig, namespace, tmp_path):
     key = KeyPair.new()
     gitea.api("POST", "/user/keys", {"title": "laptop", "key": key.public})
-    (tmp_path / "known_hosts").write_text(gitea.known_hosts)
     ssh = ["ssh", "-F", os.devnull, "-i", str(key.write(tmp_path / "key"))]
     programs = [GITFN.parent, Path(require("kubectl")).parent, os.environ["PATH"]]
     laptop = Laptop(tmp_path / "laptop", runtime_libraries())
+    known_hosts = write(laptop.folder, {".ssh/known_hosts": gitea.known_hosts}) / ".ssh/known_hosts"
     environment = {
         "PATH": os.pathsep.join(map(str, programs)),
         "HOME": str(laptop.folder),
         "KUBECONFIG": str(in_namespace(kubeconfig, namespace, tmp_path / "kubeconfig")),
-        "GIT_SSH_COMMAND": shlex.join([*ssh, "-o", f"UserKnownHostsFile={tmp_path}/known_hosts"]),
+        "GIT_SSH_COMMAND": shlex.join([*ssh, "-o", f"UserKnownHostsFile={known_hosts}"]),
         "REPOSITORY": repository.ssh_url,
         "NO_PROXY": "*",
     }

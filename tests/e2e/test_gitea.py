@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.e2e.functions import answering, git_source, secret, wait_for, webhook_secret
-from tests.kube import CONFIG_MAP
 from tests.servers.gitea import Gitea
 
 HOOK_TOKEN = "CANARY-hook-token"
@@ -20,7 +19,7 @@ def gitea(tmp_path, host):
 def test_a_push_goes_live_and_its_commit_shows_how_it_went(gitea, release, deploy, kube, namespace):
     repository = gitea.create()
     key = repository.add_deploy_key().decode()
-    kube.create(secret("deploy-key", {"key": key}), namespace)
+    kube.create(secret("deploy-key", {"key": key, "known_hosts": gitea.known_hosts}), namespace)
     kube.create(secret("status-token", {"token": gitea.token}), namespace)
     kube.create(webhook_secret("hook", HOOK_TOKEN), namespace)
     first = repository.commit(answering("one"))
@@ -51,8 +50,6 @@ def test_a_push_goes_live_and_its_commit_shows_how_it_went(gitea, release, deplo
     assert function.call() == (200, "two")
     assert len(repository.statuses(good)) == 2
 
-    learned = kube.get(*CONFIG_MAP, "gitfn-known-hosts", namespace)
-    assert gitea.known_hosts.split()[2] in json.dumps(learned["data"])
-    objects = [function.get(), function.events(), function.deployment(), function.pods(), learned]
+    objects = [function.get(), function.events(), function.deployment(), function.pods()]
     output = json.dumps(objects) + release.logs()
     assert [text for text in (key.splitlines()[3], gitea.token, HOOK_TOKEN) if text in output] == []

@@ -125,6 +125,7 @@ def _write(drafter: Drafter, manifest: Json, seen: Json | None) -> tuple[Json | 
         return cluster.save(FUNCTION, function.name, build)
     # The Secret comes first, or the controller would report it missing.
     secret = function.git["auth"]["secretName"]
+    sign_in = sign_in.with_host_keys_for(function.git)
     outcome = change_between(*sign_in.save(cluster, secret, owner=seen))
     note(cluster.outcome(f"secret/{secret} {outcome}"))
     live, result = cluster.save(FUNCTION, function.name, build)
