@@ -82,7 +82,7 @@ class Controller:
         with ExitStack() as shutdown:
             self._serve()
             shutdown.callback(self._server.stop)
-            if not self._check_crds(pause):
+            if not self._check_cluster(pause):
                 return
             for part in (self._watches, self._tokens):
                 part.start()
@@ -110,18 +110,20 @@ class Controller:
             raise CannotRun(f"{message}; choose another --control-port") from None
         log.info("listening", port=self._server.port)
 
-    def _check_crds(self, pause: Pause) -> bool:
+    def _check_cluster(self, pause: Pause) -> bool:
         """Waits out an API server that is down. False if told to stop meanwhile."""
         give_up = None
         while True:
             try:
                 problem = crd_problem(self._kube, with_gateway=bool(self._settings.routes.gateway))
+                installation = self._platform.installation()
             except ApiError as error:
                 if error.is_refusal:
                     raise CannotRun(f"the API server refuses this account: {error}") from None
                 log.warning("waiting for the API server", error=str(error))
             else:
                 if problem is None:
+                    log.info("starting", installation=installation)
                     return True
                 give_up = give_up or time.monotonic() + CRD_PATIENCE_SECONDS
                 if time.monotonic() > give_up:

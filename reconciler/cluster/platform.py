@@ -8,6 +8,7 @@ from http import HTTPStatus
 from gitsync import Snapshot
 from reconciler.api.environment import parse_environment
 from reconciler.api.function import Function, FunctionMetadata, FunctionSpec, InvalidSpec
+from reconciler.api.function_source import FunctionSource
 from reconciler.api.languages import BUILT_IN
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
@@ -19,6 +20,7 @@ from reconciler.cluster.cluster_sets import ClusterSets
 from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.custom_kinds import FUNCTION
 from reconciler.cluster.events import EventRecorder
+from reconciler.cluster.installation import Installation
 from reconciler.cluster.labels import Role, selector, selector_text
 from reconciler.cluster.render import pod_defaults, pod_runtime
 from reconciler.cluster.render.detour import Detour
@@ -59,7 +61,8 @@ class ClusterPlatform(Platform):
         self._secrets = FunctionSecrets(kube, watches)
         self.sets = ClusterSets(kube, watches, events, self._secrets)
         self._configuration = Configuration(kube, watches)
-        self.storage = Storage(kube, watches, settings)
+        self._installation = Installation(kube, settings)
+        self.storage = Storage(kube, watches, settings, self.installation)
         self._mirror = Mirror(kube, watches, self._tell)
         self._serving = ServingWorkload(kube, watches)
         self._sleepers = Sleepers(kube, watches, self._serving, settings.sleep)
@@ -134,6 +137,9 @@ class ClusterPlatform(Platform):
                 self._cron_jobs.ensure(function)
                 self._budgets.ensure(function, live)
 
+    def installation(self) -> str:
+        return self._installation.id
+
     def route(self, function: Function) -> Routing:
         with self._writing(function):
             return self._routes.ensure(function)
@@ -151,7 +157,9 @@ class ClusterPlatform(Platform):
             metadata=FunctionMetadata.model_construct(
                 name=detour.function, namespace=detour.namespace, uid=stored["metadata"]["uid"]
             ),
-            spec=FunctionSpec.model_construct(replicas=detour.replicas),
+            spec=FunctionSpec.model_construct(
+                source=FunctionSource.model_construct(), replicas=detour.replicas
+            ),
         )
         live, pods = self._serving.deployment(function), self._serving.pods(function)
         slumber = self._sleepers.observe(function, None, live, pods, None)
@@ -173,8 +181,11 @@ class ClusterPlatform(Platform):
         return self._candidates.observe(function, template, attempt, mount_fault)
 
     def run_triggers(self, function: Function, advice: Advice, *, roll: bool) -> None:
+        stored = self.read(Key.of(function)) if function.spec.triggers else {}
+        if stored is None or (stored and stored["metadata"]["uid"] != function.metadata.uid):
+            raise Stale
         with self._writing(function):
-            self._consumers.ensure(function, advice, roll=roll)
+            self._consumers.ensure(function, parse_status(stored).subscriptions, advice, roll=roll)
 
     def observe_triggers(self, function: Function) -> Mapping[str, TriggerStatus]:
         return self._consumers.observe(function)

@@ -135,8 +135,6 @@ class Workload:
     details: Json = field(default_factory=dict)
     """Status fields that only the platform knows, such as `runtimeImage`."""
     instances: tuple[Instance, ...] = ()
-    warnings: tuple[str, ...] = ()
-    """What only the platform can know of the spec, each as a clause for status."""
     slumber: Slumber = field(default_factory=Slumber)
 
 
@@ -215,6 +213,10 @@ class Platform(ABC):
     def forget(self, key: Key) -> None:
         """The Function is gone."""
 
+    def installation(self) -> str | None:
+        """The ID in the names of new consumer groups. None if groups are kept apart otherwise."""
+        return None
+
     def route(self, function: Function) -> Routing:
         """Make `spec.routes` lead to the Function. Called on every pass."""
         return Routing()
@@ -236,7 +238,8 @@ class Platform(ABC):
     def run_triggers(self, function: Function, advice: Advice, *, roll: bool) -> None:
         """Consume `spec.triggers`, and no others. Called on every pass that has a target.
 
-        Without `roll`, a consumer may be stopped, but neither started nor changed.
+        Their subscriptions are in the stored status by then. Without `roll`, a consumer may be
+        stopped, but neither started nor changed.
         """
         return
 

@@ -24,7 +24,8 @@ from reconciler.engine.queue import WorkQueue
 from reconciler.engine.reporting import events_between, status_of
 from reconciler.engine.rollout import may_run_again
 from reconciler.engine.sets.member_specs import as_run
-from reconciler.engine.timestamps import stamp
+from reconciler.engine.subscriptions import subscriptions_of
+from reconciler.engine.timestamps import exact_stamp, stamp
 from reconciler.engine.trigger_status import advice_of, may_change_triggers, trigger_statuses
 
 
@@ -67,11 +68,9 @@ class Reconciler:
         if facts is None:
             return False
         facts = self._take_turn(replace(facts, routing=self.platform.route(_as_serving(facts))))
-        heard = self.platform.observe_triggers(facts.function)
-        facts = replace(facts, triggers=trigger_statuses(facts, heard))
+        facts = self._observe_triggers(facts)
         status.events = list(facts.events)
-        old, new = facts.before.rollout or Rollout(), facts.state
-        if (new.target, new.candidate) != (old.target, old.candidate):
+        if _acted_on(facts.state) != _acted_on(facts.before.rollout or Rollout()):
             status.write(status_of(facts), facts.reading.seen_at)
         facts = self._run_triggers(self._rest(self._deploy(facts)))
         reported = self.commit_statuses.report(status.stored, facts)
@@ -105,6 +104,13 @@ class Reconciler:
         else:
             return replace(facts, queued=not self.gate.enter(key))
         return facts
+
+    def _observe_triggers(self, facts: Facts) -> Facts:
+        installation, now = self.platform.installation(), exact_stamp(facts.now)
+        subscriptions = subscriptions_of(facts.function, facts.before, installation, now)
+        statuses = trigger_statuses(facts, self.platform.observe_triggers(facts.function))
+        state = facts.state.edited(subscriptions=subscriptions)
+        return replace(facts, state=state, triggers=statuses)
 
     def _deploy(self, facts: Facts) -> Facts:
         function, state = facts.function, facts.state
@@ -168,6 +174,11 @@ class Reconciler:
         self.decider.watcher.forget(key)
         self.gate.leave(key)
         self.commit_statuses.forget(key)
+
+
+def _acted_on(state: Rollout) -> object:
+    """The part of the memory that must be stored before the platform acts on it."""
+    return state.target, state.candidate, state.subscriptions
 
 
 def _as_serving(facts: Facts) -> Function:

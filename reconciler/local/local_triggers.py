@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from reconciler.api.function import Function
+from reconciler.api.status import parse_status
 from reconciler.api.triggers import Trigger, TriggerStatus
 from reconciler.engine import Key
 from reconciler.engine.platform import Advice
@@ -42,7 +43,7 @@ class LocalTriggers:
             self.forget(key)
             return
         plan, running = self._plan(function), self._running.get(key)
-        if roll and (running is None or running.plan != plan):
+        if roll and plan and (running is None or running.plan != plan):
             from reconciler.triggers.kafka.function_consumer import FunctionConsumer
 
             self.forget(key)
@@ -78,13 +79,17 @@ class LocalTriggers:
     def _secret(self, namespace: str, name: str) -> Mapping[str, bytes] | None:
         return self._objects.catalog.values(namespace, "Secret", name)
 
-    def _plan(self, function: Function) -> ConsumerPlan:
-        plan = ConsumerPlan.of(function, f"{self._url}/{function.metadata.name}/")
-        return plan.edited(triggers=tuple(_in_own_group(each, plan) for each in plan.triggers))
+    def _plan(self, function: Function) -> ConsumerPlan | None:
+        """None until status has a subscription for each trigger."""
+        subscriptions = parse_status(self._objects.function(Key.of(function)) or {}).subscriptions
+        if any(each.name not in subscriptions for each in function.spec.triggers):
+            return None
+        plan = ConsumerPlan.of(function, subscriptions, f"{self._url}/{function.metadata.name}/")
+        triggers = tuple(map(_in_own_group, plan.triggers))
+        return plan.edited(triggers=triggers, prints_dead_letters=True)
 
 
-def _in_own_group(trigger: Trigger, plan: ConsumerPlan) -> Trigger:
+def _in_own_group(trigger: Trigger) -> Trigger:
     """In the cluster's group, a laptop would take messages away from production."""
     machine = re.sub("[^-A-Za-z0-9]", "-", socket.gethostname().partition(".")[0])
-    group = f"{trigger.group(plan.namespace, plan.function)}.run-{machine}"
-    return trigger.edited(kafka=trigger.kafka.edited(group=group))
+    return trigger.edited(kafka=trigger.kafka.edited(group=f"{trigger.kafka.group}.run-{machine}"))

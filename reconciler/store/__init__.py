@@ -5,6 +5,7 @@ Either can be made again, so the store may lose its disk at any time. It never l
 """
 
 from reconciler.store.bucket import Bucket, BucketError, BucketSettings
+from reconciler.store.claim import Claim
 from reconciler.store.disk import Store, StoreFull
 from reconciler.store.items import Item, Owner, Slot
 from reconciler.store.routes import add_store_routes, store_path
@@ -16,6 +17,7 @@ __all__ = [
     "BucketError",
     "BucketSettings",
     "Caller",
+    "Claim",
     "Item",
     "Owner",
     "SharedStore",

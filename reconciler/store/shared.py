@@ -16,6 +16,7 @@ import structlog
 from prometheus_client import Gauge
 
 from reconciler.store.bucket import Bucket, BucketError, Listed, ObjectGone
+from reconciler.store.claim import Claim
 from reconciler.store.disk import FORMAT, DigestMismatch, Store, StoredFile
 from reconciler.store.items import Item, Owner, Slot, parse_path, path_of
 
@@ -32,9 +33,10 @@ _FAILING = Gauge("gitfn_store_bucket_failing", "1 while the store's bucket canno
 
 
 class SharedStore(Store):
-    def __init__(self, directory: Path, max_size: int, bucket: Bucket) -> None:
+    def __init__(self, directory: Path, max_size: int, bucket: Bucket, claim: Claim) -> None:
         super().__init__(directory, max_size)
         self._bucket = bucket
+        self._claim = claim
         self._changed = threading.Condition(self._lock)
         self._is_behind = True
         self._is_closed = False
@@ -133,7 +135,10 @@ class SharedStore(Store):
     def _list(self, exists: Callable[[str, str], bool]) -> None:
         listing: Mapping[str, Listed] = {}
         try:
-            listing = self._bucket.listing(FORMAT)
+            found = self._bucket.listing(FORMAT)
+            self._claim.check(found)
+            listing = found  # before the mark, which a key that may only read cannot write
+            self._claim.mark(self._bucket, found)
             pause = LAST_RETRY_SECONDS if self._unreadable_until else LISTING_SECONDS
             self._list_at = time.monotonic() + pause
         except BucketError as error:

@@ -1,12 +1,14 @@
 """What a consumer is told, and what it tells. A controller may be a release ahead of it."""
 
+from collections.abc import Mapping
+from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from reconciler.api.function import Function
 from reconciler.api.model import Model
-from reconciler.api.triggers import MOST_TRIGGERS, Trigger, TriggerStatus
+from reconciler.api.triggers import MOST_TRIGGERS, Subscription, Trigger, TriggerStatus
 
 PLAN_VARIABLE = "GITFN_CONSUMER"
 SECRETS_FOLDER = "/var/run/gitfn/triggers"
@@ -22,14 +24,30 @@ class ConsumerPlan(Model):
     function: str
     url: str
     triggers: tuple[Trigger, ...]
+    """Each names its group."""
+    since: dict[str, AwareDatetime] = Field(default_factory=dict)
+    """By trigger: where `latest` begins. One that is not here begins at the earliest message."""
+    uid: str = ""
+    """The Function's. Other callers do not know it, and so cannot hold up a partition's calls."""
+    prints_dead_letters: bool = False
 
     @classmethod
-    def of(cls, function: Function, url: str) -> Self:
+    def of(cls, function: Function, subscriptions: Mapping[str, Subscription], url: str) -> Self:
+        """`subscriptions` has one for each trigger."""
+        triggers, since = [], {}
+        for trigger in function.spec.triggers:
+            subscription = subscriptions[trigger.name]
+            kafka = trigger.kafka.edited(group=trigger.kafka.group or subscription.group)
+            triggers.append(trigger.edited(kafka=kafka))
+            if subscription.since:
+                since[trigger.name] = datetime.fromisoformat(subscription.since)
         return cls(
             namespace=function.metadata.namespace,
             function=function.metadata.name,
             url=url,
-            triggers=tuple(function.spec.triggers),
+            triggers=tuple(triggers),
+            since=since,
+            uid=function.metadata.uid,
         )
 
 

@@ -12,13 +12,14 @@ from yarl import URL
 
 from reconciler.engine.platform import Advice
 from reconciler.triggers.retrying import CallResult, Ending, result_of
+from reconciler.triggers.scheduled_call import CALL_SECONDS, SEQUENCE_HEADER
 
-CALL_SECONDS = 3600
 ADVICE_SECONDS = 60.0
 """Advice lapses, so that a controller that is down holds up no dead letter."""
 
 _CONNECT_SECONDS = 5
 _RENEW_SECONDS = 1.0
+_IDLE_SECONDS = 60  # longer than any pause between calls, and shorter than the servers' limit
 _REPLY_BYTES = 1024
 _KEEP_ALIVE = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 
@@ -26,20 +27,12 @@ _KEEP_ALIVE = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 class FunctionCaller:
     def __init__(self, url: str) -> None:
         self._url = URL(url)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, socket_factory=_watched_socket),
-            timeout=aiohttp.ClientTimeout(total=CALL_SECONDS, sock_connect=_CONNECT_SECONDS),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            auto_decompress=False,
-            skip_auto_headers=["Accept-Encoding"],
-        )
-        self._renew_at = 0.0
         self._advice = Advice()
         self._advised_at = 0.0
         self._news = asyncio.Event()
 
-    async def close(self) -> None:
-        await self._session.close()
+    def line(self, sequence: str) -> "Line":
+        return Line(self._url, sequence)
 
     @property
     def is_in_doubt(self) -> bool:
@@ -57,12 +50,55 @@ class FunctionCaller:
             async with asyncio.timeout(seconds):
                 await self._news.wait()
 
+
+class Line:
+    """One connection, for calls that must not overlap.
+
+    Only the replica that runs a call knows of it. So after a timeout the connection, and with it
+    the replica, is kept until a handler takes a call again.
+    """
+
+    def __init__(self, url: URL, sequence: str) -> None:
+        self._url = url
+        self._sequence = sequence
+        self._session: aiohttp.ClientSession | None = None
+        self._renew_at = 0.0
+        self.may_be_busy = False
+        """The last call that a handler took has timed out, and may still be running."""
+
+    async def aclose(self) -> None:
+        if session := self._session:
+            self._session = None
+            await session.close()
+
     async def call(self, headers: Mapping[str, str], body: bytes | None) -> CallResult:
-        if (now := time.monotonic()) > self._renew_at:
-            # A Service balances connections, so kept ones would never reach a new replica.
-            self._renew_at, headers = now + _RENEW_SECONDS, {**headers, "Connection": "close"}
+        result = await self._post(self._session or self._open(), headers, body)
+        if result.ending is not Ending.NOT_TAKEN:
+            self.may_be_busy = result.has_timed_out
+        # A Service balances connections, so a kept one would never reach a new replica.
+        if not self.may_be_busy and time.monotonic() > self._renew_at:
+            await self.aclose()
+        return result
+
+    def _open(self) -> aiohttp.ClientSession:
+        self._renew_at = time.monotonic() + _RENEW_SECONDS
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                keepalive_timeout=_IDLE_SECONDS, socket_factory=_watched_socket
+            ),
+            headers={SEQUENCE_HEADER: self._sequence},
+            timeout=aiohttp.ClientTimeout(total=CALL_SECONDS, sock_connect=_CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+            skip_auto_headers=["Accept-Encoding"],
+        )
+        return self._session
+
+    async def _post(
+        self, session: aiohttp.ClientSession, headers: Mapping[str, str], body: bytes | None
+    ) -> CallResult:
         try:
-            async with self._session.post(
+            async with session.post(
                 self._url, data=body, headers=headers, allow_redirects=False
             ) as reply:
                 start = b""

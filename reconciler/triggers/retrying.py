@@ -5,6 +5,8 @@ from enum import Enum, auto
 from http import HTTPStatus
 from typing import NamedTuple
 
+from reconciler.triggers.scheduled_call import is_turned_away
+
 
 class Pace(NamedTuple):
     """A consumer's times, in seconds."""
@@ -37,17 +39,19 @@ class CallResult(NamedTuple):
     reply: bytes = b""
     """The start of the body. It may quote the message, and so goes only where that goes."""
     retry_after: float = 0.0
+    has_timed_out: bool = False
 
 
 def result_of(status: int, retry_after: str | None, reply: bytes) -> CallResult:
     if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
         return CallResult(Ending.HANDLED)
     cause = f"the Function answered {status}"
-    if retry_after and status in (HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.TOO_MANY_REQUESTS):
-        seconds = float(retry_after) if retry_after.isdecimal() else 0.0
+    if is_turned_away(status, retry_after):
+        seconds = float(retry_after) if retry_after and retry_after.isdecimal() else 0.0
         return CallResult(Ending.NOT_TAKEN, cause, retry_after=seconds)
     is_drop = status == HTTPStatus.BAD_GATEWAY  # as a proxy on the way reports one
-    return CallResult(Ending.DROPPED if is_drop else Ending.FAILED, cause, reply)
+    ending = Ending.DROPPED if is_drop else Ending.FAILED
+    return CallResult(ending, cause, reply, has_timed_out=status == HTTPStatus.REQUEST_TIMEOUT)
 
 
 class Step(NamedTuple):

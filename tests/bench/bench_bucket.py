@@ -9,6 +9,7 @@ import psutil
 
 from reconciler.store import Bucket, SharedStore
 from tests.servers.s3 import key_of
+from tests.store.claims import claim_of
 from tests.store.harness import layer
 from tests.waiting import Repeating, eventually
 
@@ -35,7 +36,8 @@ def test_a_large_layer_is_streamed(s3, tmp_path, report):
         digest.update(chunk)
 
     def lead(name):
-        store = SharedStore(tmp_path / name, 1 << 40, Bucket(settings, lambda: key_of("writer")))
+        bucket = Bucket(settings, lambda: key_of("writer"))
+        store = SharedStore(tmp_path / name, 1 << 40, bucket, claim_of())
         store.start(lambda *_: True)
         return store
 
@@ -49,7 +51,7 @@ def test_a_large_layer_is_streamed(s3, tmp_path, report):
         ours = time.monotonic() - began
         second.close()
 
-    (name,), began = s3.names(settings.prefix), time.monotonic()
+    (_mark, name), began = s3.names(settings.prefix), time.monotonic()
     with (tmp_path / "bare").open("wb") as file:
         file.writelines(s3.client(settings.prefix).get(name).stream(1 << 20))
     bare = time.monotonic() - began

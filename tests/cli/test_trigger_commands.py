@@ -76,7 +76,7 @@ def test_describe_lists_triggers_and_eject_says_that_it_leaves_them(gitfn, app, 
 
     assert "new orders Unknown Connecting its consumer is starting" in described
     assert "spec.triggers are left out" in warned
-    assert f"joins the group `gitfn.{live}.{app.name}.new`" in Path("out/README.md").read_text()
+    assert f"in the group `gitfn.{live}.{app.name}.new." in Path("out/README.md").read_text()
     objects = yaml.safe_load_all(Path("out/kubernetes.yaml").read_text())
     assert [each["kind"] for each in objects] == ["Deployment", "Service"]
     assert "with --trigger: new." in gitfn.fails(f"publish {app.name} -d x --trigger old")

@@ -1,8 +1,10 @@
 """The workload that consumes a Function's triggers. tests/e2e reads its report."""
 
+import base64
 import json
 
-from tests.kube import DEPLOYMENT, POD
+from tests.backup import as_new
+from tests.kube import DEPLOYMENT, FUNCTION, POD, SECRET
 from tests.servers.node import by_compiling, waiting
 from tests.waiting import eventually
 
@@ -53,3 +55,39 @@ def test_a_consumer_comes_and_goes_with_the_triggers_and_rolls_no_handler(
     app.edit(triggers=None, replicas=1)
     app.wait_for_condition("Ready", "True", "Serving")
     assert (consumers(), app.status.get("triggers")) == ([], None)
+
+
+def test_a_group_names_its_installation_and_outlasts_a_restore_under_another(
+    new_app, new_controller, node, kube, namespace
+):
+    def planned():
+        (consumer,) = eventually(lambda: kube.list(*DEPLOYMENT, namespace, labels=CONSUMER))
+        variable = consumer["spec"]["template"]["spec"]["containers"][0]["env"][0]
+        plan = json.loads(variable["value"])
+        return [each["kafka"]["group"] for each in plan["triggers"]], plan["since"]["new"]
+
+    def mirrored():
+        stored = kube.get(*SECRET, "orders-rollout", namespace)
+        return stored and b"subscriptions" in base64.b64decode(stored["data"]["record.json"])
+
+    first = new_controller().start()
+    installation = first.logged("starting")["installation"]
+    app = new_app().deploy("one")
+    app.edit(triggers=[trigger()])
+    groups, since = planned()
+    assert groups == [f"gitfn.{namespace}.orders.new.{installation}"]
+    eventually(mirrored)
+    first.kill()
+    assert first.start().logged("starting")["installation"] == installation
+    first.kill()
+    manifest = as_new(FUNCTION, app.get())
+    kube.delete(*FUNCTION, app.name, namespace, propagationPolicy="Orphan")
+    eventually(lambda: app.get() is None)
+    manifest["spec"]["triggers"].append(trigger("late"))
+    kube.create(manifest, namespace)
+
+    other = new_controller(namespace=kube.new_namespace()).start()
+
+    theirs = other.logged("starting")["installation"]
+    assert theirs != installation
+    eventually(lambda: planned() == ([*groups, f"gitfn.{namespace}.orders.late.{theirs}"], since))

@@ -54,3 +54,18 @@ def test_a_published_message_arrives_and_a_fix_frees_its_partition(laptop, noida
 
     assert group.startswith("gitfn.default.orders.new.run-")
     assert noida.committed(group, topic) == [0, 2, 0, 0]
+
+
+def test_dead_letters_are_printed_and_stay_out_of_the_clusters_topic(laptop, noida):
+    topic, dead = noida.new_topic(), noida.new_topic()
+    noida.send(topic, b"poison", key=b"\x1b[2J")
+    kafka = {"brokers": [noida.address], "topic": topic, "deadLetterTopic": dead}
+    triggers = [{"name": "new", "kafka": kafka | {"retries": 0, "startAt": "earliest"}}]
+    source = inline({"handler.py": f"FIXED = False\n{RECORDER}"})
+
+    run = laptop.run(function("orders", source, triggers=triggers))
+
+    run.prints(r"dead letter .*key=b'\\x1b\[2J' value=b'poison'")
+    run.prints("message given up")
+    noida.send(dead, b"the first")
+    assert noida.read(dead, 1)[0].value() == b"the first"

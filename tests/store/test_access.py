@@ -124,7 +124,7 @@ def test_with_a_bucket_a_new_leader_needs_neither_git_nor_an_install(
     orders = new_tenant("orders")
     mail = new_tenant("mail", answering("one") | {"model": random.Random(0).randbytes(50_000)})
     assert orders.call(first, orders.layer, b"layer").status == 201
-    eventually(lambda: len(s3.names(bucket.prefix)) == 2)
+    eventually(lambda: len(s3.names(bucket.prefix)) == 3)  # with the installation's mark
     assert first.stop() == 0
     shutil.rmtree(mail.app.repository.path)
 
@@ -134,4 +134,4 @@ def test_with_a_bucket_a_new_leader_needs_neither_git_nor_an_install(
     eventually(lambda: orders.call(second, orders.layer).data == b"layer")
     assert "writer" not in json.dumps([orders.pod, mail.pod]) + first.output + second.output
     kube.delete(*FUNCTION, "mail", namespace)
-    eventually(lambda: len(s3.names(bucket.prefix)) == 1)
+    eventually(lambda: len(s3.names(bucket.prefix)) == 2)

@@ -22,6 +22,7 @@ from reconciler.store import (
 from reconciler.store.bucket import PART_BYTES, BucketError, cause_of
 from tests.servers.relay import Relay
 from tests.servers.s3 import key_of
+from tests.store.claims import MARK, claim_of
 from tests.store.harness import OWNER, ControlPort, call_store, layer, put, sha256
 from tests.waiting import eventually
 
@@ -38,9 +39,13 @@ class Replicas:
         self.stores = []
         self._s3, self._folder = s3, folder
 
-    def lead(self, exists=lambda *_: True, *, kind=Bucket, max_size=1 << 26, **settings):
+    def lead(
+        self, exists=lambda *_: True, *, kind=Bucket, max_size=1 << 26, claim=None, **settings
+    ):
         theirs = kind(self.settings.model_copy(update=settings), lambda: self.secret)
-        store = SharedStore(self._folder / str(len(self.stores)), max_size, theirs)
+        store = SharedStore(
+            self._folder / str(len(self.stores)), max_size, theirs, claim or claim_of("ours")
+        )
         self.stores.append(store)
         store.start(exists)
         eventually(lambda: store.arrival(layer(0)) is None)
@@ -125,8 +130,47 @@ def test_collection_touches_only_what_is_ours(replicas, s3, monkeypatch):
     monkeypatch.setattr(shared, "ORPHAN_SECONDS", -60)
     replicas.lead(exists=lambda *_: False).close()
 
-    assert replicas.names() == strangers
+    assert replicas.names() == sorted([*strangers, MARK])
     assert neighbour.get(LAYER_1).bytes() == b"layer"
+
+
+def test_another_installation_neither_uses_nor_collects_a_marked_prefix(replicas, monkeypatch):
+    monkeypatch.setattr(shared, "ORPHAN_SECONDS", -60)
+    ours = replicas.lead()
+    put(ours, layer(1), b"layer")
+    ours.close()
+
+    theirs = replicas.lead(exists=lambda *_: False, claim=claim_of("theirs"))
+    assert put(theirs, layer(2), b"kept in the folder")
+    theirs.close()
+
+    assert "belongs to the installation ours" in theirs.trouble
+    assert "set installationId to ours" in theirs.trouble
+    assert (theirs.has(layer(1)), theirs.has(layer(2))) == (False, True)
+    assert replicas.names() == [MARK, LAYER_1]
+    assert replicas.lead(claim=claim_of("ours", owners=[])).trouble is None
+
+
+def test_an_unmarked_prefix_goes_to_the_installation_whose_files_it_holds(replicas):
+    replicas.objects.put(LAYER_1, b"layer")
+
+    newcomer = replicas.lead(claim=claim_of("theirs", owners=[OWNER._replace(uid="other")]))
+    newcomer.close()
+    assert "holds only files of Functions that this installation does not" in newcomer.trouble
+    assert replicas.names() == [LAYER_1]
+
+    assert replicas.lead().find(layer(1)).read_bytes() == b"layer"
+    assert replicas.names() == [MARK, LAYER_1]
+
+
+def test_of_two_that_mark_a_prefix_at_once_the_later_withdraws(replicas):
+    both = Bucket(replicas.settings, lambda: replicas.secret)
+    empty = both.listing("v1")
+    claim_of("ours").mark(both, empty)
+
+    with pytest.raises(BucketError, match="belongs to the installation ours"):
+        claim_of("another").mark(both, empty)
+    assert replicas.names() == [MARK]
 
 
 def test_after_a_wrong_key_is_mended_the_bucket_catches_up(replicas):
@@ -145,7 +189,7 @@ def test_after_a_wrong_key_is_mended_the_bucket_catches_up(replicas):
         replicas.secret = {"accesskey": b"writer\r\n", "secretkey": "writer-pa55".encode("utf-16")}
         eventually(lambda: store.trouble is None)
 
-    assert [name.split(".")[1][-1] for name in replicas.names()] == ["1", "3"]
+    assert [name.split(".")[1][-1] for name in replicas.names() if name != MARK] == ["1", "3"]
     assert store.find(layer(1)).read_bytes() == b"layer"
     errors = [entry["error"] for entry in logged if "bucket" in entry and "error" in entry]
     assert errors == [
@@ -214,6 +258,7 @@ def test_a_key_that_may_only_read_still_gives_what_is_there(replicas):
 
 def test_what_is_listed_but_cannot_be_read_counts_as_absent_and_is_not_deleted(replicas):
     replicas.objects.put(LAYER_1, b"layer")
+    replicas.objects.put(MARK, b"")
     replicas.secret = key_of("lister")
     store = replicas.lead()
 
@@ -222,7 +267,7 @@ def test_what_is_listed_but_cannot_be_read_counts_as_absent_and_is_not_deleted(r
 
     assert not store.has(layer(1))
     assert "cannot read from the bucket: access is denied" in store.trouble
-    assert replicas.names() == [LAYER_1]
+    assert replicas.names() == [MARK, LAYER_1]
 
 
 def test_an_outage_tells_pods_why_the_store_is_empty(replicas, s3, tmp_path, monkeypatch):

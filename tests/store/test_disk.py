@@ -13,9 +13,10 @@ from reconciler.store import (
     Store,
     StoreFull,
 )
-from reconciler.store.items import parse_path, path_of
 from reconciler.store.disk import DigestMismatch
+from reconciler.store.items import parse_path, path_of
 from tests.servers.s3 import key_of
+from tests.store.claims import MARK, claim_of
 from tests.store.harness import OWNER, layer, put, sha256
 from tests.waiting import eventually
 
@@ -35,14 +36,14 @@ def store(request, tmp_path):
         return
     s3 = request.getfixturevalue("s3")
     settings = s3.new_prefix()
-    store = SharedStore(tmp_path, 100, Bucket(settings, lambda: key_of("writer")))
+    store = SharedStore(tmp_path, 100, Bucket(settings, lambda: key_of("writer")), claim_of("ours"))
     store.start(lambda *_: True)
     yield store
     # Whatever the test did, the bucket comes to hold what the folder does.
     eventually(store.is_copied)
     store.close()
     in_folder = [path.relative_to(tmp_path).as_posix() for path in files_in(tmp_path)]
-    assert s3.names(settings.prefix) == sorted(in_folder)
+    assert s3.names(settings.prefix) == sorted([*in_folder, MARK])
 
 
 def test_the_first_upload_wins(store):

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 
 import urllib3
 
@@ -18,6 +19,7 @@ class ConsumerProcess:
             "namespace": "shop",
             "function": "orders",
             "url": f"http://127.0.0.1:{function_port}/",
+            "since": {"new": time.time()},
             "triggers": [{"name": "new", "kafka": kafka}],
         }
 

@@ -6,6 +6,8 @@ import pytest
 from aiohttp import web
 
 from reconciler.engine.platform import Advice
+from reconciler.engine.timestamps import stamp
+from reconciler.triggers import caller
 from tests.triggers.conftest import QUICK
 from tests.waiting import eventually
 
@@ -52,6 +54,46 @@ def test_a_message_becomes_a_cloud_event_and_is_committed(broker, consume, handl
     }
     assert call.headers["content-type"] == "application/json"
     assert consumer.report().lag == 0
+
+
+@pytest.mark.parametrize("is_known", [True, False])
+def test_a_group_without_offsets_skips_nothing_since_its_trigger_was_added(
+    noida, consume, handler, is_known
+):
+    topic, added_at = noida.new_topic(), int(time.time()) - 3600
+    noida.send(topic, b"older", timestamp=added_at * 1000 - 1)
+    noida.send(topic, b"waiting", timestamp=added_at * 1000)
+
+    consumer = consume(noida, topic, plan={"since": {"new": added_at} if is_known else {}})
+
+    commits(noida, consumer, topic, [2, 0, 0, 0])
+    assert handler.bodies == ([b"waiting"] if is_known else [b"older", b"waiting"])
+    message = consumer.says("Consuming").message
+    assert message.endswith(f"without its messages from before {stamp(added_at)}") is is_known
+
+
+def test_after_a_timeout_a_partition_stays_with_the_replica_that_runs_its_call(
+    noida, consume, handler, monkeypatch
+):
+    monkeypatch.setattr(caller, "_RENEW_SECONDS", -1)
+    topic, busy = noida.new_topic(), {"status": 503, "headers": {"Retry-After": "0"}}
+    noida.send(topic, b"slow", b"next")
+    handler.answer = lambda call: 408 if len(handler.calls) == 1 else web.Response(**busy)
+    consumer = consume(noida, topic, retries=1, **EARLIEST)
+
+    consumer.says("PartitionWaiting", "a call that timed out may still be running")
+    handler.answer = failing()
+    handler.gets(b"next")
+    noida.send(topic, b"beside", partition=1)
+    handler.gets(b"beside")
+
+    *slow, following, beside = handler.calls
+    assert len({call.port for call in slow}) == 1
+    assert following.port != slow[0].port
+    sequences = {call.headers["gitfn-sequence"] for call in (*slow, following)}
+    assert len(sequences) == 1
+    assert beside.headers["gitfn-sequence"] not in sequences
+    assert consumer.report().counts.failed_calls == 1
 
 
 def test_a_failing_message_holds_up_its_partition_and_no_other(broker, consume, handler):

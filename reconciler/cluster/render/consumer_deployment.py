@@ -1,7 +1,10 @@
 """The Deployment of the one pod that consumes a Function's triggers."""
 
+from collections.abc import Mapping
+
 from reconciler.api.function import Function
 from reconciler.api.model import Json
+from reconciler.api.triggers import Subscription
 from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.labels import (
     CONSUMER_CONTAINER,
@@ -30,11 +33,25 @@ _GRACE_SECONDS = 45
 
 
 def plan_hash(function: Function) -> str:
-    return fingerprint(function.metadata.uid, _plan(function))
+    """Of the triggers as the spec has them, so that a client can work it out too."""
+    metadata, triggers = function.metadata, tuple(function.spec.triggers)
+    plan = ConsumerPlan(
+        namespace=metadata.namespace, function=metadata.name, url=_url(function), triggers=triggers
+    )
+    return fingerprint(metadata.uid, _text(plan))
+
+
+def plan_of(function: Function, subscriptions: Mapping[str, Subscription]) -> ConsumerPlan:
+    return ConsumerPlan.of(function, subscriptions, _url(function))
 
 
 def consumer_deployment(
-    function: Function, settings: ControllerSettings, live: Json | None, *, roll: bool
+    function: Function,
+    plan: ConsumerPlan,
+    settings: ControllerSettings,
+    live: Json | None,
+    *,
+    roll: bool,
 ) -> Json:
     labels = {**identity(function), RESOURCE: Role.CONSUMER.value}
     # With no UID in its selector, a restored Deployment can be kept.
@@ -45,7 +62,7 @@ def consumer_deployment(
         "labels": {**theirs.get("labels", {}), **labels},
         "annotations": {**theirs.get("annotations", {}), **annotations},
     }
-    template = {"metadata": pod_metadata, "spec": _pod(function, settings)}
+    template = {"metadata": pod_metadata, "spec": _pod(function, plan, settings)}
     return {
         "metadata": live["metadata"] if live else child_metadata(function, _name(function), labels),
         "spec": {
@@ -65,13 +82,15 @@ def _name(function: Function) -> str:
     return f"{name[:_READABLE_LENGTH].rstrip('-')}-triggers-{fingerprint(name)[:6]}"
 
 
-def _plan(function: Function) -> str:
-    url = f"http://{function.metadata.name}.{function.metadata.namespace}.svc/"
-    plan = ConsumerPlan.of(function, url)
+def _url(function: Function) -> str:
+    return f"http://{function.metadata.name}.{function.metadata.namespace}.svc/"
+
+
+def _text(plan: ConsumerPlan) -> str:
     return plan.model_dump_json(by_alias=True, exclude_defaults=True)
 
 
-def _pod(function: Function, settings: ControllerSettings) -> Json:
+def _pod(function: Function, plan: ConsumerPlan, settings: ControllerSettings) -> Json:
     defaults = settings.function_pods
     names = sorted({name for each in function.spec.triggers if (name := each.kafka.secret_name)})
     secrets = {f"secret-{number}": name for number, name in enumerate(names)}
@@ -80,7 +99,7 @@ def _pod(function: Function, settings: ControllerSettings) -> Json:
         "name": CONSUMER_CONTAINER,
         **pod_defaults.image_fields(settings.consumers.image, defaults),
         "command": ["gitfn", "consumer"],
-        "env": [{"name": PLAN_VARIABLE, "value": literal(_plan(function))}],
+        "env": [{"name": PLAN_VARIABLE, "value": literal(_text(plan))}],
         "startupProbe": {**probe, "periodSeconds": 1, "failureThreshold": 120},
         "livenessProbe": {**probe, "periodSeconds": 20, "failureThreshold": 3},
         "resources": settings.consumers.resources,

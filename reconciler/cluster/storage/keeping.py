@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import IO
 
 from aiohttp import web
@@ -24,20 +24,26 @@ from reconciler.cluster.watching.trim import projected_secrets
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Key, Problem, WorkQueue
 from reconciler.kube.client import Kube
-from reconciler.store import Item, Owner, Slot, StoreFull, add_store_routes
+from reconciler.store import Claim, Item, Owner, Slot, StoreFull, add_store_routes
 
 _CHUNK_BYTES = 1 << 20
 
 
 class Storage:
-    def __init__(self, kube: Kube, watches: Watches, settings: ControllerSettings) -> None:
+    def __init__(
+        self,
+        kube: Kube,
+        watches: Watches,
+        settings: ControllerSettings,
+        installation: Callable[[], str],
+    ) -> None:
         self._kube = kube
         self._watches = watches
         self._max_bundle_size = settings.max_bundle_size
         self._settings = settings.store
         self._bundles = Bundles(kube, watches.secrets)
         self._versions = Versions(kube, watches.secrets)
-        self._store = open_store(kube, settings)
+        self._store = open_store(kube, settings, Claim(installation, self._serves))
 
     def add_routes(self, app: web.Application, queue: WorkQueue) -> None:
         if self._store:
@@ -99,6 +105,10 @@ class Storage:
         self._bundles.forget(key)
         if self._store:
             self._store.forget(*key)
+
+    def _serves(self, owner: Owner) -> bool:
+        stored = self._watches.functions.get(owner.namespace, owner.name)
+        return stored is not None and stored["metadata"]["uid"] == owner.uid
 
     def _save_large(
         self, function: Function, snapshot: Snapshot, bundle: Bundle, archive: IO[bytes]

@@ -6,10 +6,10 @@ from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.watching.secrets import data_of
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import SECRET
-from reconciler.store import Bucket, BucketError, SharedStore, Store
+from reconciler.store import Bucket, BucketError, Claim, SharedStore, Store
 
 
-def open_store(kube: Kube, settings: ControllerSettings) -> Store | None:
+def open_store(kube: Kube, settings: ControllerSettings, claim: Claim) -> Store | None:
     store = settings.store
     if not store.url:
         return None
@@ -25,4 +25,4 @@ def open_store(kube: Kube, settings: ControllerSettings) -> Store | None:
             raise BucketError(f"store.s3.secretName: the API server {cause}") from None
         return data_of(found) if found else None
 
-    return SharedStore(Path(store.directory), store.max_size, Bucket(s3, secret))
+    return SharedStore(Path(store.directory), store.max_size, Bucket(s3, secret), claim)

@@ -1,14 +1,20 @@
 """Keeps a consumer running for each Function that has triggers, and follows its reports."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from reconciler.api.function import Function
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import TriggerStatus
+from reconciler.api.triggers import Subscription, TriggerStatus
 from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.labels import Role, role_of
-from reconciler.cluster.render.consumer_deployment import PLAN, consumer_deployment, plan_hash
+from reconciler.cluster.render.consumer_deployment import (
+    PLAN,
+    consumer_deployment,
+    plan_hash,
+    plan_of,
+)
 from reconciler.cluster.watching.watches import Watches
 from reconciler.cluster.workloads.children import Children
 from reconciler.cluster.workloads.diagnosis import (
@@ -21,7 +27,7 @@ from reconciler.engine import Key, Problem
 from reconciler.engine.platform import Advice
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import DEPLOYMENT
-from reconciler.triggers.briefing import REPORT_PORT
+from reconciler.triggers.briefing import REPORT_PORT, ConsumerPlan
 from reconciler.triggers.report_reader import ReportReader, ask_pod
 
 REPORT_SECONDS = 5.0
@@ -34,7 +40,14 @@ class ConsumerWorkload:
         self._deployments = Children(kube, DEPLOYMENT, watches.deployments)
         self._reader = ReportReader(watches.enqueue, REPORT_SECONDS)
 
-    def ensure(self, function: Function, advice: Advice, *, roll: bool) -> None:
+    def ensure(
+        self,
+        function: Function,
+        subscriptions: Mapping[str, Subscription],
+        advice: Advice,
+        *,
+        roll: bool,
+    ) -> None:
         key, live, triggers = Key.of(function), self._deployment(function), function.spec.triggers
         if triggers and (pod := _answering(self._pods(function))):
             ask = partial(ask_pod, pod["status"]["podIP"], REPORT_PORT)
@@ -43,7 +56,7 @@ class ConsumerWorkload:
         else:
             self._reader.forget(key)
         if triggers and (live or roll):
-            self._deploy(function, live, roll=roll)
+            self._deploy(function, plan_of(function, subscriptions), live, roll=roll)
         elif live:
             self._deployments.delete(live)
 
@@ -71,8 +84,10 @@ class ConsumerWorkload:
         ours = self._deployments.of(function)
         return next((each for each in ours if role_of(each) == Role.CONSUMER), None)
 
-    def _deploy(self, function: Function, live: Json | None, *, roll: bool) -> None:
-        build = partial(consumer_deployment, function, self._settings, roll=roll)
+    def _deploy(
+        self, function: Function, plan: ConsumerPlan, live: Json | None, *, roll: bool
+    ) -> None:
+        build = partial(consumer_deployment, function, plan, self._settings, roll=roll)
         try:
             self._deployments.ensure(function, live, build)
         except Problem as cause:

@@ -63,16 +63,21 @@ class FunctionConsumer:
             await asyncio.wrap_future(self._stopped)
             for task in tasks:
                 task.cancel()
-        await self._caller.close()
 
     def _consumer_of(self, trigger: Trigger) -> TriggerConsumer:
-        namespace, function = self._plan.namespace, self._plan.function
+        plan, source = self._plan, trigger.kafka
+        namespace, function = plan.namespace, plan.function
+        prints_dead_letters = plan.prints_dead_letters and source.dead_letter_topic is not None
         errand = Errand(
-            source=trigger.kafka,
-            group=trigger.group(namespace, function),
+            source=source.edited(dead_letter_topic=None) if prints_dead_letters else source,
+            group=source.group or "",
+            sequence=f"{plan.uid}/{trigger.name}",
             event_source=f"/namespaces/{namespace}/functions/{function}/triggers/{trigger.name}",
+            prints_dead_letters=prints_dead_letters,
             caller=self._caller,
             pace=self._pace,
             log=log.bind(function=function, trigger=trigger.name),
         )
-        return TriggerConsumer(trigger.name, errand, partial(login_of, trigger, self._secrets))
+        since = plan.since.get(trigger.name) if source.start_at == "latest" else None
+        login = partial(login_of, trigger, self._secrets)
+        return TriggerConsumer(trigger.name, errand, login, since)

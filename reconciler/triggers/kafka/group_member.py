@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
 
 from reconciler.triggers.kafka.brokers import client_settings
+from reconciler.triggers.kafka.dead_letters import DeadLetters, PrintedLetters
 from reconciler.triggers.kafka.partition import Errand, PartitionWorker
 from reconciler.triggers.kafka.producing import TopicWriter
 from reconciler.triggers.kafka_login import Login
@@ -21,10 +23,10 @@ _NEVER_MS = 2**31 - 1
 
 
 class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka ships no types
-    def __init__(self, errand: Errand, login: Login, *, skips_old_messages: bool) -> None:
+    def __init__(self, errand: Errand, login: Login, since: datetime | None) -> None:
         source, pace = errand.source, errand.pace
         self._errand = errand
-        self._skips_old_messages = skips_old_messages
+        self._since = since
         # No group.instance.id: a static member that returns with another topic is not given it.
         self._client = AIOKafkaConsumer(
             **client_settings(source, login),
@@ -40,8 +42,10 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
             heartbeat_interval_ms=int(pace.group_session * 200),
             rebalance_timeout_ms=int((pace.last_call + pace.broker_answer) * 1000),
         )
-        self._dead_letters = None
-        if source.dead_letter_topic:
+        self._dead_letters: DeadLetters | None = None
+        if errand.prints_dead_letters:
+            self._dead_letters = PrintedLetters(errand.log)
+        elif source.dead_letter_topic:
             topic, seconds = source.dead_letter_topic, pace.broker_answer
             self._dead_letters = TopicWriter(source, topic, login, seconds)
         self._setting_out: asyncio.Task[None] | None = None
@@ -117,15 +121,28 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
         committed = await asyncio.gather(*map(self._client.committed, every))
         offsets = {it: at for it, at in zip(every, committed, strict=True) if at is not None}
         if new := [partition for partition in assigned if partition not in offsets]:
+            starts = await self._client.beginning_offsets(new)
             # A partition that is younger than the group holds no old messages.
-            if self._skips_old_messages and not offsets:
-                starts = await self._client.end_offsets(new)
-            else:
-                starts = await self._client.beginning_offsets(new)
-            # Or after a crash, "latest" would be later, and what came between would be lost.
+            if self._since and not offsets:
+                earliest, starts = starts, await self._offsets_since(self._since, new)
+                if count := sum(starts[each] - earliest[each] for each in new):
+                    self._errand.counts["left_out"] += count
+                    self._errand.log.info(
+                        "leaving out messages from before the trigger", count=count
+                    )
+            # From now on, a message's timestamp must not decide whether it is read.
             await self._client.commit(starts)
             offsets |= starts
         return offsets
+
+    async def _offsets_since(
+        self, since: datetime, partitions: list[TopicPartition]
+    ) -> dict[TopicPartition, int]:
+        # The ends first, or a message that arrives between the two questions would be skipped.
+        ends = await self._client.end_offsets(partitions)
+        milliseconds = round(since.timestamp() * 1000)
+        found = await self._client.offsets_for_times(dict.fromkeys(partitions, milliseconds))
+        return {it: min(found[it].offset, end) if found[it] else end for it, end in ends.items()}
 
     async def _commit(self, workers: list[PartitionWorker]) -> None:
         due = {it: it.next_offset for it in workers if it.next_offset != it.committed}

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
@@ -12,7 +13,7 @@ from reconciler.api.triggers import KafkaSource
 from reconciler.engine import Problem
 from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.cloud_event import Message, dead_letter_headers, headers_for
-from reconciler.triggers.kafka.producing import TopicWriter
+from reconciler.triggers.kafka.dead_letters import DeadLetters
 from reconciler.triggers.retrying import Attempts, CallResult, Ending, Pace
 
 _MESSAGES_AT_ONCE = 500
@@ -26,7 +27,10 @@ class Errand:
 
     source: KafkaSource
     group: str
+    sequence: str
+    """With a partition's number, names the calls that must not overlap."""
     event_source: str
+    prints_dead_letters: bool
     caller: FunctionCaller
     pace: Pace
     log: FilteringBoundLogger
@@ -38,7 +42,7 @@ class PartitionWorker:
         self,
         errand: Errand,
         client: AIOKafkaConsumer,
-        dead_letters: TopicWriter | None,
+        dead_letters: DeadLetters | None,
         partition: TopicPartition,
         offset: int,
     ) -> None:
@@ -46,6 +50,7 @@ class PartitionWorker:
         self._client = client
         self._dead_letters = dead_letters
         self._log = errand.log.bind(partition=partition.partition)
+        self._line = errand.caller.line(f"{errand.sequence}/{partition.partition}")
         self.partition = partition
         self.next_offset = offset
         """Every message before it is handled or among the dead letters."""
@@ -68,6 +73,10 @@ class PartitionWorker:
             self.task.cancel()
 
     async def _run(self) -> None:
+        async with aclosing(self._line):
+            await self._consume()
+
+    async def _consume(self) -> None:
         in_vain = 0
         while not self._is_stopping:
             try:
@@ -105,7 +114,7 @@ class PartitionWorker:
         while True:
             self._is_busy, was_in_doubt = True, caller.is_in_doubt
             try:
-                result = await caller.call(headers, message.value)
+                result = await self._line.call(headers, message.value)
                 if result.ending is Ending.HANDLED:
                     errand.counts["delivered"] += 1
                     return True
@@ -128,7 +137,9 @@ class PartitionWorker:
         if result.ending is not Ending.NOT_TAKEN:
             self._errand.counts["failed_calls"] += 1
             self._log.warning("call failed", offset=message.offset, cause=result.cause)
-        if result.ending is Ending.NOT_TAKEN:
+        if result.ending is Ending.NOT_TAKEN and self._line.may_be_busy:
+            outlook = "a call that timed out may still be running; if it hangs, use gitfn restart"
+        elif result.ending is Ending.NOT_TAKEN:
             outlook = "it goes on once the Function serves"
         elif self._dead_letters is None:
             outlook = "fix the handler, or set deadLetterTopic"

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from datetime import datetime
 from typing import Literal
 
 from aiokafka import errors
@@ -10,6 +11,7 @@ from auth import CredentialError
 from reconciler.api.reasons import Reason
 from reconciler.api.triggers import TriggerStatus
 from reconciler.engine import Problem
+from reconciler.engine.timestamps import stamp
 from reconciler.triggers.briefing import MessageCounts, TriggerReport
 from reconciler.triggers.kafka.brokers import problem_of, survey
 from reconciler.triggers.kafka.group_member import GroupMember
@@ -20,15 +22,20 @@ _EXPECTED = (Problem, CredentialError, errors.KafkaError, TimeoutError)
 
 
 class TriggerConsumer:
-    def __init__(self, name: str, errand: Errand, login: Callable[[], Login]) -> None:
-        """`login` is asked for each new connection, so that a changed Secret takes effect."""
+    def __init__(
+        self, name: str, errand: Errand, login: Callable[[], Login], since: datetime | None
+    ) -> None:
+        """`login` is asked for each new connection, so that a changed Secret takes effect.
+
+        A group that has no offsets begins at `since`, or without that at the earliest message.
+        """
         self._name = name
         self._errand = errand
         self._login = login
         self._member: GroupMember | None = None
         self._problem: Problem | None = None
         self._has_begun = False
-        self._skips_old_messages = errand.source.start_at == "latest"
+        self._since = since
         self._setbacks = 0
 
     async def run(self) -> None:
@@ -68,6 +75,8 @@ class TriggerConsumer:
         if not self._has_begun:
             return "Unknown", Reason.CONNECTING, f"joining the group {group}"
         message = f"consuming the topic {topic} in the group {group}"
+        if self._since and self._errand.counts["left_out"]:
+            message += f", without its messages from before {stamp(self._since.timestamp())}"
         if self._errand.counts["expired"]:
             lost = "the broker has deleted messages before they were read"
             return "True", Reason.MESSAGES_EXPIRED, f"{message}, but {lost}"
@@ -76,9 +85,7 @@ class TriggerConsumer:
     async def _consume(self) -> None:
         login = self._login()
         aside = await self._survey(login)
-        self._member = member = GroupMember(
-            self._errand, login, skips_old_messages=self._skips_old_messages
-        )
+        self._member = member = GroupMember(self._errand, login, self._since)
         await member.join()
         while True:
             await asyncio.sleep(self._errand.pace.tick)
@@ -102,7 +109,7 @@ class TriggerConsumer:
         problems = await survey(source, login, self._errand.pace.broker_answer)
         if problem := problems.pop(source.topic, None):
             if problem.reason == Reason.TOPIC_NOT_FOUND:
-                self._skips_old_messages = False  # all that it will hold is newer than the trigger
+                self._since = None  # all that it will hold is newer than the trigger
             raise problem
         return next(iter(problems.values()), None)
 
