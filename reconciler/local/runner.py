@@ -52,13 +52,20 @@ class RunOptions:
     only: tuple[str, ...] = ()
     env_files: tuple[Path, ...] = ()
     recursive: bool = False
+    loads_cluster_code: bool = False
+    plain_http_hosts: tuple[str, ...] = ()
 
 
 @contextmanager
 def running(options: RunOptions, console: Console, pages: Pages | None = None) -> Iterator[None]:
     """Serve the Functions for as long as the block lasts. Raises CannotRun."""
     inputs = Inputs(
-        options.manifests, options.env_files, options.only, console, recursive=options.recursive
+        options.manifests,
+        options.env_files,
+        options.only,
+        console,
+        recursive=options.recursive,
+        loads_cluster_code=options.loads_cluster_code,
     )
     watcher = Watcher(inputs.files, lambda: _take_edit(inputs, objects, sets, console))
     inputs.read()
@@ -95,8 +102,9 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
             listings = stack.enter_context(
                 closing(WorktreeSets(options.worktree, GIT, queue))
             ).folders
+        git = GIT.model_copy(update={"plain_http_hosts": options.plain_http_hosts})
         engine = Engine(
-            platform, queue, state.host_keys, ENGINE, GIT, snapshots, sets=sets, listings=listings
+            platform, queue, state.host_keys, ENGINE, git, snapshots, sets=sets, listings=listings
         )
 
         remote = RemoteControl(

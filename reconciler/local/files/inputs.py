@@ -23,12 +23,14 @@ class Inputs:
         console: Console,
         *,
         recursive: bool = False,
+        loads_cluster_code: bool = False,
     ) -> None:
         self.catalog = Catalog()
         self._manifests = manifests
         self._variables: dict[Path, dict[str, str]] = {path: {} for path in env_files}
         self._only = only
         self._recursive = recursive
+        self._loads_cluster_code = loads_cluster_code
         self._console = console
         self._reported: list[ManifestProblem] = []
 
@@ -45,6 +47,8 @@ class Inputs:
     def read(self) -> None:
         """Print what is newly wrong, and keep what the broken parts held before."""
         manifests = read_manifests(self._manifests, recursive=self._recursive)
+        if not self._loads_cluster_code:
+            manifests = manifests.refusing_cluster_code()
         manifests = replace(manifests, problems=[*manifests.problems, *self._emptied()])
         self.catalog = self.catalog.updated(manifests, self._only)
         problems = [*self.catalog.problems, *self._read_env_files()]

@@ -15,13 +15,12 @@ import os
 import shutil
 import tarfile
 import tempfile
-import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from auth import decode_text
+from auth.users_host_keys import UsersHostKeys
 from gitsync import Snapshot
 from reconciler.api.function import parse_function
 from reconciler.api.model import Json
@@ -43,7 +42,7 @@ class StateFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.replicas = self.path / "replicas"
-        self.host_keys = HostKeyFiles(self.path / "known_hosts")
+        self.host_keys = UsersHostKeys(self.path / "known_hosts")
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_format()
@@ -192,26 +191,6 @@ class FunctionState:
 
     def _path_of(self, bundle: Bundle) -> Path:
         return self._bundles / f"{bundle.sha256}.tar.gz"
-
-
-class HostKeyFiles:
-    """An `auth.HostKeyStore` with one known_hosts file for each namespace."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._lock = threading.Lock()
-
-    def load(self, scope: str) -> str:
-        path = self._folder / scope
-        return decode_text(path.read_bytes(), "replace") if path.exists() else ""
-
-    def learn(self, scope: str, line: str) -> None:
-        with self._lock:
-            text = "".join(f"{each}\n" for each in [*self.load(scope).splitlines(), line.strip()])
-            _write(self._folder / scope, lambda file: file.write(text.encode()))
-
-    def location(self, scope: str) -> str:
-        return str(self._folder / scope)
 
 
 def _is_unfinished(path: Path) -> bool:
