@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from auth import CredentialError, Credentials, read_tls
-from auth.text import secret_value
+from auth.text import secret_text
 from auth.tls import tls_context
 from reconciler.api.reasons import Reason
 from reconciler.api.triggers import Trigger
@@ -28,7 +28,8 @@ def login_of(trigger: Trigger, secrets: SecretReader) -> Login:
     if not (data := secrets(name)):
         message = f'Secret "{name}" is missing or empty; create it, or correct secretName'
         raise CredentialError(Reason.SECRET_NOT_FOUND, message)
-    values = {key: value for key in _KEYS if (value := secret_value(data.get(key, b"")))}
+    texts = {key: secret_text(name, key, data.get(key, b"")) for key in _KEYS}
+    values = {key: text.encode() for key, text in texts.items() if text}
     _check_keys(name, data, values)
     has_sasl = any(key in values for key in _SASL_KEYS)
     protocol = _choice(name, values, "protocol", _PROTOCOLS) or ("SASL_SSL" if has_sasl else "SSL")
@@ -61,8 +62,8 @@ def _sasl(name: str, values: Mapping[str, bytes]) -> Login:
             raise CredentialError("SecretKeyMissing", message)
     return {
         "sasl_mechanism": _choice(name, values, "sasl.mechanism", _MECHANISMS) or "PLAIN",
-        "sasl_plain_username": _text(name, values, user),
-        "sasl_plain_password": _text(name, values, "password"),
+        "sasl_plain_username": values[user].decode(),
+        "sasl_plain_password": values["password"].decode(),
     }
 
 
@@ -85,16 +86,9 @@ def _certificates(name: str, values: Mapping[str, bytes]) -> Credentials:
 def _choice(name: str, values: Mapping[str, bytes], key: str, choices: tuple[str, ...]) -> str:
     if key not in values:
         return ""
-    if (choice := _text(name, values, key).strip().upper()) not in choices:
+    if (choice := values[key].decode().strip().upper()) not in choices:
         raise _invalid(name, key, f"must be one of {', '.join(choices)}")
     return choice
-
-
-def _text(name: str, values: Mapping[str, bytes], key: str) -> str:
-    try:
-        return values[key].decode()
-    except UnicodeDecodeError:
-        raise _invalid(name, key, "is not text; store it as UTF-8") from None
 
 
 def _letters(key: str) -> str:
