@@ -95,7 +95,7 @@ def _readme(serving: Serving, steps: list[list[str]]) -> str:
     if needs := needs_of(serving.function):
         notes.append(f"The namespace must also hold: {', '.join(needs)}.\n")
     for trigger in serving.function.spec.triggers:
-        group = trigger.group(serving.function.metadata.namespace, name)
-        notes.append(f"Nothing here reads the Kafka topic `{trigger.kafka.topic}`. A consumer that")
-        notes.append(f"joins the group `{group}` goes on where the Function stops.\n")
+        notes.append(f"Nothing here reads the Kafka topic `{trigger.kafka.topic}`.")
+        if group := trigger.kafka.group or serving.groups.get(trigger.name):
+            notes.append(f"A consumer in the group `{group}` goes on where the Function stops.\n")
     return "\n".join(notes)

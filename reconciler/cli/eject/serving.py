@@ -47,6 +47,8 @@ class Serving:
     """None for a ready image."""
     deployment: Json
     cron_jobs: list[Json]
+    groups: dict[str, str]
+    """By trigger: its consumer group, unless the spec names one."""
 
 
 def read_serving(cluster: Cluster, stored: StoredFunction) -> Serving:
@@ -60,7 +62,9 @@ def read_serving(cluster: Cluster, stored: StoredFunction) -> Serving:
         code = None if revision.image else _read_code(cluster, stored, function, revision)
     except InvalidSpec as error:
         raise ClientError(f"Function {stored.name}: {error}") from None
-    return Serving(function, revision, code, deployments[0], cluster.children(stored, CRON_JOB))
+    cron_jobs = cluster.children(stored, CRON_JOB)
+    groups = {name: each.group for name, each in stored.status.subscriptions.items()}
+    return Serving(function, revision, code, deployments[0], cron_jobs, groups)
 
 
 def _read_code(
