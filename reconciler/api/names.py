@@ -31,6 +31,9 @@ ObjectName = Annotated[str, Field(max_length=253), _SUBDOMAIN_RULE]
 ImageName = Annotated[
     str, Field(max_length=1024), matching("[!-~]+", "must be an image name, with no spaces")
 ]
+ImageNameOrEmpty = Annotated[
+    str, Field(max_length=1024), matching("[!-~]*", "must be an image name, with no spaces")
+]
 
 
 def check_object_name(name: str) -> str:
