@@ -39,7 +39,13 @@ def plan_of(
     function: Function, revision: Revision, look_up: Lookup, overrides: Mapping[str, str]
 ) -> Plan:
     runtime = runtime_of(function)
-    ours = handler_variables(function.spec, runtime.language, SOURCE, revision.folder)
+    ours = handler_variables(
+        function.spec,
+        runtime.language,
+        SOURCE,
+        revision.folder,
+        has_first_defaults=revision.has_first_defaults,
+    )
     registry = (
         None if is_withheld(function, PACKAGE_REGISTRY) else look_up("Secret", REGISTRY_SECRET)
     )
