@@ -29,6 +29,7 @@ from reconciler.api.model import (
 )
 from reconciler.api.names import (
     DnsLabel,
+    ImageNameOrEmpty,
     ObjectName,
     check_annotations,
     check_labels,
@@ -167,7 +168,7 @@ def _check_triggers(triggers: list[Trigger]) -> list[Trigger]:
 class FunctionSpec(PodFields):
     runtime: ObjectName | None = None
     """A built-in runtime, such as python312, or an Environment. Not needed with source.image."""
-    runtime_image_override: str | None = None
+    runtime_image_override: ImageNameOrEmpty | None = None
     """An image to use in place of the runtime's. It is started in the same way."""
     handler: Annotated[str, Field(max_length=253), _HANDLER] = "handler.main"
     """The function to call, as module.function. Defaults to handler.main."""

@@ -137,6 +137,7 @@ REFUSED = {
     "two sources": ({"source": {**git()["source"], "image": "a"}}, "spec.source"),
     "empty inline": (inline(""), "spec.source.inline.source"),
     "blank image": ({"source": {"image": " "}}, "spec.source.image"),
+    "override of two lines": ({"runtimeImageOverride": "a\nRUN b"}, "spec.runtimeImageOverride"),
     "no URL": (git(url=None), "spec.source.gitRepository.url"),
     "blank reference": (git(reference=" "), "spec.source.gitRepository.reference"),
     "numeric reference": (git(reference=1.1), "spec.source.gitRepository.reference"),

@@ -950,7 +950,11 @@ spec:
                   rule: self.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)$')
               runtimeImageOverride:
                 description: An image to use in place of the runtime's. It is started in the same way.
+                maxLength: 1024
                 type: string
+                x-kubernetes-validations:
+                - message: must be an image name, with no spaces
+                  rule: self.matches(r'^([!-~]*)$')
               scaleConfig:
                 description: Deprecated and ignored. Aim an autoscaler at the Function instead.
                 properties:
