@@ -11,7 +11,7 @@ from tests.e2e.functions import Function, git_source, secret
 from tests.kube import FUNCTION
 from tests.local.harness import inline, saying
 from tests.servers.controller import Controller
-from tests.servers.node import Node, by_compiling
+from tests.servers.node import Node
 from tests.servers.traefik import GATEWAY_CRDS, HTTP_ROUTE, INGRESS, Traefik, install_gateway_api
 from tests.sets.shop import OnCluster, by_variables, folder
 from tests.waiting import eventually
@@ -75,13 +75,11 @@ def test_ingresses_follow_the_spec_and_the_chart(chart, kube):
     orders.wait_for_condition("Ready")
     assert "url" not in orders.status
 
-    chart.node.outcome = lambda *_: None
+    pods = [pod["metadata"]["uid"] for pod in orders.pods()]
     orders.edit(routes=[{}, {"host": HOST, "path": "/orders/", "profile": "sso"}])
-    eventually(lambda: len(orders.pods()) == 2)
-    orders.sync("while the old pod would show /metrics")
-    assert chart.objects(orders) == {}
-    chart.node.outcome = by_compiling
+    orders.sync("with its first routes")
     orders.wait_for_condition("Ready")
+    assert [pod["metadata"]["uid"] for pod in orders.pods()] == pods
     own = f"orders.{chart.shop}.fn.test"
     assert orders.status["url"] == f"https://{own}"
     assert set(chart.objects(orders)) == {own, f"{HOST}/orders"}
