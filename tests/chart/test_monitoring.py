@@ -122,6 +122,18 @@ def test_each_problem_fires_in_time_outlasts_a_change_of_leader_and_ends(objects
     promtool(objects["PrometheusRule"][0]["spec"], tests)
 
 
+def test_a_failed_schedule_fires_until_a_call_succeeds(objects, promtool):
+    metrics.observe_schedules(KEY, is_failing=True)
+    (labels,) = exported({}, available=2)
+    failing, name = series("gitfn_function_problem", "1x9 stale", **labels), "GitfnScheduleFailing"
+    expected = [firing(name, 1, '{function="orders"}'), firing(name, 11)]
+
+    promtool(
+        objects["PrometheusRule"][0]["spec"],
+        [{"interval": "1m", "input_series": [failing], "promql_expr_test": expected}],
+    )
+
+
 def test_a_lag_that_lasts_fires_and_a_burst_does_not(objects, promtool):
     lags = [
         series("gitfn_trigger_lag", "5000x20 0x5", function="slow", trigger="a"),
