@@ -6,7 +6,7 @@ import ssl
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import yaml
 from kubernetes import client, config
@@ -36,6 +36,8 @@ class Access:
                 self._impersonation = list(_impersonation(loader.user))
         except config.ConfigException as error:
             raise NoCluster(f"cannot find a cluster: {error} Set KUBECONFIG.") from None
+        if self.host.lower().startswith("http:") and self._token():
+            _refuse_token_in_clear(self.host)
 
     @property
     def host(self) -> str:
@@ -43,9 +45,11 @@ class Access:
 
     def headers(self) -> list[tuple[str, str]]:
         """Renews a token that has run out. Raises NoCluster if it cannot."""
-        token = self.configuration.get_api_key_with_prefix("BearerToken")
-        signed = [("Authorization", token)] if token else []
+        signed = [("Authorization", token)] if (token := self._token()) else []
         return [("User-Agent", "gitfn"), *signed, *self._impersonation]
+
+    def _token(self) -> str:
+        return str(self.configuration.get_api_key_with_prefix("BearerToken") or "")
 
     def tls_context(self) -> ssl.SSLContext:
         """Checks chain and name as kubectl does.
@@ -69,6 +73,18 @@ class Access:
                 "Get a new kubeconfig."
             ) from None
         return context
+
+
+def _refuse_token_in_clear(server: str) -> None:
+    from gitsync.network.plain_http import unsafe_hop
+    from gitsync.urls import GitUrl
+
+    host = urlsplit(server).hostname or ""
+    if unsafe_hop(GitUrl("http", host, 80, ""), None, ()):
+        raise NoCluster(
+            f"the kubeconfig's credential would go to {host} without TLS. "
+            "Give the server as https://, or leave out the user."
+        )
 
 
 def read_kubeconfig_file(path: str) -> Any:

@@ -20,6 +20,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from reconciler.kube import client
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import CONFIG_MAP
+from tests.git.reading import FAR
 from tests.servers.relay import Relay
 from tests.waiting import eventually
 
@@ -100,6 +101,11 @@ def test_a_kubeconfig_is_read_as_windows_saves_it(offline, control_plane, home, 
     (home / "config").write_text(f"# für Windows\n{text}", encoding, newline="\r\n")
 
     assert offline.json("get --kubeconfig config -n none")["items"] == []
+
+
+def test_a_token_does_not_go_to_a_server_without_tls(offline, configured):
+    path = configured(user=lambda _: {"token": "s3cret"}, server=f"http://{FAR}:8001")
+    assert f"would go to {FAR} without TLS" in offline.fails(f"get --kubeconfig {path}")
 
 
 def test_a_plugin_can_give_a_certificate(configured, home):
