@@ -72,8 +72,8 @@ class HostKeys:
             raise GitError(
                 "HostKeyUnknown",
                 f"{url.address} has no known host key, and offers {key}. Check that fingerprint "
-                f"with the server's operator, then add this line to {_in_secret(credentials)}: "
-                + key.line(url.host, url.port),
+                f"with the server's operator, then add this line to {_in_secret(credentials)}, "
+                f"or to {self._store.location(scope)}: {key.line(url.host, url.port)}",
             )
         pins = pins or self._trust_first(url, scope, key)
         authorities = {*pins.known.authorities} - revoked

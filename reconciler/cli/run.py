@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from reconciler.cli.plain_http_flag import plain_http_hosts
+
 if TYPE_CHECKING:
     from aiohttp import web
 
@@ -63,6 +65,13 @@ PORT = click.IntRange(0, 65535)
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="NAME=value lines for every handler. They win over spec.env.",
 )
+@click.option(
+    "--load",
+    "loads_cluster_code",
+    is_flag=True,
+    help="Also run the Functions and sets that came out of a cluster.",
+)
+@plain_http_hosts
 def command(manifests: tuple[Path, ...], more: tuple[Path, ...], **options: Any) -> None:
     """Serve Functions on this machine, and follow their commits and their manifests.
 

@@ -22,13 +22,15 @@ def deploy(gitfn):
     return run
 
 
-def test_the_hosts_line_is_copied_from_the_users_known_hosts(gitfn, kube, namespace, home):
+@pytest.mark.parametrize("what", ["--all", "--runtime python312"])
+def test_the_hosts_line_is_copied_from_the_users_known_hosts(gitfn, kube, namespace, home, what):
     ours, other = KeyPair.new().public, KeyPair.new().public
-    line = "deploy shop --all --no-wait --git ssh://git@git.example.test:2222/a --ssh-key key"
+    line = f"deploy shop {what} --no-wait --git ssh://git@git.example.test:2222/a --ssh-key key"
 
     def pinned(known_hosts):
         write(home, {"key": KeyPair.new().private(), ".ssh/known_hosts": known_hosts})
-        name = gitfn.json(line)["spec"]["gitRepository"]["auth"]["secretName"]
+        spec = gitfn.json(line)["spec"]
+        name = spec.get("source", spec)["gitRepository"]["auth"]["secretName"]
         data = kube.get(*SECRET, name, namespace)["data"]
         return base64.b64decode(data.get("known_hosts", "")).decode()
 
