@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -78,23 +79,21 @@ class Waker(Repeating):
             self.replies.append(self._function.call(timeout=120))
 
 
-def test_no_call_fails_and_no_function_rolls_twice(
-    released, release, deploy, kube, namespace, git_server, repository, package_index
-):
-    def push(word):
-        return repository.commit(
-            {
-                f"{folder}/{name}": text.replace("WORD", word)
-                for folder, files in (WITH_DEMO | MEMBERS).items()
-                for name, text in files.items()
-            }
-        )
+def push(repository, word):
+    return repository.commit(
+        {
+            f"{folder}/{name}": text.replace("WORD", word)
+            for folder, files in (WITH_DEMO | MEMBERS).items()
+            for name, text in files.items()
+        }
+    )
 
-    def set_is_ready():
-        return condition(kube.get(*FUNCTION_SET, "shop", namespace), "Ready")["status"] == "True"
 
+@pytest.fixture
+def shop(released, deploy, kube, namespace, repository, package_index):
+    """Functions of each kind under the release, at their second commit."""
     kube.create(secret("serverless-package-registry-config", package_index.settings), namespace)
-    first = push("one")
+    first = push(repository, "one")
     kube.create(function_set(repository), namespace)
     from_git = [
         deploy(git_source(repository.url, baseDir=runtime), name=runtime, runtime=runtime)
@@ -107,7 +106,7 @@ def test_no_call_fails_and_no_function_rolls_twice(
     member.wait_until_serving("one True")
     for function in from_git:
         function.wait_until_serving("one 1.0.0", first)
-    second = push("two")
+    second = push(repository, "two")
     answers = dict.fromkeys(from_git, "two 1.0.0") | {inline: "two", member: "two True"}
     for function, answer in answers.items():
         function.wait_until_serving(answer, None if function is inline else second)
@@ -115,39 +114,50 @@ def test_no_call_fails_and_no_function_rolls_twice(
     sleeper.wait_until_serving("two", second)
     for function in (sleeper, woken):
         wait_until_asleep(function)
-    before = {it: (rolls(it), it.status["history"]) for it in (*answers, sleeper, woken)}
     package_index.publish("2.0.0")
+    return SimpleNamespace(
+        first=first, answers=answers, from_git=from_git, member=member, sleeper=sleeper, woken=woken
+    )
+
+
+def test_no_call_fails_and_no_function_rolls_twice(
+    shop, release, kube, namespace, git_server, repository
+):
+    everyone = (*shop.answers, shop.sleeper, shop.woken)
+    before = {function: (rolls(function), function.status["history"]) for function in everyone}
 
     with contextlib.ExitStack() as stack:
-        loads = {function: stack.enter_context(function.load()) for function in answers}
-        waker = stack.enter_context(Waker(woken))
+        loads = {function: stack.enter_context(function.load()) for function in shop.answers}
+        waker = stack.enter_context(Waker(shop.woken))
         wait_for(lambda: waker.replies)
         release.install()
-        for function in answers:
+        for function in shop.answers:
             wait_for(lambda function=function: ":released" not in function.status["runtimeImage"])
             function.wait_for_condition("Ready")
             function.wait_until_old_pods_are_gone()
         wakes = len(waker.replies)
         wait_for(lambda: len(waker.replies) > wakes)
 
-    assert sleeper.call(timeout=120) == (200, "two")
+    assert shop.sleeper.call(timeout=120) == (200, "two")
     assert set(waker.replies) == {(200, "two")}
     for function, load in loads.items():
         print(f"{function.name}: {load.count} calls, {rolls(function) - before[function][0]} rolls")
-        assert (load.failures, load.answers) == ([], [answers[function]])
+        assert (load.failures, load.answers) == ([], [shop.answers[function]])
     wait_for(lambda: not any(map(is_released, kube.list(*POD, namespace, labels=NAME_LABEL))))
-    wait_for(set_is_ready)
+    wait_for(
+        lambda: condition(kube.get(*FUNCTION_SET, "shop", namespace), "Ready")["status"] == "True"
+    )
     for function, (rolls_before, history) in before.items():
         assert rolls(function) - rolls_before <= 1, function.name
         assert function.status["history"] == history
 
-    third = push("three")
-    member.wait_until_serving("three False", third)
+    # The next revision gets the new defaults, and the stored ones start as they did.
+    shop.member.wait_until_serving("three False", push(repository, "three"))
     git_server.stop()
-    for function in (*from_git, member):
-        function.annotate("gitfn.dev/rollback-to", first)
-    member.wait_for_answer("one True")
-    for function in from_git:
+    for function in (*shop.from_git, shop.member):
+        function.annotate("gitfn.dev/rollback-to", shop.first)
+    shop.member.wait_for_answer("one True")
+    for function in shop.from_git:
         function.wait_for_answer("one 1.0.0")
 
 
