@@ -1,4 +1,4 @@
-"""Makes a schedule's call. A schedule's pod runs this text, so it imports nothing of gitfn's."""
+"""Makes a schedule's call. A schedule's pod runs this text, with the standard library alone."""
 
 import http.client
 import os
