@@ -53,10 +53,6 @@ class Trigger(Closed):
     kafka: Annotated[KafkaSource, _NO_LOOP]
     """A Kafka topic."""
 
-    def group(self, namespace: str, function: str) -> str:
-        """Brokers keep the offsets under this name, so the default may never change."""
-        return self.kafka.group or f"gitfn.{namespace}.{function}.{self.name}"
-
 
 class Subscription(Model):
     """What is remembered of a trigger, so that it finds its place in the topic again."""
