@@ -23,6 +23,7 @@ from reconciler.cluster.events import EventRecorder
 from reconciler.cluster.installation import Installation
 from reconciler.cluster.labels import Role, selector, selector_text
 from reconciler.cluster.render import pod_defaults, pod_runtime
+from reconciler.cluster.render.deployment import slept_with
 from reconciler.cluster.render.detour import Detour
 from reconciler.cluster.render.layers import layer_of
 from reconciler.cluster.render.pod import DIGEST, pod_template, template_hash
@@ -147,6 +148,9 @@ class ClusterPlatform(Platform):
     def rest(self, function: Function, depth: Depth, judged: str) -> None:
         with self._writing(function):
             self._sleepers.rest(function, depth, judged)
+
+    def is_awake(self, key: Key) -> bool:
+        return not any(map(slept_with, self._watches.deployments.labelled(*key)))
 
     def keep_reachable(self, stored: Json) -> None:
         detours = self._watches.detours.labelled(*name_of(stored))

@@ -254,6 +254,10 @@ class Platform(ABC):
         """
         return
 
+    def is_awake(self, key: Key) -> bool:
+        """Whether a Function whose spec is refused is known not to sleep. Changes nothing."""
+        return False
+
     def keep_reachable(self, stored: Json) -> None:
         """Make sure that calls still reach a Function whose spec is refused. Replaces `rest`.
 

@@ -156,10 +156,13 @@ class Reconciler:
 
     def _refuse(self, key: Key, status: "_StatusWriter", problem: Problem) -> bool:
         self._let_go(key)
+        before = (
+            _no_longer_asleep(status.current) if self.platform.is_awake(key) else status.current
+        )
         status.write(
             status.current.edited(
                 observed_generation=status.stored["metadata"].get("generation"),
-                conditions=refusal(status.current, problem, stamp(self.clock())),
+                conditions=refusal(before, problem, stamp(self.clock())),
             )
         )
         try:
@@ -174,6 +177,17 @@ class Reconciler:
         self.decider.watcher.forget(key)
         self.gate.leave(key)
         self.commit_statuses.forget(key)
+
+
+def _no_longer_asleep(status: FunctionStatus) -> FunctionStatus:
+    """For a refused Function, whose conditions are otherwise carried over."""
+    message = "It has woken, and its replicas are not followed while its spec is refused"
+    woken = {"status": "Unknown", "reason": Reason.DEPLOYMENT_WAITING, "message": message}
+    conditions = (
+        each.edited(**woken) if each.reason in (Reason.ASLEEP, Reason.WAKING) else each
+        for each in status.conditions
+    )
+    return status.edited(conditions=tuple(conditions))
 
 
 def _acted_on(state: Rollout) -> object:

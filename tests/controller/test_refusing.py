@@ -22,6 +22,8 @@ def test_a_refused_sleeper_wakes_for_a_call_or_for_want_of_an_activator(
 
         assert called.call_through(activator) == statement(1)
         eventually(lambda: called.detour() is None)
+        assert "has woken" in called.wait_for_condition("Running", "Unknown")["message"]
+        assert idle.condition("Running")["reason"] == "Asleep"
         assert (idle.pods(), idle.led_to) == ([], {activator.listed_as})
 
         activator.lose_pod()
