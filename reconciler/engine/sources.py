@@ -88,7 +88,9 @@ class Sources:
         snapshot = self._supplied(function, layout)
         if git and revision.commit:
             git = git.model_copy(update={"verify": None})  # the digest vouches for these files
-            source = self._source(function, git, revision.commit)
+            # Release 0.2 may have fetched it over plain HTTP, and it must be able to start again.
+            as_before = revision.has_first_defaults and revision.origin == origin_of(git)
+            source = self._source(function, git, revision.commit, may_go_in_clear=as_before)
             observed = self._poller.track(key, source if revision.folder else folder_alone(source))
             if observed is None:
                 return None
@@ -125,8 +127,10 @@ class Sources:
         key, origin = Key.of(function), origin_of(git)
         reference = (state.inherited and state.inherited.commit) or git.reference
         asked = fingerprint(origin, reference, *filter(None, [git.tag_prefix]))
+        # Kyma checks no host key, so a Function that is being adopted has none to show.
+        is_adopting = bool(state.inherited and not kept and git.auth and git.auth.type == "key")
         try:
-            source = self._source(function, git, reference)
+            source = self._source(function, git, reference, trusts_first_key=is_adopting)
         except Problem as problem:
             self._poller.forget(key)
             return Reading(source=asked, problem=problem, sync_token=sync_token)
@@ -167,13 +171,24 @@ class Sources:
                 self._rejected[key] = (origin, observed.snapshot.commit, problem)
             return replace(reading, problem=problem)
 
-    def _source(self, function: Function, git: GitRepository, reference: str) -> Source:
+    def _source(
+        self,
+        function: Function,
+        git: GitRepository,
+        reference: str,
+        *,
+        trusts_first_key: bool = False,
+        may_go_in_clear: bool = False,
+    ) -> Source:
         secret = partial(required_secret, self._platform, function)
         try:
             source = source_of(git, secret, function.metadata.namespace)
         except GitError as error:
             raise _problem(error) from None
-        return replace(source, reference=reference)
+        credentials = replace(
+            source.credentials, trusts_first_key=trusts_first_key, may_go_in_clear=may_go_in_clear
+        )
+        return replace(source, reference=reference, credentials=credentials)
 
     def _keep(
         self, function: Function, snapshot: Snapshot, origin: str, kept: Sequence[Revision]

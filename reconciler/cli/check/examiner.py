@@ -41,22 +41,25 @@ class Examiner:
     manifests: Manifests
     worktree: Path | None
     variables: Mapping[str, str]
-    loads: bool
+    loads: bool | None
+    """None loads all but what came out of a cluster."""
     is_verbose: bool
+    plain_http_hosts: tuple[str, ...] = ()
 
     def findings(self) -> Iterator[Finding]:
         """One for each Function, in the manifests' order."""
         entries = self.manifests.functions
         functions = [parse_function(with_absolute_url(entry)) for entry in entries]
-        with source_reader(functions, self._catalog, self.worktree) as read:
+        with source_reader(functions, self._catalog, self.worktree, self.plain_http_hosts) as read:
             for entry, function in zip(entries, functions, strict=True):
                 yield self._examine(entry, function, read)
 
     def _examine(self, entry: Entry, function: Function, read: SourceReader) -> Finding:
-        warnings = list(self._warnings(function))
+        loads = not entry.is_from_cluster if self.loads is None else self.loads
+        warnings = list(self._warnings(function, loads))
         try:
             warnings += self._try_triggers(function)
-            ok, message = True, self._try(function, read, warnings)
+            ok, message = True, self._try(function, read, loads, warnings)
         except (GitError, Problem, CredentialError) as error:
             ok, message = False, f"{error.reason}: {error}"
         except InvalidSpec as error:
@@ -71,7 +74,7 @@ class Examiner:
             warnings=tuple(f"Warning: {text}" for text in warnings),
         )
 
-    def _try(self, function: Function, read: SourceReader, warnings: list[str]) -> str:
+    def _try(self, function: Function, read: SourceReader, loads: bool, warnings: list[str]) -> str:
         """Adds what the source gives cause for to `warnings`."""
         spec = function.spec
         if spec.source.image:
@@ -87,8 +90,9 @@ class Examiner:
         warnings += warnings_of(function, revision, layout.language)
         if spec.runtime not in BUILT_IN or spec.runtime_image_override:
             return f"read {what}; only a cluster can load it in its own image"
-        if not self.loads:
-            return f"read {what}"
+        if not loads:
+            why = "; not loaded without --load, since it came out of a cluster"
+            return f"read {what}{why if self.loads is None else ''}"
         progress = note if self.is_verbose else lambda _: None
         if fault := try_handler(self._runnable(function), snapshot, self.manifests, progress):
             raise InvalidSpec(f"{what} does not start: {fault}")
@@ -136,7 +140,7 @@ class Examiner:
                 if any(key and values(kind, key.name) is None for kind, key in keys.items()):
                     yield variable.name
 
-    def _warnings(self, function: Function) -> Iterator[str]:
+    def _warnings(self, function: Function, loads: bool) -> Iterator[str]:
         spec = function.spec
         if (runtime := BUILT_IN.get(spec.runtime or "")) and runtime.deprecated:
             yield f"the runtime {spec.runtime} is deprecated"
@@ -146,9 +150,9 @@ class Examiner:
             yield "url is a path on this machine, which only 'gitfn run' can read"
         if git and git.verify and self.worktree:
             yield "a worktree has no signature, so gitRepository.verify is not checked"
-        if self.loads and (names := ", ".join(self._unavailable(function))):
+        if loads and (names := ", ".join(self._unavailable(function))):
             yield f"no value for {names}: add the Secret or ConfigMap with -f, or use --env-file"
-        if self.loads and spec.secret_mounts:
+        if loads and spec.secret_mounts:
             yield "spec.secretMounts are not mounted on this machine"
 
     @cached_property
