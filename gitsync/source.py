@@ -7,6 +7,7 @@ from gitsync.content.census import Census
 from gitsync.content.needs import Finder
 from gitsync.content.recipe import Recipe
 from gitsync.content.snapshot import Snapshot
+from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.verification import Verification
 from gitsync.errors import GitError
 
@@ -28,6 +29,8 @@ class Source:
     finder: Finder | None = None
     tag_prefix: str = ""
     lfs: bool = False
+    submodules: SubmoduleGrant | None = None
+    """With one, only the submodules that it covers are sent the credentials."""
     verification: Verification | None = None
     census: Census | None = None
     """Makes each snapshot a `FolderList`."""
@@ -35,7 +38,13 @@ class Source:
     def recipe(self) -> Recipe:
         """Raises GitError."""
         recipe = Recipe.of(self.base_dir, self.include, self.finder)
-        return replace(recipe, lfs=self.lfs, verification=self.verification, census=self.census)
+        return replace(
+            recipe,
+            lfs=self.lfs,
+            submodules=self.submodules,
+            verification=self.verification,
+            census=self.census,
+        )
 
     def __repr__(self) -> str:
         return f"Source({redact_url(self.url)!r}, {self.reference!r}, {self.base_dir!r})"

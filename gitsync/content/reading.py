@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import partial
 
+from auth import Credentials
 from gitsync.content import submodules
 from gitsync.content.census import Census, FolderList
 from gitsync.content.commit import Commit, Extent, TreeEntry, Want, as_submodule
@@ -18,6 +19,7 @@ from gitsync.content.limits import check_sizes
 from gitsync.content.pointers import not_fetched, pointer_files
 from gitsync.content.recipe import Recipe
 from gitsync.content.snapshot import Snapshot
+from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.trees import Trees
 from gitsync.content.walk import NotFetched, Walk
 from gitsync.errors import ContentRefused, GitError, protocol_error
@@ -73,8 +75,11 @@ class _Reading:
         self._tip = tip
         self._deadline = deadline
         self._trees = Trees(self._settings.max_objects)
-        self._commit = Commit(remote, tip, deadline, self._trees, self._open_submodule)
-        self._submodules: dict[Parts, Commit | GitError] = {}
+        opener = partial(self._open_submodule, remote.url, remote.credentials)
+        self._commit = Commit(remote, tip, deadline, self._trees, opener)
+        # That of the recipe being tried. What one grant let in stays hidden from other recipes.
+        self._grant: SubmoduleGrant | None = None
+        self._submodules: dict[tuple[SubmoduleGrant | None, Parts], Commit | GitError] = {}
         self._signers: dict[object, str] = {}
         self._postponed: list[Recipe] = []
         self._calls_other_hosts = False
@@ -117,6 +122,7 @@ class _Reading:
     def _try(self, recipe: Recipe) -> Snapshot | GitError | _Lack | None:
         for commit in self._commits:
             commit.needed = set()
+        self._grant = recipe.submodules
         try:
             signer = self._signer(recipe)
             if not recipe.wants_files:
@@ -195,7 +201,9 @@ class _Reading:
             if not self._calls_other_hosts:
                 raise _Postponed
             owners = {file.path: gathered.entries[file.path].commit for file in pointers}
-            files = with_large_files(files, owners, self._connector, self._deadline)
+            files = with_large_files(
+                files, owners, self._connector, self._deadline, recipe.submodules
+            )
         return Snapshot.of(files, self._tip.commit, self._commit.subject, gathered.folder)
 
     @property
@@ -203,42 +211,41 @@ class _Reading:
         opened = (found for found in self._submodules.values() if isinstance(found, Commit))
         return [self._commit, *opened]
 
-    def _open_submodule(self, entry: TreeEntry) -> Commit:
+    def _open_submodule(self, parent: GitUrl, credentials: Credentials, entry: TreeEntry) -> Commit:
+        """`parent` and `credentials` are those of the enclosing repository, before any grant."""
         if not self._calls_other_hosts:
             raise _Postponed
-        if entry.path not in self._submodules:
+        if (key := (self._grant, entry.path)) not in self._submodules:
             try:
                 with as_submodule(entry.path):
-                    self._submodules[entry.path] = self._fetch_submodule(entry)
+                    self._submodules[key] = self._fetch_submodule(parent, credentials, entry)
             except GitError as error:
-                self._submodules[entry.path] = error.detached()
-        if isinstance(found := self._submodules[entry.path], GitError):
+                self._submodules[key] = error.detached()
+        if isinstance(found := self._submodules[key], GitError):
             raise found.detached()
         return found
 
-    def _fetch_submodule(self, entry: TreeEntry) -> Commit:
-        if len(self._submodules) >= _MAX_SUBMODULES:
+    def _fetch_submodule(
+        self, parent: GitUrl, credentials: Credentials, entry: TreeEntry
+    ) -> Commit:
+        if sum(grant == self._grant for grant, _ in self._submodules) >= _MAX_SUBMODULES:
             message = f"there are more than {_MAX_SUBMODULES}; leave some out with .sourceignore"
             raise ContentRefused("TooManySubmodules", message)
-        parent = entry.commit
-        text = parent.root_file(".gitmodules")
-        declared = submodules.declared_url(text, entry.path[len(parent.mount) :])
-        urls, credentials = submodules.locate(
-            declared, parent.remote.url, parent.remote.credentials
-        )
+        text = entry.commit.root_file(".gitmodules")
+        declared = submodules.declared_url(text, entry.path[len(entry.commit.mount) :])
+        urls, credentials = submodules.locate(declared, parent, credentials)
         tip, failures = Tip(entry.id, entry.id), []
-        # An App gets no token for a repository that it is not installed on, public or not.
-        sign_ins = [credentials, *[credentials.for_other_hosts()] * bool(credentials.github_app)]
-        for url, sign_in in product(urls, sign_ins):
-            remote = self._connector.remote(url, sign_in, parent.remote.scope)
-            try:
-                return Commit(
-                    remote, tip, self._deadline, self._trees, self._open_submodule, entry.path
-                )
-            except GitError as error:
-                if error.transient or isinstance(error, ContentRefused):
-                    raise
-                failures.append(error.detached())
+        for url in urls:
+            opener = partial(self._open_submodule, url, credentials)
+            for attempt in submodules.attempts(url, parent, credentials, self._grant):
+                scope = entry.commit.remote.scope
+                remote = self._connector.remote(attempt.url, attempt.credentials, scope)
+                try:
+                    return Commit(remote, tip, self._deadline, self._trees, opener, entry.path)
+                except GitError as error:
+                    if error.transient or isinstance(error, ContentRefused):
+                        raise
+                    failures.append(attempt.explained(error))
         raise next((each for each in failures if each.reason == "CommitNotFound"), failures[0])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gitsync.content.needs import Finder, Need
+from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.verification import Verification
 from gitsync.paths import Parts, parse_base_dir
 from gitsync.references import Tip
@@ -15,6 +16,7 @@ class Recipe:
     include: tuple[Need, ...] = ()
     finder: Finder | None = None
     lfs: bool = False
+    submodules: SubmoduleGrant | None = None
     verification: Verification | None = None
     ref: str = ""
     """For the verification: the ref that led to the commit."""

@@ -2,16 +2,34 @@
 
 import io
 from dataclasses import replace
+from typing import NamedTuple
 
 from dulwich.config import ConfigFile
 
 from auth import Credentials
-from gitsync.errors import ContentRefused
+from gitsync.content.submodule_grant import SubmoduleGrant, repository_path
+from gitsync.errors import ContentRefused, GitError
 from gitsync.paths import Parts, decode_name
 from gitsync.remote.http import same_origin
 from gitsync.urls import GitUrl, parse_url
 
 _MAX_PREFIX = 3
+_SIGN_IN_MAY_HELP = ("CredentialsRequired", "AccessDenied", "RepositoryNotFound")
+
+
+class Attempt(NamedTuple):
+    """One way to fetch a submodule."""
+
+    url: GitUrl
+    credentials: Credentials
+    withheld_by: SubmoduleGrant | None = None
+
+    def explained(self, error: GitError) -> GitError:
+        """Name the grant as the cause, if it kept back credentials that the host asks for."""
+        if self.withheld_by is None or error.reason not in _SIGN_IN_MAY_HELP:
+            return error.detached()
+        remedy = self.withheld_by.remedy(repository_path(self.url))
+        return GitError("InvalidSubmodule", f"it cannot be read without signing in, and {remedy}")
 
 
 def declared_url(gitmodules: bytes, path: Parts) -> str:
@@ -45,6 +63,20 @@ def locate(
     if url.is_http and not url.password:
         url = replace(url, user=parent.user, password=parent.password)
     return [url], credentials
+
+
+def attempts(
+    url: GitUrl, parent: GitUrl, credentials: Credentials, grant: SubmoduleGrant | None
+) -> list[Attempt]:
+    """The ways to fetch from a URL that `locate` found, in order."""
+    anonymous = credentials.for_other_hosts()
+    has_parents_token = url.is_http and (url.user, url.password) == (parent.user, parent.password)
+    bare = replace(url, user=b"", password=b"") if has_parents_token else url
+    has_login = (url, credentials) != (bare, anonymous)
+    if grant and has_login and not grant.covers(repository_path(url)):
+        return [Attempt(bare, anonymous, grant)]
+    # An App gets no token for a repository that it is not installed on, public or not.
+    return [Attempt(url, credentials), *[Attempt(url, anonymous)] * bool(credentials.github_app)]
 
 
 def _http_paths(parent: str, ssh_path: str) -> list[str]:

@@ -2,7 +2,11 @@
 
 import pytest
 
-from tests.git.reading import HANDLER, files, refused, secret
+from gitsync import GitError, GitSettings, Source
+from gitsync.content.submodule_grant import SubmoduleGrant, repository_path
+from gitsync.fetching import Batch
+from gitsync.urls import parse_url
+from tests.git.reading import HANDLER, HostKeys, contents, files, refused, secret
 from tests.servers.git_http import Gitlink, Link
 
 WITH_LIBRARY = {**HANDLER, "lib/lib.py": "pinned"}
@@ -108,3 +112,61 @@ def test_an_ssh_url_is_found_under_the_servers_prefix(git_server, parent, served
     repo = git_server.create(parent)
     mount(repo, library(git_server, served).pinned, declared)
     assert files(repo.url, "fn") == WITH_LIBRARY
+
+
+def granted(*patterns):
+    return SubmoduleGrant(patterns, "allowed.submodules")
+
+
+@pytest.mark.parametrize("url", ["../shop/lib.git", "{}/shop/lib", "git@127.0.0.1:shop/lib.git"])
+@pytest.mark.parametrize("is_token_in_url", [False, True])
+def test_with_a_grant_only_the_named_submodules_get_the_credentials(
+    git_server, repo, caller, url, is_token_in_url
+):
+    git_server.tokens, git_server.accounts = {"tok"}, {"bot": "tok"}
+    mount(repo, library(git_server, "shop/lib").pinned, url.format(git_server.url))
+    login = {"url": repo.url, "auth": secret("bearer", token="tok")}
+    login = {"url": repo.url.replace("://", "://bot:tok@")} if is_token_in_url else login
+
+    caller.follow("refused", base_dir="fn", submodules=granted("shop/other"), **login)
+
+    assert "'shop/lib' is not in allowed.submodules" in str(
+        caller.fails("refused", "InvalidSubmodule")
+    )
+    asked = [each for each in git_server.requests if "/lib" in each.path]
+    assert {each.headers["Authorization"] for each in asked} == {None}
+    caller.edit("refused", submodules=granted("shop/*"))
+    caller.answer("refused", lambda seen: not seen.error)
+    assert caller.files("refused") == WITH_LIBRARY
+
+
+def test_what_one_grant_let_in_stays_hidden_from_another_in_the_same_fetch(ssh_server):
+    repo = ssh_server.create("functions")
+    mount(repo, library(ssh_server).pinned, "../lib.git")
+    key = secret("key", key=ssh_server.client_key.private(), known_hosts=ssh_server.known_hosts())
+    grants = {"first": None, "refused": granted(), "last": granted("*lib.git")}
+    sources = {
+        name: Source(repo.url, base_dir="fn", credentials=key, submodules=grant)
+        for name, grant in grants.items()
+    }
+
+    with Batch(sources, GitSettings(), HostKeys()) as batch:
+        assert contents(batch.take("first")) == contents(batch.take("last")) == WITH_LIBRARY
+        with pytest.raises(GitError, match=r"is not in allowed\.submodules"):
+            batch.take("refused")
+
+
+def test_a_public_submodule_needs_no_grant(git_server, repo, caller):
+    mount(repo, library(git_server).pinned, "../lib.git")
+    caller.follow("f", repo.url, "fn", auth=secret("bearer", token="tok"), submodules=granted())
+    assert (caller.answer("f").error, caller.files("f")) == (None, WITH_LIBRARY)
+
+
+@pytest.mark.parametrize(
+    "path", ["shop/../hr/pay", "shop/%2e%2e/hr/pay", "shop/%252e%252e/hr", "shop/a\\b", "shopping"]
+)
+def test_a_pattern_covers_no_path_that_leads_elsewhere(path):
+    def is_covered(path):
+        return granted("shop/*").covers(repository_path(parse_url(f"https://h/{path}.git")))
+
+    assert (is_covered("shop/lib"), is_covered(path)) == (True, False)
