@@ -67,6 +67,9 @@ class Outbox:
                 if letter not in self._waiting:
                     self._waiting.append(letter)
 
+    def give_up_after(self, failures: int) -> None:
+        self._waiting = [letter for letter in self._waiting if letter.failures < failures]
+
     def next_letter(self) -> Letter | None:
         return min(self._waiting, key=lambda letter: letter.due, default=None)
 

@@ -25,6 +25,7 @@ log = structlog.get_logger(__name__)
 _WORKERS = 8
 _WORKERS_PER_HOST = 2
 _STOP_SECONDS = 1.0
+_LAST_TRIES = 12  # about a quarter of an hour
 
 _CALLS = Counter(
     "gitfn_commit_status_calls_total",
@@ -41,6 +42,7 @@ class _Account:
     outbox: Outbox
     ticket: int | None = None  # of its entries in the queues, only the one with this ticket counts
     sending: bool = False
+    is_closing: bool = False
 
 
 @dataclass(slots=True)
@@ -97,6 +99,7 @@ class StatusReporter:
             if key not in self._accounts:
                 self._accounts[key] = _Account(key, Outbox(target))
             account = self._accounts[key]
+            account.is_closing = False
             if retargeted := account.outbox.target != target:
                 if account.outbox.target.url == target.url:
                     account.outbox.retarget(target)
@@ -112,10 +115,23 @@ class StatusReporter:
             if account := self._accounts.pop(key, None):
                 account.ticket = None
 
+    def close(self, key: Hashable) -> None:
+        """Forget `key` once its statuses are delivered, or have failed too often."""
+        with self._changed:
+            if account := self._accounts.get(key):
+                account.is_closing = True
+                self._schedule(account)
+
     def _schedule(self, account: _Account) -> None:
         account.ticket = None
+        if account.sending or self._accounts.get(account.key) is not account:
+            return
+        if account.is_closing:
+            account.outbox.give_up_after(_LAST_TRIES)
         letter, target = account.outbox.next_letter(), account.outbox.target
-        if letter and not account.sending and self._accounts.get(account.key) is account:
+        if letter is None and account.is_closing:
+            del self._accounts[account.key]
+        elif letter:
             account.ticket = next(self._tickets)
             due = max(letter.due, self._rate_limited_until.get(target.quota, 0.0), time.monotonic())
             host = self._hosts.setdefault(target.host, _Host())

@@ -10,7 +10,7 @@ from reconciler.api.function_source import CommitStatusSpec
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.api.status import Report
-from reconciler.engine.commit_verdicts import statuses_due
+from reconciler.engine.commit_verdicts import status_on_deletion, statuses_due
 from reconciler.engine.facts import Facts
 from reconciler.engine.platform import Event, Key, Platform, Problem
 from reconciler.engine.sources import required_secret
@@ -23,6 +23,7 @@ class CommitStatuses:
         self._platform = platform
         self._reporter = reporter
         self._complaints: dict[Key, str] = {}
+        self._on_deletion: dict[Key, tuple[StatusTarget, CommitStatus]] = {}
 
     def report(self, stored: Json, facts: Facts) -> Report | None:
         """Send what is due, and return the last status that the host is known to have."""
@@ -33,6 +34,7 @@ class CommitStatuses:
             self.forget(key)
             return None
         due = statuses_due(facts)
+        self._on_deletion.pop(key, None)
         try:
             data = required_secret(self._platform, function, wish.secret_name, "commitStatus")
             target = StatusTarget.read(wish.provider, git.url, wish.address, wish.secret_name, data)
@@ -41,6 +43,8 @@ class CommitStatuses:
             if due:
                 self._complain(stored, key, error)
             return reported
+        if last := status_on_deletion(facts, due):
+            self._on_deletion[key] = target, _addressed(last, facts, wish)
         for status in due:
             outcome = self._reporter.report(key, target, _addressed(status, facts, wish))
             if isinstance(outcome, GitError):
@@ -50,6 +54,13 @@ class CommitStatuses:
                 reported = Report(commit=status.commit, state=state)
                 self._complaints.pop(key, None)
         return reported
+
+    def close(self, key: Key) -> None:
+        """Finish the status of a deleted Function's commit, which would stay pending for ever."""
+        if last := self._on_deletion.pop(key, None):
+            self._reporter.report(key, *last)
+        self._reporter.close(key)
+        self._complaints.pop(key, None)
 
     def forget(self, key: Key) -> None:
         self._reporter.forget(key)

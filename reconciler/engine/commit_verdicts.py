@@ -1,5 +1,6 @@
 """What the git host should be told of each commit."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from gitsync.hosts import CommitStatus
@@ -11,31 +12,54 @@ from reconciler.engine.platform import Key
 from reconciler.engine.sources import origin_of
 
 _State = Literal["pending", "success", "failure"]
+_ON_PROBATION = "Serving, on probation"
 
 
 def statuses_due(facts: Facts) -> list[CommitStatus]:
     """What the host has not been told yet, oldest first."""
-    reported, wanted = facts.state.reported, _wanted(facts)
+    state, reported, wanted = facts.state, facts.state.reported, _wanted(facts)
+    pending = reported.commit if reported and reported.state == "pending" else None
     if wanted is None:
+        if pending and state.hold and state.target and state.target.commit != pending:
+            description = f"Rolled back by hand to {state.target.title}"
+            return [CommitStatus(pending, "failure", _context(facts), description)]
         return []
     if reported is None:
         return [wanted]
     if reported.commit == wanted.commit:
-        # A commit does not go back to pending, as it would each time a broken pod restarts.
-        return [] if wanted.state in (reported.state, "pending") else [wanted]
-    if reported.state == "pending":
-        if any(kept.commit == reported.commit for kept in facts.history):
-            description = f"Served on probation until {wanted.commit[:7]} replaced it"
-            return [CommitStatus(reported.commit, "success", wanted.context, description), wanted]
-        description = f"Not deployed: {wanted.commit[:7]} overtook it"
-        return [CommitStatus(reported.commit, "overtaken", wanted.context, description), wanted]
+        # A failed commit is pending again only once it serves, not each time a broken pod restarts.
+        is_mended = reported.state == "failure" and wanted.description == _ON_PROBATION
+        is_news = wanted.state != reported.state and (wanted.state != "pending" or is_mended)
+        return [wanted] if is_news else []
+    if pending:
+        return [_ended(facts, pending, f"{wanted.commit[:7]} replaced it"), wanted]
     return [wanted]
+
+
+def status_on_deletion(facts: Facts, due: Sequence[CommitStatus]) -> CommitStatus | None:
+    """What to tell the host if the Function is deleted after `due`. None if nothing is pending."""
+    last = due[-1] if due else facts.state.reported
+    if last is None or last.state != "pending":
+        return None
+    return _ended(facts, last.commit, "the Function was deleted")
+
+
+def _ended(facts: Facts, commit: str, cause: str) -> CommitStatus:
+    """The last status of a commit that was still pending."""
+    if any(kept.commit == commit for kept in facts.history):
+        description = f"Served on probation until {cause}"
+        return CommitStatus(commit, "success", _context(facts), description)
+    return CommitStatus(commit, "overtaken", _context(facts), f"Not deployed: {cause}")
+
+
+def _context(facts: Facts) -> str:
+    return "gitfn/{}/{}".format(*Key.of(facts.function))
 
 
 def _wanted(facts: Facts) -> CommitStatus | None:
     state, reading = facts.state, facts.reading
     git = facts.function.spec.source.git_repository
-    context = "gitfn/{}/{}".format(*Key.of(facts.function))
+    context = _context(facts)
     if git is None or not reading.answered:
         return None
     if reading.problem:
@@ -64,7 +88,7 @@ def _verdict_on(revision: Revision, facts: Facts) -> tuple[_State, str] | None:
     if facts.target_serves:
         # A commit turns green only once its calls can no longer roll it back.
         awaits_proof = is_on_probation and facts.terms.max_error_percent != 100
-        return ("pending", "Serving, on probation") if awaits_proof else ("success", "Serving")
+        return ("pending", _ON_PROBATION) if awaits_proof else ("success", "Serving")
     if any(revision.is_same(kept) for kept in facts.history):
         return None  # it has run, so whatever goes on now is not the commit's doing
     if trouble := facts.obstacle or facts.workload.fault:
