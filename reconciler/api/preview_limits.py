@@ -5,6 +5,8 @@ from reconciler.api.membership import PREVIEW_LABEL, membership_of
 
 PACKAGE_REGISTRY, SERVICE_ACCOUNT_TOKEN = "packageRegistry", "serviceAccountToken"
 """What `Membership.trusted_with` may hold."""
+PUBLISHER = "PUBLISHER_PROXY_ADDRESS"
+"""The variable that leads to production's event bus."""
 
 
 def preview_labels(function: Function) -> dict[str, str]:

@@ -63,7 +63,7 @@ def pod_template(
     }
     if spec.service_account_name:
         pod["serviceAccountName"] = spec.service_account_name
-    if is_withheld(function, SERVICE_ACCOUNT_TOKEN):
+    if not _gets_api_token(function, revision):
         pod["automountServiceAccountToken"] = False
     if spec.affinity:
         pod["affinity"] = spec.affinity.to_json()
@@ -90,6 +90,14 @@ def pod_template(
 def template_hash(pod_or_template: Json) -> str | None:
     found: str | None = pod_or_template["metadata"].get("annotations", {}).get(TEMPLATE_HASH)
     return found
+
+
+def _gets_api_token(function: Function, revision: Revision) -> bool:
+    """Code that a set deployed gets the token only of an account that is named for it."""
+    if preview_labels(function):
+        return not is_withheld(function, SERVICE_ACCOUNT_TOKEN)
+    is_from_a_set = revision.manifest is not None and not revision.has_first_defaults
+    return bool(function.spec.service_account_name) or not is_from_a_set
 
 
 def _container(

@@ -3,6 +3,7 @@
 from reconciler.api.function import Function
 from reconciler.api.handler_variables import handler_variables, identity_variables
 from reconciler.api.model import Json
+from reconciler.api.preview_limits import PUBLISHER, preview_labels
 from reconciler.api.revision import Revision
 from reconciler.cluster.controller_settings import FunctionPods
 from reconciler.cluster.render.pod_runtime import PodRuntime
@@ -19,14 +20,16 @@ def pod_variables(
     first = {
         **identity_variables(function),
         "TRACE_COLLECTOR_ENDPOINT": settings.trace_collector_endpoint,
-        "PUBLISHER_PROXY_ADDRESS": settings.publisher_proxy_address,
+        PUBLISHER: settings.publisher_proxy_address,
         **defaults,
     }
+    if preview_labels(function) and not revision.has_first_defaults:
+        del first[PUBLISHER]
     own = [variable.to_json() for variable in spec.env if variable.name not in fixed]
     for variable in own:
         first.pop(variable["name"], None)
     return [
-        *({"name": name, "value": value} for name, value in first.items()),
+        *({"name": name, "value": literal(value)} for name, value in first.items()),
         *own,
         *({"name": name, "value": literal(value)} for name, value in fixed.items()),
     ]
