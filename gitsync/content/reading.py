@@ -234,13 +234,12 @@ class _Reading:
         text = entry.commit.root_file(".gitmodules")
         declared = submodules.declared_url(text, entry.path[len(entry.commit.mount) :])
         urls, credentials = submodules.locate(declared, parent, credentials)
-        tip, failures = Tip(entry.id, entry.id), []
+        tip, scope, failures = Tip(entry.id, entry.id), entry.commit.remote.scope, []
         for url in urls:
             opener = partial(self._open_submodule, url, credentials)
             for attempt in submodules.attempts(url, parent, credentials, self._grant):
-                scope = entry.commit.remote.scope
-                remote = self._connector.remote(attempt.url, attempt.credentials, scope)
                 try:
+                    remote = self._connector.remote(attempt.url, attempt.credentials, scope)
                     return Commit(remote, tip, self._deadline, self._trees, opener, entry.path)
                 except GitError as error:
                     if error.transient or isinstance(error, ContentRefused):
