@@ -53,6 +53,12 @@ def _check_field(name: str) -> str:
     return name
 
 
+def _check_submodule(pattern: str) -> str:
+    if ":" in pattern or ".." in pattern:
+        raise ValueError("must be the repository's path on the set's git host, such as shop/lib")
+    return pattern
+
+
 def _check_override(spec: Json) -> Json:
     known = structural(FunctionSpec)["properties"].keys() - {"source"}
     for name in sorted(spec.keys() - known):
@@ -85,11 +91,17 @@ class Allowed(Closed):
     config_maps: _Patterns = ()
     """ConfigMaps that a manifest may name."""
     service_accounts: _Patterns = ()
-    """ServiceAccounts that a manifest may run as."""
+    """ServiceAccounts that a manifest may run as. Only one that names its account gets a token."""
     claims: _Patterns = ()
     """PersistentVolumeClaims that a manifest may mount."""
     hosts: _Patterns = ()
     """Hosts that a manifest's routes may name."""
+    profiles: _Patterns = ()
+    """The chart's route profiles that a manifest may name."""
+    submodules: Annotated[
+        tuple[Annotated[_Pattern, AfterValidator(_check_submodule)], ...], Field(max_length=256)
+    ] = ()
+    """Repositories of the same host that are read with the set's credential, such as shop/lib."""
     images: _Patterns = ()
     """Images that a manifest may name."""
     fields: Annotated[

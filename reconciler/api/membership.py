@@ -46,6 +46,15 @@ class Membership(Model):
     """Changes when the Function's files do."""
     barred: dict[str, str] = Field(default_factory=dict)
     """By digest, why `allowed` no longer admits a kept revision's manifest."""
+    submodules: tuple[str, ...] = ()
+    """The set's `allowed.submodules`."""
+    defaults_version: int | None = None
+    """Of the rules that its commit was admitted under. Absent means 1."""
+
+    @property
+    def has_first_defaults(self) -> bool:
+        """Whether release 0.2 admitted its commit, before profiles and submodules were limited."""
+        return self.defaults_version is None
 
     @property
     def path(self) -> str:

@@ -10,7 +10,11 @@ from pydantic import AfterValidator, Field
 from reconciler.api.model import Closed, Rule, matching
 from reconciler.api.names import DnsLabel
 
-__all__ = ["Route", "RouteList", "is_under"]
+__all__ = ["DEFAULT_PROFILE", "MOST_ROUTES", "Route", "RouteList", "is_under"]
+
+MOST_ROUTES = 16
+DEFAULT_PROFILE = "default"
+"""The profile of a route that names none, if the chart has it."""
 
 _LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 _HOST = matching(
@@ -58,4 +62,4 @@ def _check_distinct(routes: list[Route]) -> list[Route]:
     return routes
 
 
-RouteList = Annotated[list[Route], Field(max_length=16), AfterValidator(_check_distinct)]
+RouteList = Annotated[list[Route], Field(max_length=MOST_ROUTES), AfterValidator(_check_distinct)]

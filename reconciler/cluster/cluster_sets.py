@@ -8,6 +8,8 @@ from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
 from reconciler.cluster.events import EventRecorder
+from reconciler.cluster.render.route_grants import has_default_profile
+from reconciler.cluster.route_settings import RouteSettings
 from reconciler.cluster.watching.secrets import FunctionSecrets
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Event, Key, Problem, Stale
@@ -20,13 +22,23 @@ FINALIZER = "gitfn.dev/functions"
 
 class ClusterSets(SetPlatform):
     def __init__(
-        self, kube: Kube, watches: Watches, events: EventRecorder, secrets: FunctionSecrets
+        self,
+        kube: Kube,
+        watches: Watches,
+        events: EventRecorder,
+        secrets: FunctionSecrets,
+        routes: RouteSettings | None = None,
     ) -> None:
         self._kube = kube
         self._watches = watches
         self._events = events
         self._secrets = secrets
+        self._routes = routes or RouteSettings()
         watches.listen(FUNCTION, self._function_changed)
+
+    @property
+    def has_default_profile(self) -> bool:
+        return has_default_profile(self._routes)
 
     def read_set(self, namespace: str, name: str) -> Json | None:
         return self._watches.sets.get(namespace, name)

@@ -6,8 +6,11 @@ from dataclasses import replace
 from auth import ANONYMOUS, CredentialError, read_credentials
 from auth.signers import read_keyring
 from gitsync import GitError, Source
+from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.verification import Verification
+from reconciler.api.function import Function
 from reconciler.api.function_source import GitRepository
+from reconciler.api.membership import membership_of
 from reconciler.engine.dependencies import outside_needs
 
 SecretOfField = Callable[[str, str], Mapping[str, bytes]]
@@ -39,6 +42,16 @@ def source_of(git: GitRepository, secret: SecretOfField, scope: str = "") -> Sou
         include=git.include or (),
         finder=outside_needs,
     )
+
+
+def as_granted(source: Source, function: Function) -> Source:
+    """Limit a member's source to signing in to the submodules that its set allows."""
+    membership = membership_of(function)
+    if membership is None or membership.has_first_defaults:
+        return source
+    allowed = "allowed" if membership.preview is None else "previews.allowed"
+    grant = SubmoduleGrant(membership.submodules, f"the set's {allowed}.submodules")
+    return replace(source, submodules=grant)
 
 
 def folder_alone(source: Source) -> Source:

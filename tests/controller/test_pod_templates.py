@@ -13,10 +13,11 @@ from tests.store.harness import function_of, revision_with
 FROM_SECRET = {"valueFrom": {"secretKeyRef": {"name": "settings", "key": "timeout"}}}
 
 
-def template_of(pods=None, **spec):
+def template_of(pods=None, revision=(), set_labels=(), **spec):
     function = function_of(**spec)
+    function = function.edited(metadata=function.metadata.edited(labels=dict(set_labels)))
     settings = ControllerSettings(function_pods=pods or {})
-    revision = revision_with({"handler.py": ""})
+    revision = revision_with({"handler.py": ""}).edited(**dict(revision))
     return pod_template(function, revision, built_in(function, "python312", {}), settings)
 
 
@@ -131,3 +132,33 @@ def test_the_limit_of_a_variable_is_that_of_linux():
     subprocess.run(["/bin/true"], env={"A": longest}, check=True)
     with pytest.raises(InvalidSpec):
         function_of(env=[{"name": "A", "value": f"{longest}x"}])
+
+
+MEMBER, STORED_BY_0_2 = {"manifest": "{}"}, {"defaults_version": None}
+
+
+@pytest.mark.parametrize(
+    ("revision", "account", "has_token"),
+    [
+        ({}, None, True),
+        (MEMBER, None, False),
+        (MEMBER, "default", True),
+        (MEMBER | STORED_BY_0_2, None, True),
+    ],
+)
+def test_a_member_gets_an_api_token_only_by_naming_an_account(revision, account, has_token):
+    pod = template_of(revision=revision, serviceAccountName=account)["spec"]
+
+    assert pod.get("automountServiceAccountToken") == (None if has_token else False)
+
+
+def test_the_charts_publisher_stays_text_and_reaches_no_new_preview():
+    def publisher(**options):
+        pod = template_of({"publisher_proxy_address": "http://bus/$(PATH)"}, **options)["spec"]
+        variables = {each["name"]: each["value"] for each in pod["containers"][0]["env"]}
+        return variables.get("PUBLISHER_PROXY_ADDRESS")
+
+    preview = {"gitfn.dev/preview": "7"}
+    assert publisher(set_labels=preview) is None
+    assert publisher() == publisher(set_labels=preview, revision=STORED_BY_0_2)
+    assert publisher() == "http://bus/$$(PATH)"

@@ -1,5 +1,7 @@
 """What a preview keeps of its manifest, which folders get one, and what its comment may hold."""
 
+import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -9,27 +11,38 @@ from hypothesis import strategies as st
 from gitsync.content.census import FolderList, MarkedFolder
 from gitsync.hosts.pull_requests import PullRequest
 from reconciler.api.function_set import parse_function_set
+from reconciler.api.membership import compact
 from reconciler.api.preview_status import PreviewFunction, PreviewStatus
+from reconciler.api.route import Route
 from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.folder_claims import claim_of
 from reconciler.engine.sets.member_specs import spec_of
-from reconciler.engine.sets.previews.preview_charter import preview_charter
+from reconciler.engine.sets.members import Member
+from reconciler.engine.sets.previews.preview_charter import PreviewTerms, preview_charter
 from reconciler.engine.sets.previews.preview_choice import changed_folders, in_turn
 from reconciler.engine.sets.previews.preview_reports import comment_marker, comment_of
+from reconciler.engine.sets.previews.preview_routes import Production
+from tests.sets.planning import plan, stored
 from tests.sets.shop import function_set, manifest
 
 EVERYTHING = {name: ["*"] for name in ("secrets", "serviceAccounts", "claims", "hosts", "images")}
 
 
-def claim(text, **previews):
+def charter(routes=(), has_default_profile=False, **previews):
+    """Of request 7, where `orders` has these routes in production."""
     previews = {"provider": "gitea", "secretName": "api", **previews}
     production = [{"name": "*", "spec": {"env": [{"name": "STAGE", "value": "live"}]}}]
     body = function_set(
         "https://h/a/b", allowed=EVERYTHING, overrides=production, previews=previews
     )
     shop = parse_function_set(body)
-    charter = preview_charter(Charter.of(shop, lambda _: False), shop.spec.previews, 7)
-    return claim_of(MarkedFolder("orders", "function.yaml", text.encode()), charter)
+    serving = Production({"orders": [Route(**each) for each in routes]}, has_default_profile)
+    terms = PreviewTerms(Charter.of(shop, lambda _: False), shop.spec.previews, serving)
+    return preview_charter(terms, 7)
+
+
+def claim(text, **terms):
+    return claim_of(MarkedFolder("orders", "function.yaml", text.encode()), charter(**terms))
 
 
 def from_secret(name):
@@ -60,12 +73,61 @@ def test_a_preview_keeps_only_what_its_own_list_allows():
     spec = spec_of(found.membership)
     assert (found.name, found.membership.annotations) == ("orders-pr-7", {})
     assert [each["name"] for each in spec["env"]] == ["LIVE", "MODE", "STAGING"]
-    assert (spec["routes"], [each["name"] for each in spec["volumeMounts"]]) == ([{}], ["work"])
-    assert spec.keys() == {
-        *("runtime", "source", "sleepAfter", "routes", "env", "volumes", "volumeMounts")
-    }
+    assert [each["name"] for each in spec["volumeMounts"]] == ["work"]
+    assert spec.keys() == {*("runtime", "source", "sleepAfter", "env", "volumes", "volumeMounts")}
     for left_out in ("env API", "envFrom 0", "serviceAccountName", "volumes keys", "labels"):
         assert left_out in found.warnings[0]
+
+
+SSO, PUBLIC, DEFAULT = ({"profile": name} for name in ("sso", "public", "default"))
+HOOK = {"path": "/hook"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "terms", "expected"),
+    [
+        ([], {}, None),
+        ([{}, HOOK | PUBLIC], {}, None),
+        ([], {"routes": [{"host": "api.example.com"}]}, [{}]),
+        ([{}], {"routes": [SSO]}, [SSO]),
+        ([PUBLIC], {"routes": [{"host": "a.example.com"}, SSO]}, [SSO]),
+        ([{}], {"routes": [HOOK]}, [HOOK]),
+        ([], {"routes": [HOOK | PUBLIC, SSO]}, [HOOK | PUBLIC, SSO]),
+        ([HOOK | PUBLIC, SSO], {"routes": [HOOK | PUBLIC]}, [HOOK | PUBLIC]),
+        ([], {"has_default_profile": True}, [DEFAULT]),
+        ([HOOK | PUBLIC], {"has_default_profile": True}, [HOOK | DEFAULT]),
+        ([SSO, HOOK], {"allowed": {"profiles": ["sso"]}}, [SSO]),
+        ([HOOK], {"allowed": {"profiles": ["default"]}}, [HOOK]),
+        ([], {"overrides": [{"name": "*", "spec": {"routes": [SSO]}}]}, [SSO]),
+    ],
+)
+def test_a_request_opens_no_route_that_the_operator_or_production_has_not(asked, terms, expected):
+    found = claim(manifest("orders", routes=asked), **terms)
+
+    assert (found.refusal, spec_of(found.membership).get("routes")) == (None, expected)
+
+
+def test_only_an_override_gives_a_preview_an_event_bus():
+    bus = {"name": "PUBLISHER_PROXY_ADDRESS", "value": "http://production"}
+    staging = {"name": "*", "spec": {"env": [bus | {"value": "http://staging"}]}}
+    text = manifest("orders", env=[bus], routes=[HOOK])
+
+    found = claim(text)
+
+    assert "env" not in spec_of(found.membership)
+    assert found.warnings[0].endswith("env PUBLISHER_PROXY_ADDRESS, routes /hook")
+    assert spec_of(claim(text, overrides=[staging]).membership)["env"] == staging["spec"]["env"]
+
+
+def test_a_preview_that_release_0_2_made_keeps_its_route_until_the_next_push():
+    terms, folders = charter(), {"orders": manifest("orders")}
+    today = plan(folders, {}, terms).wanted["orders-pr-7"]
+    routed = compact(json.loads(today.manifest) | {"routes": [{}]})
+    first = today.edited(manifest=routed, defaults_version=None)
+    found = {first.name: Member.of(stored(first, terms), terms)}
+
+    assert plan(folders, found, terms).wanted == {first.name: first}
+    assert "routes" not in spec_of(plan(folders, found, terms, files="new").wanted[first.name])
 
 
 @pytest.mark.parametrize(
@@ -118,11 +180,22 @@ def test_comments_of_earlier_releases_are_found_again():
     assert comment_marker("shop", "web") == "<!-- gitfn preview of shop/web -->"
 
 
-@given(st.text(st.sampled_from("`|\n\r\u2028 /@<a"), min_size=1).map(lambda text: f"a{text}"))
-def test_a_requests_own_words_stay_in_their_cell(text):
-    row = PreviewFunction(name=text, state="Failed", message=text)
+def comment_on(text):
+    row = PreviewFunction(name="orders-pr-7", state="Failed", message=text)
+    return comment_of("shop", "shop", PreviewStatus(number=7, state="Failed", functions=(row,)))
 
-    comment = comment_of("shop", "shop", PreviewStatus(number=7, state="Failed", functions=(row,)))
 
-    assert len(comment.splitlines()) == 5
-    assert comment.splitlines()[-1].split("`")[::2] == ["| ", " | Failed |  | ", " |"]
+@given(st.text(st.sampled_from("`|\\\n\r\u2028 /@<a"), min_size=1).filter(str.split))
+def test_a_requests_own_words_stay_in_their_cell_as_they_were_written(text):
+    *head, row = comment_on(text).splitlines()
+
+    *_, cell, end = re.split(r"(?<!\\)\|", row)
+    fence, code = re.fullmatch(r" (`+)(?!`)(.*)\1 ", cell.replace("\\|", "|")).groups()
+    assert (len(head), end) == (4, "")
+    assert fence not in code
+    assert code.strip() == " ".join(text.split())
+
+
+def test_control_characters_are_spelled_out_and_a_long_message_is_cut():
+    assert r"`\x1b[31m \x07 \u202e`" in comment_on("\x1b[31m \a \u202e")
+    assert len(comment_on("\U000e0001" * 400)) < 600

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from reconciler.api.membership import MEMBERSHIP, read_membership
 from reconciler.api.status import NewerFormat
-from reconciler.engine.sets.member_specs import member_function, spec_of
+from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.set_plan import CommitClaims, plan_of
-from tests.sets.planning import charter, claim
+from reconciler.engine.sets.set_plan import plan_of
+from tests.sets import planning
+from tests.sets.planning import SHOP, charter, claim, stored
 from tests.sets.shop import manifest
 
 A, B, C = (manifest(name) for name in "abc")
 UNREADABLE = "metadata: ["
-SHOP = charter()
 FORMAT_1 = (
     '{"files":"f","formatVersion":1,"manifest":"{\\"runtime\\":\\"python312\\"}","name":"a",'
     '"overrides":[{"replicas":2}],"repository":{"baseDir":"fn/a","reference":"c0ffee","url":"u"},'
@@ -22,16 +22,8 @@ FORMAT_1 = (
 )
 
 
-def stored(membership, terms=SHOP, live=None):
-    function = member_function(terms, membership, live)
-    function["metadata"]["generation"] = 1
-    return function
-
-
-def plan(folders, found=None, terms=SHOP, commit="new", **options):
-    claims = [claim(path, text, terms) for path, text in folders.items()]
-    asked = CommitClaims(claims=claims, commit=commit, is_empty=not claims, **options)
-    return plan_of(terms, asked, EXISTING if found is None else found)
+def plan(folders, found=None, **options):
+    return planning.plan(folders, EXISTING if found is None else found, **options)
 
 
 FIRST = plan({"fn/a": A, "fn/b": B}, {}, commit="old").wanted
@@ -46,11 +38,6 @@ def test_only_what_changed_moves_to_the_new_commit():
     result = plan({"fn/a": A, "fn/b": manifest("b", replicas=2), "fn/c": C})
     assert commits(result) == {"a": "old", "b": "new", "c": "new"}
     assert result.wanted["a"] == FIRST["a"]
-
-
-def test_a_new_name_replaces_the_old_one():
-    result = plan({"fn/a": A, "fn/b": C})
-    assert (commits(result), result.deletions) == ({"a": "old", "c": "new"}, ["b"])
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,10 @@ from gitsync.references import parse_reference
 from gitsync.urls import parse_url
 from reconciler.api.function_set import FunctionSet, parse_function_set
 from reconciler.api.manifests import Entry, ManifestProblem, Manifests
+from reconciler.api.membership import MEMBERSHIP
 from reconciler.api.reasons import Reason
 from reconciler.cli.own_fetch import SETTINGS, fetch_sources
-from reconciler.engine.sets.charter import Charter
+from reconciler.engine.sets.charter import Charter, unmatched_overrides
 from reconciler.engine.sets.folder_claims import claim_of
 from reconciler.engine.sets.listings import census_of, listing_source
 from reconciler.engine.sets.member_specs import member_function
@@ -52,13 +53,20 @@ class _Expansion:
         if self.worktree and spec.git_repository.verify:
             text = "a worktree has no signature, so gitRepository.verify is not checked"
             self.warnings.append(ManifestProblem(entry.file, text, *about))
+        for text in unmatched_overrides(function_set, {it.name for it in claims if it.name}):
+            self.warnings.append(ManifestProblem(entry.file, text, *about))
         for path, name, message in plan.refusals:
             file = by_path[path].file
             cause = message.removeprefix(f"{file}: ")
             self.problems.append(ManifestProblem(file, cause, "Function", entry.namespace, name))
         for name, membership in plan.wanted.items():
             claim, function = by_path[membership.path], member_function(charter, membership, None)
-            function["metadata"] = {"name": name, "namespace": entry.namespace}
+            record = {MEMBERSHIP: membership.to_text()}
+            function["metadata"] = {
+                "name": name,
+                "namespace": entry.namespace,
+                "annotations": record,
+            }
             self.functions.append(Entry(function, claim.file))
             self.warnings += [ManifestProblem(claim.file, text) for text in claim.warnings]
 

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from reconciler.api.function import Function
 from reconciler.api.reasons import Reason
-from reconciler.api.route import Route
+from reconciler.api.route import DEFAULT_PROFILE, Route
 from reconciler.cluster.route_settings import RouteSettings
 from reconciler.engine import Problem
-
-DEFAULT_PROFILE = "default"
 
 
 class GrantedRoute(NamedTuple):
@@ -27,6 +25,11 @@ def granted_routes(function: Function, settings: RouteSettings) -> list[GrantedR
             raise _refused(field, f"{host}{route.path} is listed twice; keep one")
         granted.append(GrantedRoute(host, route.prefix, _profile(field, route, settings)))
     return granted
+
+
+def has_default_profile(settings: RouteSettings) -> bool:
+    """Whether something, such as a login, is put before a route that names no profile."""
+    return bool((settings.filters if settings.gateway else settings.profiles).get(DEFAULT_PROFILE))
 
 
 def _host(field: str, route: Route, function: Function, settings: RouteSettings) -> str:

@@ -6,7 +6,7 @@ The table names what is harmless, down to the last field. What it does not name 
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from pydantic.alias_generators import to_camel
@@ -14,6 +14,7 @@ from pydantic.alias_generators import to_camel
 from reconciler.api.function import GROUP
 from reconciler.api.function_set import Allowed
 from reconciler.api.model import Json
+from reconciler.api.route import DEFAULT_PROFILE
 from reconciler.api.validation import FieldPath, dotted
 from reconciler.engine.layer_key import REGISTRY_SECRET
 
@@ -35,6 +36,7 @@ class _Gated:
 FREE = object()
 """For a value with no fields of its own."""
 _SECRET, _CONFIG_MAP, _IMAGE = _Names("secrets"), _Names("config_maps"), _Names("images")
+_PROFILE = _Names("profiles")
 
 
 def _free(*names: str) -> dict[str, object]:
@@ -62,7 +64,7 @@ HARMLESS: Mapping[str, object] = {
         "smokeTests": _free("path", "method", "data", "headers", "status", "contains"),
     },
     "schedules": _free("name", "cron", "timeZone", "data"),
-    "routes": {"host": _Names("hosts"), **_free("path", "profile")},
+    "routes": {"host": _Names("hosts"), "profile": _PROFILE, **_free("path")},
     "triggers": {
         **_free("name"),
         "kafka": {
@@ -125,6 +127,10 @@ class AllowList:
         """To a valid manifest. With none, it may be applied."""
         return [*self._to_metadata(metadata or {}), *self._to(spec, HARMLESS, ("spec",))]
 
+    def with_any_profile(self) -> "AllowList":
+        """The list for a manifest from release 0.2, which did not limit profiles."""
+        return replace(self, allowed=self.allowed.edited(profiles=("*",)))
+
     def _to(self, value: object, rule: object, path: FieldPath) -> Iterator[str]:
         if rule is FREE:
             return
@@ -151,7 +157,7 @@ class AllowList:
     def _to_name(self, name: str, rule: _Names, path: FieldPath) -> Iterator[str]:
         patterns: tuple[str, ...] = getattr(self.allowed, rule.listed_in)
         listing = f"the set's {self.field}.{to_camel(rule.listed_in)}"
-        if name in patterns:
+        if name in patterns or (rule is _PROFILE and name == DEFAULT_PROFILE):
             return
         if not any(fnmatchcase(name, pattern) for pattern in patterns):
             yield f"{dotted(path)}: {name[:253]!r} is not in {listing}; have it added there"

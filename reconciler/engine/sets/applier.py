@@ -36,6 +36,8 @@ class Applied:
     """The Functions that were written just now, or are still to be. Another pass must follow."""
     is_cut_short: bool = False
     """Some are still to be."""
+    names: frozenset[str] = frozenset()
+    """All that the manifests of the last commit read name."""
 
 
 class Applier:
@@ -56,7 +58,8 @@ class Applier:
         """`retry` is a sync request, to pass on to the Functions whose revision has failed."""
         commit = self._claims_in(reading)
         found = self._find(commit)
-        applied = Applied(plan_of(self.charter, commit, found), found)
+        names = frozenset(each.name for each in self._claims.values() if each.name)
+        applied = Applied(plan_of(self.charter, commit, found), found, names=names)
         writes = []
         for name, planned in applied.plan.wanted.items():
             member = found.get(name)
@@ -70,8 +73,7 @@ class Applier:
             self._attempt(applied, wanted.name, partial(self._write, wanted, member, sync, reading))
             if len(writes) <= _FEW:
                 self._queue.add(self._key(wanted.name), urgent=True)
-        # What may replace a Function is there before that goes.
-        if not (applied.is_cut_short or applied.failures.keys() - found.keys()):
+        if not applied.is_cut_short:
             for name in applied.plan.deletions:
                 if not found[name].is_leaving:
                     self._attempt(applied, name, partial(self._delete, name))

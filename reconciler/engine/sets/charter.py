@@ -1,12 +1,13 @@
 """The terms on which a commit's manifests become Functions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Self
 
 from reconciler.api.function_set import Allowed, FunctionSet, Override
 from reconciler.api.model import Json
+from reconciler.api.names import nearest
 from reconciler.engine.sets.allow_list import AllowList
 from reconciler.engine.sets.member_manifests import MemberManifest
 
@@ -58,6 +59,23 @@ class Charter:
         """A preview is matched by the name of the Function that it is a copy of."""
         name = name if self.preview is None else name.removesuffix(f"-pr-{self.preview}")
         return tuple(each.spec for each in self.overrides if fnmatchcase(name, each.name))
+
+
+def unmatched_overrides(function_set: FunctionSet, names: Collection[str]) -> list[str]:
+    """A warning for each override that applies to none of the Functions with these names."""
+    spec, warnings = function_set.spec, []
+    for where, overrides in (
+        ("spec.overrides", spec.overrides),
+        ("spec.previews.overrides", spec.previews.overrides if spec.previews else ()),
+    ):
+        for index, each in enumerate(overrides if names else ()):
+            if not any(fnmatchcase(name, each.name) for name in names):
+                guess = nearest(each.name, names)
+                remedy = f"did you mean {guess!r}?" if guess else "correct it or remove it"
+                warnings.append(
+                    f"{where}[{index}].name: {each.name!r} matches no Function; {remedy}"
+                )
+    return warnings
 
 
 def secrets_of(function_set: FunctionSet) -> list[str]:

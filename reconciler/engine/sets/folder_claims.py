@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gitsync.content.census import MarkedFolder
 from reconciler.api.membership import Membership, compact
 from reconciler.api.printable import printable
+from reconciler.api.revision import DEFAULTS_VERSION
 from reconciler.api.validation import InvalidSpec
 from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.member_manifests import BadManifest, read_member_manifest
@@ -22,7 +23,7 @@ class FolderClaim:
     file: str
     name: str | None
     membership: Membership | None = None
-    """With no commit yet. None if the manifest is refused."""
+    """With no commit yet. None if the manifest is refused for more than its profiles."""
     refusal: str | None = None
     warnings: tuple[str, ...] = ()
 
@@ -37,8 +38,10 @@ def claim_of(folder: MarkedFolder, charter: Charter) -> FolderClaim:
     except BadManifest as error:
         return FolderClaim(path, file, error.name and printable(error.name), refusal=str(error))
     metadata, name = manifest.metadata, manifest.name
-    if objections := charter.allow_list.objections(manifest.spec, metadata):
-        return FolderClaim(path, file, name, refusal=". ".join(objections[:_MOST_OBJECTIONS]))
+    objections = charter.allow_list.objections(manifest.spec, metadata)
+    refusal = ". ".join(objections[:_MOST_OBJECTIONS]) or None
+    if refusal and charter.allow_list.with_any_profile().objections(manifest.spec, metadata):
+        return FolderClaim(path, file, name, refusal=refusal)
     git = {key: each for key, each in charter.repository.items() if key not in _NOT_PASSED_ON}
     membership = Membership(
         set_name=charter.set_name,
@@ -51,13 +54,15 @@ def claim_of(folder: MarkedFolder, charter: Charter) -> FolderClaim:
         overrides=charter.overrides_for(name),
         repository=git | {"baseDir": path, "reference": "HEAD"},
         files=folder.files,
+        submodules=charter.allowed.submodules,
+        defaults_version=DEFAULTS_VERSION,
     )
     if fault := override_fault(membership):
         return FolderClaim(path, file, name, refusal=fault)
     warnings = manifest.warnings
     if metadata.get("namespace", charter.namespace) != charter.namespace:
         warnings += ("metadata.namespace is ignored: a Function is in its set's namespace",)
-    return FolderClaim(path, file, name, membership, warnings=warnings)
+    return FolderClaim(path, file, name, membership, refusal, warnings)
 
 
 def override_fault(membership: Membership, manifest: str | None = None) -> str | None:

@@ -7,6 +7,7 @@ from functools import partial
 from gitsync import GitError, Poller, Source
 from gitsync.content.census import Census, FolderList
 from gitsync.content.discovery import FolderPatterns
+from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.paths import parse_base_dir
 from reconciler.api.annotations import SYNC_REQUESTED_AT
 from reconciler.api.function_set import MOST_FUNCTIONS, FunctionSet
@@ -43,7 +44,8 @@ def census_of(function_set: FunctionSet) -> Census:
 def listing_source(function_set: FunctionSet, secret: SecretOfField, census: Census) -> Source:
     """Raises GitError, and whatever `secret` does."""
     git, namespace = function_set.spec.git_repository, function_set.metadata.namespace
-    return replace(source_of(git, secret, namespace), census=census)
+    # A folder that needs a private submodule is left to its Function, which knows the grant.
+    return replace(source_of(git, secret, namespace), census=census, submodules=SubmoduleGrant())
 
 
 class Listings:

@@ -16,6 +16,7 @@ from reconciler.api.membership import (
 )
 from reconciler.api.model import Json
 from reconciler.api.revision import Revision
+from reconciler.api.route import Route
 from reconciler.api.status import parse_status
 from reconciler.engine.sets.charter import Charter
 
@@ -39,6 +40,10 @@ def checked_spec(membership: Membership, manifest: str | None = None) -> Functio
     """Raises InvalidSpec."""
     body = {"metadata": {"name": membership.name}, "spec": spec_of(membership, manifest)}
     return parse_function(body).spec
+
+
+def routes_of(membership: Membership) -> list[Route]:
+    return [Route.model_validate(route) for route in spec_of(membership).get("routes", ())]
 
 
 def _merged(base: Any, patch: Any) -> Any:
@@ -93,6 +98,19 @@ def member_function(charter: Charter, membership: Membership, live: Json | None)
         "ownerReferences": metadata["ownerReferences"] + [owner] * charter.prune,
     }
     return {"apiVersion": API_VERSION, "kind": "Function", "metadata": metadata, "spec": spec}
+
+
+def as_declared(member: Json) -> Json:
+    """A stored member as its set alone would have it, without what commands have changed."""
+    metadata = member["metadata"]
+    membership = read_membership(metadata["name"], metadata.get("annotations", {}))
+    if membership is None:
+        return member
+    annotations = membership.annotations | {MEMBERSHIP: metadata["annotations"][MEMBERSHIP]}
+    return member | {
+        "metadata": metadata | {"annotations": annotations},
+        "spec": spec_of(membership),
+    }
 
 
 def released_function(membership: Membership, live: Json) -> Json:

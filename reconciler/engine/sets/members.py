@@ -1,20 +1,28 @@
 """The little that a set needs to know of a stored Function."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from reconciler.api.annotations import SYNC_REQUESTED_AT
 from reconciler.api.function import InvalidSpec, parse_function
 from reconciler.api.membership import ADOPT_BY, Membership, read_membership
 from reconciler.api.model import Json
-from reconciler.api.reasons import READY, STALLED, Reason
-from reconciler.api.status import Condition, parse_status
+from reconciler.api.reasons import READY, RUNNING, STALLED, Reason
+from reconciler.api.status import Condition, FunctionStatus, parse_status
+from reconciler.engine.history import Standing, standing_of
 from reconciler.engine.sets.charter import Charter
+from reconciler.engine.sets.first_defaults import with_error_limit
 from reconciler.engine.sets.member_specs import member_function
 
 UNSEEN = Condition(
     type=READY, status="Unknown", reason=Reason.PROGRESSING, message="Waiting for the controller"
 )
+
+
+class KeptManifest(NamedTuple):
+    digest: str
+    manifest: str
+    has_first_defaults: bool
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -30,8 +38,13 @@ class Member:
     """It is not what its membership says."""
     has_right_owner: bool = True
     is_leaving: bool = False
-    manifests: tuple[tuple[str, str], ...] = ()
-    """The digest and the manifest of each kept revision."""
+    manifests: tuple[KeptManifest, ...] = ()
+    """Of its kept revisions."""
+    is_running: bool = False
+    """It runs its membership's manifest, sleeps with it, or is asked to have no replica."""
+    is_established: bool = False
+    """One of its revisions has passed probation, so it is not new."""
+    never_ran: bool = False
     ready: Condition = UNSEEN
     is_stalled: bool = False
     has_failed: bool = False
@@ -40,6 +53,10 @@ class Member:
     @property
     def is_intact(self) -> bool:
         return self.has_right_owner and not self.is_edited
+
+    def runs(self, wanted: Membership) -> bool:
+        own = self.membership and (self.membership.manifest, self.membership.commit)
+        return self.is_running and own == (wanted.manifest, wanted.commit)
 
     @classmethod
     def of(cls, stored: Json, charter: Charter) -> Self:
@@ -57,22 +74,52 @@ class Member:
         sync = annotations.get(SYNC_REQUESTED_AT)
         is_observed = status.observed_generation == metadata["generation"]
         is_observed &= sync in (None, status.last_handled_sync_at)
+        state, kept = status.rollout, status.history
         return cls(
             name=name,
             membership=membership,
             other_set=recorded.set_name if recorded and not membership else None,
             is_adoptable=is_invited or is_damaged,
-            is_edited=membership is not None and _differ(stored, wanted),
+            is_edited=membership is not None and _is_edited(stored, wanted, membership),
             has_right_owner=owners == wanted["metadata"].get("ownerReferences", []),
             is_leaving="deletionTimestamp" in metadata,
             manifests=tuple(
-                {it.digest: it.manifest for it in status.history if it.manifest}.items()
+                dict.fromkeys(
+                    KeptManifest(it.digest, it.manifest, it.has_first_defaults)
+                    for it in kept
+                    if it.manifest
+                )
             ),
+            is_running=is_observed and _is_running(status, stored["spec"], membership),
+            is_established=state is not None
+            and any(standing_of(it, state, kept) is not Standing.UNPROVEN for it in kept),
+            never_ran=is_observed and not (kept or _is_true(status.condition(RUNNING))),
             ready=(status.condition(READY) if is_observed else None) or UNSEEN,
             is_stalled=is_observed and status.condition(STALLED) is not None,
             has_failed=bool(status.rollout and status.rollout.failed),
             sync=sync,
         )
+
+
+def _is_running(status: FunctionStatus, spec: Json, membership: Membership | None) -> bool:
+    ready, newest = status.condition(READY), status.rollout and status.rollout.newest
+    if not (ready and newest and membership) or newest.manifest != membership.manifest:
+        return False
+    if ready.reason != Reason.ROUTE_CONFLICT:
+        return _is_true(ready)
+    # The Function that it replaces may hold that route, and lets go only when it is pruned.
+    has_started = any(kept.digest == newest.digest for kept in status.history)
+    return spec.get("replicas") == 0 or (has_started and _is_true(status.condition(RUNNING)))
+
+
+def _is_true(condition: Condition | None) -> bool:
+    return condition is not None and condition.status == "True"
+
+
+def _is_edited(stored: Json, wanted: Json, membership: Membership) -> bool:
+    if membership.has_first_defaults and not _differ(stored, with_error_limit(wanted)):
+        return False
+    return _differ(stored, wanted)
 
 
 def _differ(stored: Json, wanted: Json) -> bool:

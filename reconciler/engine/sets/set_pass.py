@@ -14,6 +14,7 @@ from reconciler.api.reasons import READY, Reason
 from reconciler.api.set_status import FunctionSetStatus, parse_set_status
 from reconciler.api.validation import InvalidSpec
 from reconciler.engine import metrics
+from reconciler.engine.layer_key import REGISTRY_SECRET
 from reconciler.engine.platform import Event, Key, Problem
 from reconciler.engine.queue import WorkQueue
 from reconciler.engine.sets.applier import WRITES_IN_A_PASS, Applied, Applier
@@ -70,7 +71,8 @@ class SetReconciler:
             self._write(stored, refused_status(before, generation, str(error), self._now()))
             return False
         key = set_key(namespace, name)
-        self._platform.follow_secrets(key, secrets_of(function_set))
+        registry = [REGISTRY_SECRET] if function_set.spec.previews else []
+        self._platform.follow_secrets(key, secrets_of(function_set) + registry)
         reading, applied, previews = self._apply(key, function_set, before)
         everything = [applied, *previews.applied]
         for event in (event for each in everything for event in each.events):
@@ -105,7 +107,9 @@ class SetReconciler:
         applied = applier.apply(reading, retry=retry)
         if key not in self._previewers:
             self._previewers[key] = Previewer(self._preview_tools, charter, before.previews)
-        return reading, applied, self._previewers[key].run(function_set, charter, reading, retry)
+        previewer = self._previewers[key]
+        previews = previewer.run(function_set, charter, reading, applied.plan.wanted, retry)
+        return reading, applied, previews
 
     def _report(
         self, stored: Json, function_set: FunctionSet, reading: SetReading, applied: Applied

@@ -8,10 +8,15 @@ from typing import NamedTuple
 
 from reconciler.api.membership import ADOPT_BY, Membership
 from reconciler.engine.sets.charter import Charter
+from reconciler.engine.sets.first_defaults import as_admitted
 from reconciler.engine.sets.folder_claims import FolderClaim, override_fault
 from reconciler.engine.sets.members import Member
+from reconciler.engine.sets.pruning import Replacements
 
 _MOST_RIVALS = 3
+# A forced push took away a commit that was yet to be fetched, or .gitmodules was wrong.
+_CURED_BY_ANY_COMMIT = ("CommitNotFound", "InvalidSubmodule")
+_UNNAMED = "No manifest names it any more"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +45,8 @@ class SetPlan:
     wanted: dict[str, Membership] = field(default_factory=dict)
     """By name, each Function that the set is to have, whether or not anything changes for it."""
     deletions: list[str] = field(default_factory=list)
+    waiting: list[str] = field(default_factory=list)
+    """The Functions that are deleted once what may replace them runs."""
     refusals: list[Refusal] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
     """By name, what to say of a Function even though nothing is wrong with it."""
@@ -58,13 +65,17 @@ def plan_of(charter: Charter, commit: CommitClaims | None, found: Mapping[str, M
         for membership, claim in _admitted(charter, commit.claims, found, plan.refusals):
             name = membership.name
             plan.wanted[name] = _pinned(membership, commit, found.get(name))
-            if claim.warnings:
+            if claim.membership and membership.manifest != claim.membership.manifest:
+                plan.notes[name] = "It keeps the route and variables it had until the next push"
+            elif claim.warnings:
                 plan.notes[name] = f"Warning: {claim.file}: {'; '.join(claim.warnings)}"
         plan.is_empty = commit.is_empty and not charter.allow_empty
         _prune(charter, commit, own, plan)
+        if charter.preview is None:  # nobody relies on a preview's address
+            _await_replacements(own, found, plan)
         _limit(charter, commit, own, plan)
     for name in own.keys() - plan.wanted.keys() - {*plan.deletions}:
-        plan.wanted[name] = _under_todays_overrides(charter, own[name], plan.refusals)
+        plan.wanted[name] = _under_todays_terms(charter, own[name], plan.refusals)
     return plan
 
 
@@ -79,11 +90,14 @@ def _admitted(
         by_name[claim.name].append(claim)
     for claim in claims:
         holder = found.get(claim.name or "")
-        cause = claim.refusal or _contest(claim, by_name[claim.name], holder)
+        old = holder.membership if holder else None
+        membership = claim.membership and as_admitted(claim.membership, old)
+        refusal = None if membership and membership.has_first_defaults else claim.refusal
+        cause = refusal or _contest(claim, by_name[claim.name], holder)
         if cause := cause or _trespass(charter, holder):
             refusals.append(Refusal(claim.path, claim.name, f"{claim.file}: {cause}"))
-        elif claim.membership:
-            yield claim.membership, claim
+        elif membership:
+            yield membership, claim
 
 
 def _contest(claim: FolderClaim, all_: Sequence[FolderClaim], holder: Member | None) -> str | None:
@@ -106,8 +120,7 @@ def _trespass(charter: Charter, holder: Member | None) -> str | None:
 def _pinned(wanted: Membership, commit: CommitClaims, member: Member | None) -> Membership:
     """A Function stays on its commit for as long as later ones leave its files alone."""
     pin = commit.commit, commit.ref, commit.signer
-    # A forced push may have taken away a commit that it had yet to fetch.
-    if member and (old := member.membership) and member.ready.reason != "CommitNotFound":
+    if member and (old := member.membership) and member.ready.reason not in _CURED_BY_ANY_COMMIT:
         pin = (old.commit, old.ref, old.signer) if _code(old) == _code(wanted) else pin
     repository = wanted.repository | {"reference": pin[0]}
     return wanted.edited(repository=repository, ref=pin[1], signer=pin[2])
@@ -139,7 +152,21 @@ def _prune(
         else:
             plan.deletions.append(name)
             continue
-        plan.notes[name] = f"No manifest names it any more. It is kept, since {kept}"
+        plan.notes[name] = f"{_UNNAMED}. It is kept, since {kept}"
+
+
+def _await_replacements(
+    own: Mapping[str, Membership], found: Mapping[str, Member], plan: SetPlan
+) -> None:
+    refused = {each.path: each.name is not None and each.name not in own for each in plan.refusals}
+    replacements = Replacements(plan.wanted, found, refused)
+    unnamed, plan.deletions = plan.deletions, []
+    for name in unnamed:
+        if awaited := replacements.awaited_by(found[name]):
+            plan.waiting.append(name)
+            plan.notes[name] = f"{_UNNAMED}. It is pruned once {awaited}"
+        else:
+            plan.deletions.append(name)
 
 
 def _limit(
@@ -147,7 +174,9 @@ def _limit(
 ) -> None:
     """All newcomers or none: which ones got in would otherwise depend on their names."""
     newcomers, most = plan.wanted.keys() - own.keys(), charter.allowed.max_functions
-    if (count := len(own) - len(plan.deletions) + len(newcomers)) <= most:
+    # A full set can still rename its Functions, but those that wait must not pile up.
+    leaving = len(plan.deletions) + min(len(plan.waiting), most)
+    if not newcomers or (count := len(own) - leaving + len(newcomers)) <= most:
         return
     for claim in commit.claims:
         if claim.name in newcomers:
@@ -157,16 +186,18 @@ def _limit(
                 f".maxFunctions is {most}; remove some, or have it raised"
             )
             plan.refusals.append(Refusal(claim.path, claim.name, f"{claim.file}: {cause}"))
-    for name in plan.deletions if newcomers else ():  # they may have been renamed
-        plan.notes[name] = "No manifest names it any more. It is kept while new ones are refused"
-    plan.deletions = [] if newcomers else plan.deletions
+    plan.waiting, plan.deletions = sorted(plan.waiting + plan.deletions), []
+    for name in plan.waiting:  # they may have been renamed
+        plan.notes[name] = f"{_UNNAMED}. It is kept while new ones are refused"
 
 
-def _under_todays_overrides(
+def _under_todays_terms(
     charter: Charter, membership: Membership, refusals: list[Refusal]
 ) -> Membership:
     overrides = charter.overrides_for(membership.name)
     membership = membership.edited(trusted_with=charter.trusted_with)
+    if not membership.has_first_defaults:
+        membership = membership.edited(submodules=charter.allowed.submodules)
     if overrides == membership.overrides:
         return membership
     changed = membership.edited(overrides=overrides)
@@ -180,8 +211,10 @@ def _under_todays_overrides(
 def barred_revisions(charter: Charter, wanted: Membership, member: Member) -> dict[str, str]:
     """By digest, why a kept revision may not run again."""
     barred = {}
-    for digest, manifest in member.manifests:
-        objections = charter.allow_list.objections(json.loads(manifest))
+    for digest, manifest, has_first_defaults in member.manifests:
+        allow_list = charter.allow_list
+        allow_list = allow_list.with_any_profile() if has_first_defaults else allow_list
+        objections = allow_list.objections(json.loads(manifest))
         if cause := next(iter(objections), None) or override_fault(wanted, manifest):
             barred[digest] = cause
     return barred

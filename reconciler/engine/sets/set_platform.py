@@ -73,6 +73,11 @@ class SetPlatform(ABC):
     def record(self, stored: Json, event: Event) -> None:
         """Tell the user of something that happened to a set."""
 
+    @property
+    def has_default_profile(self) -> bool:
+        """Whether something, such as a login, is put before a route that names no profile."""
+        return False
+
     def takes(self, name: str | None) -> bool:
         """Whether a Function of this name is wanted here at all."""
         return True

@@ -9,6 +9,7 @@ from reconciler.api.set_status import FunctionSetStatus, MemberStatus
 from reconciler.api.status import Condition
 from reconciler.engine.platform import Problem
 from reconciler.engine.sets.applier import Applied
+from reconciler.engine.sets.charter import unmatched_overrides
 from reconciler.engine.sets.listings import SetReading
 from reconciler.engine.sets.members import UNSEEN
 
@@ -30,6 +31,7 @@ def set_status_of(
     ready = _ready(function_set, reading, applied, commit)
     if problems:
         ready = _trouble(READY, problems[0], len(problems) - 1)
+    ready = ready.edited(message=". ".join([ready.message, *_remarks(function_set, applied)]))
     conditions = [ready, *[_trouble(STALLED, it) for it in problems if not it.transient][:1]]
     return before.edited(
         observed_generation=function_set.metadata.generation,
@@ -115,6 +117,16 @@ def _members_problems(applied: Applied) -> Iterator[Problem]:
             is_lasting = applied.found[name].is_stalled
             message = f"{name}: {ready.message}"
             yield Problem(Reason.FUNCTIONS_NOT_READY, message, transient=not is_lasting)
+
+
+def _remarks(function_set: FunctionSet, applied: Applied) -> Iterator[str]:
+    """What `Ready` adds to its message, whether it is true or not."""
+    if waiting := applied.plan.waiting:
+        more = f" and {len(waiting) - 1} more" if waiting[1:] else ""
+        yield f"Not pruned yet: {waiting[0]}{more}"
+    if warnings := unmatched_overrides(function_set, applied.names):
+        more = f" (and {len(warnings) - 1} more)" if warnings[1:] else ""
+        yield f"Warning: {warnings[0]}{more}"
 
 
 def _ready(

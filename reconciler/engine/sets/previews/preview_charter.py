@@ -6,13 +6,16 @@ it a refusal: what is left is judged like any other, so a mistake here lets noth
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from reconciler.api.function_set import PreviewAllowed, PreviewsSpec
 from reconciler.api.model import Json
-from reconciler.api.preview_limits import PACKAGE_REGISTRY, SERVICE_ACCOUNT_TOKEN
+from reconciler.api.preview_limits import PACKAGE_REGISTRY, PUBLISHER, SERVICE_ACCOUNT_TOKEN
+from reconciler.api.route import Route
 from reconciler.engine.sets.allow_list import AllowList
 from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.member_manifests import BadManifest, MemberManifest
+from reconciler.engine.sets.previews.preview_routes import Production, preview_routes
 
 SLEEP_AFTER = "10m"
 
@@ -23,7 +26,16 @@ _BY_ITEM = ("env", "envFrom", "secretMounts", "volumes")
 _INDISPENSABLE = ("source", "runtimeImageOverride")
 
 
-def preview_charter(of_set: Charter, spec: PreviewsSpec | None, number: int) -> Charter:
+class PreviewTerms(NamedTuple):
+    """What all the previews of a set are made under."""
+
+    of_set: Charter
+    spec: PreviewsSpec | None
+    production: Production
+
+
+def preview_charter(terms: PreviewTerms, number: int) -> Charter:
+    of_set, spec, production = terms
     allowed = spec.allowed if spec else PreviewAllowed()
     trust = {
         PACKAGE_REGISTRY: allowed.package_registry,
@@ -38,22 +50,29 @@ def preview_charter(of_set: Charter, spec: PreviewsSpec | None, number: int) -> 
         prune=True,
         allow_empty=True,
     )
-    return replace(charter, adapt=partial(as_preview, number, charter.allow_list))
+    return replace(
+        charter,
+        allowed=allowed.edited(profiles=allowed.profiles + production.profiles),
+        adapt=partial(_as_preview, charter, production),
+    )
 
 
-def as_preview(number: int, allow_list: AllowList, manifest: MemberManifest) -> MemberManifest:
+def _as_preview(
+    charter: Charter, production: Production, manifest: MemberManifest
+) -> MemberManifest:
     """Raises BadManifest."""
-    suffix = f"-pr-{number}"
+    allow_list, suffix = charter.allow_list, f"-pr-{charter.preview}"
     if len(name := manifest.name + suffix) > _LONGEST_NAME:
         most = _LONGEST_NAME - len(suffix)
         raise BadManifest(
             f"metadata.name: leaves no room for {suffix}; cut it to {most} characters"
         )
     spec, left_out = _allowed_part(allow_list, manifest.spec)
-    # A login that guards production guards its preview.
-    profiles = (route["profile"] for route in manifest.spec.get("routes", ()) if "profile" in route)
-    profile = next(profiles, None)
-    spec = {"sleepAfter": SLEEP_AFTER, **spec, "routes": [{"profile": profile} if profile else {}]}
+    asked = [Route.model_validate(route) for route in manifest.spec.get("routes", ())]
+    routes, closed = preview_routes(manifest.name, asked, production, charter.allowed.profiles)
+    spec = {"sleepAfter": SLEEP_AFTER, **spec, **({"routes": routes} if routes else {})}
+    if not any("routes" in override for override in charter.overrides_for(name)):
+        left_out += [f"routes {path}" for path in closed]
 
     metadata: Json = manifest.metadata | {"name": name}
     for kind in metadata.keys() & {"labels", "annotations"}:
@@ -73,7 +92,8 @@ def _allowed_part(allow_list: AllowList, written: Json) -> tuple[Json, list[str]
         if field in _BY_ITEM:
             spec[field] = []
             for index, item in enumerate(value):
-                if allow_list.objections({field: [item]}):
+                is_publisher = (field, item.get("name")) == ("env", PUBLISHER)
+                if is_publisher or allow_list.objections({field: [item]}):
                     left_out.append(f"{field} {item.get('name', item.get('secretName', index))}")
                 else:
                     spec[field].append(item)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Callable
 
 from gitsync.content.census import FolderList
-from reconciler.api.function_set import PreviewsSpec
 from reconciler.api.membership import PREVIEW_LABEL
+from reconciler.api.preview_limits import PACKAGE_REGISTRY
 from reconciler.api.preview_status import PreviewStatus
+from reconciler.api.status import FunctionStatus, parse_status
+from reconciler.engine.layer_key import REGISTRY_SECRET
 from reconciler.engine.platform import Key
 from reconciler.engine.sets.applier import Applied, Applier
 from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.listings import SetReading
-from reconciler.engine.sets.previews.preview_charter import preview_charter
+from reconciler.engine.sets.previews.preview_charter import PreviewTerms, preview_charter
 from reconciler.engine.sets.previews.preview_reports import changes_nothing, preview_status
 from reconciler.engine.sets.set_platform import SetPlatform
 
@@ -24,10 +26,9 @@ class PreviewFunctions:
         self,
         platform: SetPlatform,
         new_applier: Callable[[Charter], Applier],
-        of_set: Charter,
-        spec: PreviewsSpec | None,
+        terms: PreviewTerms,
     ) -> None:
-        self.terms = of_set, spec
+        self.terms = terms
         self._platform = platform
         self._new_applier = new_applier
         self._appliers: dict[int, Applier] = {}
@@ -38,7 +39,7 @@ class PreviewFunctions:
     def begin_pass(self, retry: str | None) -> set[int]:
         """Returns the requests that have any. `retry` is a new sync request."""
         self._retry, self._applied = retry, {}
-        of_set, numbers = self.terms[0], set[int]()
+        of_set, numbers = self.terms.of_set, set[int]()
         for name in self._platform.member_versions(of_set.namespace, of_set.set_name):
             if (found := _SUFFIX.search(name)) and int(found[1]) not in numbers:
                 stored = self._platform.read_function(Key(of_set.namespace, name))
@@ -51,7 +52,12 @@ class PreviewFunctions:
         if not (number in self._running or (reading.folders and reading.folders.folders)):
             return changes_nothing(number, reading.commit)
         applied = self._apply(number, reading)
-        return preview_status(number, reading.commit, applied, self._url_of)
+        charter = self._appliers[number].charter
+        lacks_registry = (
+            PACKAGE_REGISTRY not in charter.trusted_with
+            and self._platform.secret(charter.namespace, REGISTRY_SECRET) is not None
+        )
+        return preview_status(number, reading.commit, applied, self._status_of, lacks_registry)
 
     def hold(self, number: int) -> None:
         """They keep their manifests, and edits by hand are still undone."""
@@ -69,11 +75,10 @@ class PreviewFunctions:
 
     def _apply(self, number: int, reading: SetReading) -> Applied:
         if number not in self._appliers:
-            self._appliers[number] = self._new_applier(preview_charter(*self.terms, number))
+            self._appliers[number] = self._new_applier(preview_charter(self.terms, number))
         self._applied[number] = self._appliers[number].apply(reading, retry=self._retry)
         return self._applied[number]
 
-    def _url_of(self, name: str) -> str | None:
-        stored = self._platform.read_function(Key(self.terms[0].namespace, name)) or {}
-        url: str | None = stored.get("status", {}).get("url")
-        return url
+    def _status_of(self, name: str) -> FunctionStatus:
+        stored = self._platform.read_function(Key(self.terms.of_set.namespace, name))
+        return parse_status(stored or {})

@@ -4,7 +4,7 @@ A preview is removed only on the host's word about that very request. Whatever e
 fails, it stays as it is.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from gitsync import GitError
@@ -14,6 +14,7 @@ from gitsync.hosts.pull_watcher import PullWatcher
 from gitsync.references import BRANCHES
 from reconciler.api.annotations import SYNC_REQUESTED_AT
 from reconciler.api.function_set import FunctionSet, PreviewsSpec
+from reconciler.api.membership import Membership
 from reconciler.api.preview_status import PREVIEWS, PreviewState, PreviewStatus
 from reconciler.api.reasons import Reason
 from reconciler.api.set_status import FunctionSetStatus
@@ -21,9 +22,12 @@ from reconciler.api.status import Condition
 from reconciler.engine.sets.applier import Applied, Applier
 from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.listings import Listings, SetReading
+from reconciler.engine.sets.member_specs import routes_of
 from reconciler.engine.sets.previews import preview_reports as reports
+from reconciler.engine.sets.previews.preview_charter import PreviewTerms
 from reconciler.engine.sets.previews.preview_choice import changed_folders, in_turn, why_unwanted
 from reconciler.engine.sets.previews.preview_functions import PreviewFunctions
+from reconciler.engine.sets.previews.preview_routes import Production
 from reconciler.engine.sets.set_platform import SetPlatform, set_key
 
 
@@ -61,7 +65,9 @@ class Previewer:
         self._tools = tools
         self._name = of_set.namespace, of_set.set_name
         self._key = set_key(*self._name)
-        self._functions = PreviewFunctions(tools.platform, tools.new_applier, of_set, None)
+        self._functions = PreviewFunctions(
+            tools.platform, tools.new_applier, PreviewTerms(of_set, None, Production({}))
+        )
         self._said = {each.number: each for each in before}
         self._commented: set[int] = set()
         # For each request that is followed in git: its ref, and how git and the host last differed.
@@ -69,12 +75,19 @@ class Previewer:
         self._sync: str | None = None
 
     def run(
-        self, function_set: FunctionSet, of_set: Charter, own: SetReading, retry: str | None
+        self,
+        function_set: FunctionSet,
+        of_set: Charter,
+        own: SetReading,
+        members: Mapping[str, Membership],
+        retry: str | None,
     ) -> PreviewOutcome:
-        """`own` is the set's reading of its branch."""
+        """`own` is the set's reading of its branch, and `members` are its own Functions."""
         tools, spec = self._tools, function_set.spec.previews
-        if self._functions.terms != (of_set, spec):
-            self._functions = PreviewFunctions(tools.platform, tools.new_applier, of_set, spec)
+        routes = {name: routes_of(each) for name, each in members.items()} if spec else {}
+        terms = PreviewTerms(of_set, spec, Production(routes, tools.platform.has_default_profile))
+        if self._functions.terms != terms:
+            self._functions = PreviewFunctions(tools.platform, tools.new_applier, terms)
         functions, running = self._functions, self._functions.begin_pass(retry)
         if spec is None or (own.folders and not own.ref.startswith(BRANCHES)):
             self.close()
