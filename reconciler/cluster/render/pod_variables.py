@@ -16,7 +16,13 @@ def pod_variables(
     """In Kyma's order: what the user may override, the user's own, then what they may not."""
     spec = function.spec
     folder = None if runtime.builder else revision.folder  # what was built stands alone
-    defaults, fixed = handler_variables(spec, runtime.language, runtime.source_dir, folder)
+    defaults, fixed = handler_variables(
+        spec,
+        runtime.language,
+        runtime.source_dir,
+        folder,
+        has_first_defaults=revision.has_first_defaults,
+    )
     first = {
         **identity_variables(function),
         "TRACE_COLLECTOR_ENDPOINT": settings.trace_collector_endpoint,
