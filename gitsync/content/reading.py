@@ -48,14 +48,6 @@ def read_recipes(
         yield from ((recipe, error.detached()) for recipe in unsettled)
 
 
-def read_folders(
-    connector: Connector, remote: Remote, tip: Tip, folders: Collection[Parts], deadline: Deadline
-) -> Iterator[tuple[Parts, Snapshot | GitError]]:
-    """The same, for folders that stand alone."""
-    outcomes = read_recipes(connector, remote, tip, list(map(Recipe, folders)), deadline)
-    return ((recipe.folder, outcome) for recipe, outcome in outcomes)
-
-
 class _Postponed(Exception):
     """A folder has a submodule or large files, whose host must not hold up the other folders."""
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Generic, Protocol, Self, TypeVar
 
-from auth.text import as_utf8
 from gitsync.content.files import unsafe_path
 from gitsync.content.ignore import SOURCE_IGNORE, Ignored
 from gitsync.errors import ContentRefused
@@ -254,7 +253,7 @@ class Walk(Generic[E]):
         for name in self._ignore_files:
             entry = self._children(trail[-1]).get(name)
             if entry and (file := self._follow((*trail, entry))[-1]).kind is EntryKind.FILE:
-                ignored = ignored.with_file((*path, name), _patterns_in(file, name))
+                ignored = ignored.with_file((*path, name), _patterns_in(file))
         return ignored
 
     @contextmanager
@@ -279,15 +278,11 @@ class Walk(Generic[E]):
         )
 
 
-def _patterns_in(file: WalkEntry, name: str) -> bytes:
+def _patterns_in(file: WalkEntry) -> bytes:
     if len(content := file.text()) > MAX_TEXT_SIZE:
-        problem = f"is over {show_size(MAX_TEXT_SIZE)}; shorten it"
-    elif name == SOURCE_IGNORE and 0 in as_utf8(content):
-        # PowerShell's `>>` adds UTF-16 to a UTF-8 file. Those lines would match nothing.
-        problem = "is partly UTF-16, or has no byte order mark; save it as UTF-8"
-    else:
-        return content
-    raise ContentRefused("InvalidIgnoreFile", f"{show_path(file.path)} {problem}")
+        message = f"{show_path(file.path)} is over {show_size(MAX_TEXT_SIZE)}; shorten it"
+        raise ContentRefused("InvalidIgnoreFile", message)
+    return content
 
 
 def _link_error(reason: str, path: Parts, problem: str) -> ContentRefused:

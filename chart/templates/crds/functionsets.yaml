@@ -105,6 +105,14 @@ spec:
                     maximum: 5000
                     minimum: 1
                     type: integer
+                  profiles:
+                    description: The chart's route profiles that a manifest may name.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    type: array
                   secrets:
                     description: Secrets that a manifest may name. No pattern matches gitfn's own.
                     items:
@@ -114,7 +122,17 @@ spec:
                     maxItems: 256
                     type: array
                   serviceAccounts:
-                    description: ServiceAccounts that a manifest may run as.
+                    description: ServiceAccounts that a manifest may run as. Only one that names its account
+                      gets a token.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    type: array
+                  submodules:
+                    description: Repositories of the same host that are read with the set's credential,
+                      such as shop/lib.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -353,6 +371,14 @@ spec:
                       packageRegistry:
                         description: Whether a preview's install gets the package-registry Secret.
                         type: boolean
+                      profiles:
+                        description: The chart's route profiles that a manifest may name.
+                        items:
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        maxItems: 256
+                        type: array
                       secrets:
                         description: Secrets that a manifest may name. No pattern matches gitfn's own.
                         items:
@@ -365,7 +391,17 @@ spec:
                         description: Whether a preview's pods get their ServiceAccount's token.
                         type: boolean
                       serviceAccounts:
-                        description: ServiceAccounts that a manifest may run as.
+                        description: ServiceAccounts that a manifest may run as. Only one that names its
+                          account gets a token.
+                        items:
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        maxItems: 256
+                        type: array
+                      submodules:
+                        description: Repositories of the same host that are read with the set's credential,
+                          such as shop/lib.
                         items:
                           maxLength: 253
                           minLength: 1

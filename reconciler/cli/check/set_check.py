@@ -26,6 +26,7 @@ from reconciler.local.files.catalog import Catalog
 class _Expansion:
     catalog: Catalog
     worktree: Path | None
+    plain_http_hosts: tuple[str, ...]
     functions: list[Entry] = field(default_factory=list)
     problems: list[ManifestProblem] = field(default_factory=list)
     warnings: list[ManifestProblem] = field(default_factory=list)
@@ -67,7 +68,7 @@ class _Expansion:
                 "namespace": entry.namespace,
                 "annotations": record,
             }
-            self.functions.append(Entry(function, claim.file))
+            self.functions.append(Entry(function, claim.file, entry.is_from_cluster))
             self.warnings += [ManifestProblem(claim.file, text) for text in claim.warnings]
 
     def _list(self, function_set: FunctionSet) -> FolderList:
@@ -87,16 +88,19 @@ class _Expansion:
                 )
             return data
 
-        with fetch_sources({"set": listing_source(function_set, secret, census)}) as batch:
+        source = listing_source(function_set, secret, census)
+        with fetch_sources({"set": source}, self.plain_http_hosts) as batch:
             listed = batch.take("set")
         if not isinstance(listed, FolderList):
             raise TypeError("git gave files in place of a list of folders")
         return listed
 
 
-def with_members(manifests: Manifests, worktree: Path | None) -> Manifests:
+def with_members(
+    manifests: Manifests, worktree: Path | None, plain_http_hosts: tuple[str, ...] = ()
+) -> Manifests:
     """The manifests, with each set's Functions among them."""
-    found = _Expansion(Catalog().updated(manifests), worktree)
+    found = _Expansion(Catalog().updated(manifests), worktree, plain_http_hosts)
     for entry in manifests.sets:
         found.add(entry)
     return replace(
