@@ -3,6 +3,7 @@
 import asyncio
 import random
 from contextlib import suppress
+from enum import Enum, auto
 from http import HTTPStatus
 
 import aiohttp
@@ -41,6 +42,12 @@ _UNWAKEABLE = Unserved("failed", "The Function cannot be woken; the activator's 
 _OFF = Unserved("failed", "The Function has no replicas")
 
 log = structlog.get_logger()
+
+
+class _Wake(Enum):
+    STARTED = auto()
+    NOTHING = auto()  # it already has replicas, or the API server did not answer
+    NO_DEPLOYMENT = auto()  # the controller replaces it, as after a restore
 
 
 class Reception:
@@ -96,10 +103,13 @@ class Reception:
 
     async def _wait_for_pod(self, detour: Detour, news: asyncio.Event) -> str | Unserved:
         began = sound_at = wake_at = self._loop.time()
-        has_woken = False
+        has_woken = is_replaced = False
         while self._room.is_awaited(_key(detour)):
             news.clear()
-            pods, now = self._pods_of(detour), self._loop.time()
+            # The controller may have changed the detour, or closed it, since the call came.
+            detour = self._latest(detour)
+            pods = self._pods_of(detour, or_successors=is_replaced or not detour.replicas)
+            now = self._loop.time()
             hosts = _hosts_of(pods)
             if host := await _first_listening(hosts):
                 if has_woken:
@@ -116,7 +126,10 @@ class Reception:
                 outcome = await self._wake(detour)
                 if isinstance(outcome, Unserved):
                     return outcome
-                has_woken |= outcome
+                has_woken |= outcome is _Wake.STARTED
+                if outcome is _Wake.NO_DEPLOYMENT and not is_replaced:
+                    is_replaced = True
+                    continue
             # The kubelet would tell that a pod is ready up to a second after it listens.
             pause = max(_FIRST_PAUSE_SECONDS, (now - began) / 100) if hosts else _LOOK_SECONDS
             with suppress(TimeoutError):
@@ -124,8 +137,8 @@ class Reception:
                     await news.wait()
         return self._room.overdue()
 
-    async def _wake(self, detour: Detour) -> bool | Unserved:
-        """Whether this has started the pods, or else why nothing will."""
+    async def _wake(self, detour: Detour) -> _Wake | Unserved:
+        """What came of trying to start the pods, or else why nothing will start them."""
         namespace, _, uid, _, deployment, replicas = detour
         if not replicas:
             return _OFF
@@ -135,21 +148,28 @@ class Reception:
             )
         except ApiError as error:
             log.warning("cannot wake", **_key(detour)._asdict(), error=str(error))
-            is_final = error.is_refusal or error.status == HTTPStatus.NOT_FOUND
-            return _UNWAKEABLE if is_final else False
-        if has_woken:
-            WAKES.inc()
-            log.info("woken", **_key(detour)._asdict())
-        return has_woken
+            if error.is_refusal:
+                return _UNWAKEABLE
+            return _Wake.NO_DEPLOYMENT if error.status == HTTPStatus.NOT_FOUND else _Wake.NOTHING
+        if not has_woken:
+            return _Wake.NOTHING
+        WAKES.inc()
+        log.info("woken", **_key(detour)._asdict())
+        return _Wake.STARTED
 
-    def _pods_of(self, detour: Detour) -> list[Json]:
-        return [
+    def _latest(self, detour: Detour) -> Detour:
+        latest = self.detours.get(detour.port)
+        return latest if latest and _key(latest) == _key(detour) else detour._replace(replicas=0)
+
+    def _pods_of(self, detour: Detour, *, or_successors: bool) -> list[Json]:
+        """The Function's pods, or failing those the ones of a namesake that has taken it over."""
+        pods = [
             pod
             for pod in self.pods.labelled(*_key(detour))
-            if label(pod, UUID) == detour.uid
-            and pod["status"].get("phase") not in ("Failed", "Succeeded")
-            and not is_leaving(pod)
+            if pod["status"].get("phase") not in ("Failed", "Succeeded") and not is_leaving(pod)
         ]
+        own = [pod for pod in pods if label(pod, UUID) == detour.uid]
+        return own or (pods if or_successors else [])
 
     def _pod_changed(self, old: Json | None, new: Json | None) -> None:
         pod = new or old or {}
