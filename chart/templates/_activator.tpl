@@ -1,5 +1,7 @@
 {{- define "gitfn.activator.name" -}}{{ include "gitfn.name" . }}-activator{{- end -}}
 
+{{- define "gitfn.activator.portsPolicy" -}}{{ include "gitfn.activator.name" . }}-ports{{- end -}}
+
 {{- define "gitfn.activator.replicas" -}}
 {{- $own := .Values.activator.replicas -}}
 {{- kindIs "invalid" $own | ternary .Values.replicas $own | int -}}
@@ -16,7 +18,7 @@
 {{- $own | default .Values.watchNamespaces | toJson -}}
 {{- end -}}
 
-{{/* Both the activators and the pod that wakes all. The controller's selector matches neither. */}}
+{{/* Both the activators and the hooks' pods. The controller's selector matches neither. */}}
 {{- define "gitfn.activator.pods" -}}
 app.kubernetes.io/name: gitfn-activator
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -59,9 +61,14 @@ labels:
   ports: {{ include "gitfn.activator.ports" . }}
 {{- end -}}
 
-{{/* A pod template. It takes the root and the pod's role: serving or closing. */}}
+{{/*
+A pod template. It takes the root, the pod's role (serving, closing or leaving), the namespaces in
+which it works, and those among them whose Functions it lets sleep on.
+*/}}
 {{- define "gitfn.activator.pod" -}}
 {{- $role := index . 1 -}}
+{{- $namespaces := index . 2 -}}
+{{- $spared := index . 3 -}}
 {{- with index . 0 -}}
 metadata:
   labels:
@@ -106,7 +113,10 @@ spec:
           valueFrom: { fieldRef: { fieldPath: metadata.name } }
         - { name: GITFN_NAMESPACE, value: {{ quote .Release.Namespace }} }
         - { name: GITFN_LOG_LEVEL, value: {{ .Values.logLevel }} }
-        - { name: GITFN_WATCH_NAMESPACES, value: {{ include "gitfn.activator.namespaces" . | quote }} }
+        - { name: GITFN_WATCH_NAMESPACES, value: {{ toJson $namespaces | quote }} }
+        {{- with $spared }}
+        - { name: GITFN_SPARED_NAMESPACES, value: {{ toJson . | quote }} }
+        {{- end }}
         - { name: GITFN_HOLD__SECONDS, value: {{ int .Values.activator.holdSeconds | quote }} }
         - { name: GITFN_HOLD__CALLS, value: {{ int .Values.activator.maxHeld | quote }} }
         - { name: GITFN_HOLD__CALLS_EACH, value: {{ int .Values.activator.maxHeldPerFunction | quote }} }

@@ -6,18 +6,19 @@
 - apiGroups: [apps]
   resources: [deployments/scale]
   verbs: [get, update]
-# `delete` is for the uninstall.
+# `delete` is for the hooks that wake Functions.
 - apiGroups: [discovery.k8s.io]
   resources: [endpointslices]
   verbs: [list, watch, update, delete]
 {{- end }}
 
-{{- /* A role and its binding. It takes the root, the name, the namespace if any, and the rules. */}}
+{{- /* A role and its binding. It takes the root, the name, the namespace if any, the rules and annotations. */}}
 {{- define "gitfn.activator.grant" -}}
 {{- $root := index . 0 }}
 {{- $kind := empty (index . 2) | ternary "ClusterRole" "Role" }}
 {{- $metadata := dict "name" (index . 1) "labels" (include "gitfn.activator.labels" $root | fromYaml) }}
 {{- with index . 2 }}{{ $metadata = set $metadata "namespace" . }}{{ end }}
+{{- with index . 4 }}{{ $metadata = set $metadata "annotations" . }}{{ end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}
@@ -47,9 +48,9 @@ kind: ServiceAccount
 metadata:
   {{- include "gitfn.activator.metadata" . | nindent 2 }}
 {{- /* To find the other activators. */}}
-{{- include "gitfn.activator.grant" (list . $account .Release.Namespace `- { apiGroups: [""], resources: [pods], verbs: [list, watch] }`) }}
+{{- include "gitfn.activator.grant" (list . $account .Release.Namespace `- { apiGroups: [""], resources: [pods], verbs: [list, watch] }` dict) }}
 {{- range include "gitfn.activator.namespaces" . | fromJsonArray | default (list "") }}
-{{- include "gitfn.activator.grant" (list $ $global . (include "gitfn.activator.rules" $)) }}
+{{- include "gitfn.activator.grant" (list $ $global . (include "gitfn.activator.rules" $) dict) }}
 {{- end }}
 ---
 # RBAC cannot tell gitfn's objects from the others of their kind.

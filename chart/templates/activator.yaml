@@ -1,4 +1,5 @@
 {{- $replicas := include "gitfn.activator.replicas" . | int }}
+{{- $namespaces := include "gitfn.activator.namespaces" . | fromJsonArray }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -12,7 +13,7 @@ spec:
     type: RollingUpdate
     rollingUpdate: { maxSurge: 100%, maxUnavailable: 0 }
   template:
-    {{- include "gitfn.activator.pod" (list . "serving") | nindent 4 }}
+    {{- include "gitfn.activator.pod" (list . "serving" $namespaces list) | nindent 4 }}
 {{- if $replicas }}
 ---
 apiVersion: batch/v1
@@ -30,7 +31,7 @@ spec:
   # While its pod exists the controller lets nothing sleep, so that must outlast the controller.
   ttlSecondsAfterFinished: 30
   template:
-    {{- include "gitfn.activator.pod" (list . "closing") | nindent 4 }}
+    {{- include "gitfn.activator.pod" (list . "closing" $namespaces list) | nindent 4 }}
 {{- end }}
 {{- if gt $replicas 1 }}
 ---

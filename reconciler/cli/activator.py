@@ -29,7 +29,7 @@ def command(host: str, control_port: int, is_closing: bool) -> None:
     settings = in_pod.read_settings(ActivatorSettings)
     with in_pod.running(settings.log_level):
         if is_closing:
-            wake_all(Kube.connect(), settings.scopes)
+            wake_all(Kube.connect(), settings.scopes, settings.spared_namespaces)
         else:
             stop = in_pod.stop_signal()
             asyncio.run(activate(Kube.connect(), settings, host, control_port, stop))

@@ -29,9 +29,11 @@ def helm(*arguments, values=None, kubeconfig=os.devnull):
     return result.stdout
 
 
-def render(namespace="gitfn-system", **values):
-    """The chart's objects, by kind."""
-    text = helm("template", "gitfn", CHART, "--namespace", namespace, values=values)
+def render(namespace="gitfn-system", upgrading=None, **values):
+    """The chart's objects, by kind. `upgrading` is the kubeconfig of a cluster that it may read."""
+    flags = ["--is-upgrade", "--dry-run=server", "--take-ownership"] if upgrading else []
+    arguments = ["template", "gitfn", CHART, "--namespace", namespace, *flags]
+    text = helm(*arguments, values=values, kubeconfig=upgrading or os.devnull)
     objects = {}
     for each in filter(None, yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))):
         objects.setdefault(each["kind"], []).append(each)
@@ -48,7 +50,11 @@ def controller_pod(objects, name="gitfn"):
 
 
 def controller_environment(objects, name="gitfn"):
+    return environment_of(controller_pod(objects, name))
+
+
+def environment_of(pod):
     """The variables with fixed values, as the kubelet would hand them to the process."""
-    (container,) = controller_pod(objects, name)["spec"]["containers"]
+    (container,) = pod["spec"]["containers"]
     fixed = [variable for variable in container["env"] if "value" in variable]
     return {variable["name"]: variable["value"].replace("$$", "$") for variable in fixed}

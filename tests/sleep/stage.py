@@ -11,7 +11,7 @@ import re
 import threading
 from datetime import UTC, datetime
 
-from tests.chart.helm import controller_environment, render
+from tests.chart.helm import controller_environment, controller_pod, environment_of, render
 from tests.controller.app import App
 from tests.e2e.functions import NAME_LABEL
 from tests.e2e.load import call
@@ -37,7 +37,7 @@ def new_loopback_address():
 def grant(kube, namespace, **values):
     """Returns the release's namespace and objects."""
     home = kube.new_namespace("gitfn")
-    objects = render(home, watchNamespaces=[namespace] if namespace else [], **values)
+    objects = render(home, **{"watchNamespaces": [namespace] if namespace else []} | values)
     for each in (each for kind in RIGHTS for each in objects[kind]):
         kube.create(each)
     return home, objects
@@ -48,16 +48,17 @@ class Activator(Controller):
     is one for documentation, which nothing calls.
     """
 
-    def __init__(self, plane, folder, home, objects, **settings):
+    def __init__(self, plane, folder, home, objects, pod=None, **settings):
+        pod = pod or controller_pod(objects, "gitfn-activator")
         self.host, self.name = new_loopback_address(), f"activator-{next(_numbers)}"
         self.listed_as = f"192.0.2.{self.host.rpartition('.')[2]}"
         self.command = ("activator", "--host", self.host)
-        self._kube, self._home = plane.kube, home
+        self._kube, self._home, self._labels = plane.kube, home, pod["metadata"]["labels"]
         super().__init__(
             plane,
             folder,
             kubeconfig=plane.kubeconfig_for_service_account(home, "gitfn-activator"),
-            environment=controller_environment(objects, "gitfn-activator"),
+            environment=environment_of(pod),
             pod_name=self.name,
             **settings,
         )
@@ -66,7 +67,7 @@ class Activator(Controller):
         self.url = f"http://{self.host}:{self.wait_for_log('listening')['port']}"
         self._until(lambda: self.get("/readyz").status == 200)
         if not self._kube.get(*POD, self.name, self._home):
-            add_pod(self._kube, self._home, self.name, "serving", self.listed_as)
+            add_pod(self._kube, self._home, self.name, self._labels, self.listed_as)
         return self
 
     def lose_pod(self):
@@ -79,8 +80,8 @@ class Activator(Controller):
         return float(found[1]) if found else 0
 
 
-def add_pod(kube, home, name, role, address):
-    metadata = {"name": name, "labels": {"gitfn.dev/activator": role}}
+def add_pod(kube, home, name, labels, address):
+    metadata = {"name": name, "labels": labels}
     spec = {"containers": [{"name": "activator", "image": "example"}]}
     kube.create({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}, home)
     status = {"conditions": [{"type": "Ready", "status": "True"}], "podIPs": [{"ip": address}]}
@@ -172,11 +173,13 @@ class Sleeper(App):
 
 
 class Stage(contextlib.ExitStack):
-    def __init__(self, plane, namespace, repository, folder):
+    def __init__(self, plane, namespace, repository, folder, **values):
         super().__init__()
-        self.plane, self.namespace, self._repository = plane, namespace, repository
+        self.plane, self.namespace, self.repository = plane, namespace, repository
         self._folder = folder
-        self.home, self._objects = grant(plane.kube, namespace, rollouts={"probation": "0s"})
+        self.home, self.objects = grant(
+            plane.kube, namespace, rollouts={"probation": "0s"}, **values
+        )
         self.node = self.enter_context(RuntimeNode(plane.kube, namespace, folder))
 
     def controller(self, **settings):
@@ -184,7 +187,7 @@ class Stage(contextlib.ExitStack):
             self.plane,
             self._folder,
             kubeconfig=self.plane.kubeconfig_for_service_account(self.home, "gitfn"),
-            environment=controller_environment(self._objects),
+            environment=controller_environment(self.objects),
             leader_election=False,
             **settings,
         )
@@ -194,10 +197,18 @@ class Stage(contextlib.ExitStack):
         return self.enter_context(self.unstarted_activator(**settings))
 
     def unstarted_activator(self, **settings):
-        return Activator(self.plane, self._folder, self.home, self._objects, **settings)
+        return Activator(self.plane, self._folder, self.home, self.objects, **settings)
+
+    def run_hook(self, job):
+        """Runs a Job's command to its end, beside a pod that stands for it."""
+        pod = job["spec"]["template"]
+        hook = self.unstarted_activator(pod=pod)
+        hook.command = tuple(pod["spec"]["containers"][0]["args"])
+        add_pod(self.plane.kube, self.home, hook.name, pod["metadata"]["labels"], hook.listed_as)
+        assert hook.spawn().process.wait(150) == 0, hook.output
 
     def sleeper(self, files, name="orders", **spec):
-        sleeper = Sleeper(self.plane.kube, self.namespace, name, self._repository)
+        sleeper = Sleeper(self.plane.kube, self.namespace, name, self.repository)
         sleeper.push(files)
         return sleeper.create(sleeper.source, **{"sleepAfter": "1s", **spec})
 

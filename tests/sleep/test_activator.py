@@ -3,21 +3,13 @@
 import contextlib
 import http.client
 
-import pytest
-
+from tests.chart.helm import named
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, ENDPOINT_SLICE, SECRET, ApiError, Kube
 from tests.runtimes.harness import exchange
 from tests.servers.node import exited
 from tests.sleep.callers import LARGE, calling, statement, web_socket, witness
-from tests.sleep.stage import Stage, add_pod
 from tests.waiting import eventually
-
-
-@pytest.fixture
-def stage(control_plane, namespace, git_server, workload_controllers, tmp_path):
-    with Stage(control_plane, namespace, git_server.create("functions"), tmp_path) as stage:
-        yield stage
 
 
 def test_calls_wake_it_with_git_and_the_controller_down(stage, git_server):
@@ -162,10 +154,7 @@ def test_the_activator_can_write_nothing_else_and_wakes_all_for_an_uninstall(sta
     assert "only change" in refusal("PUT", ENDPOINT_SLICE, "orders-activator", metadata=metadata)
     assert refusal("PUT", ENDPOINT_SLICE, "orders-activator", endpoints=[]) == ""
 
-    add_pod(kube, stage.home, "wake-all", "closing", "192.0.2.254")
-    closing = stage.unstarted_activator()
-    closing.command += ("--wake-all",)
-    assert closing.spawn().process.wait(120) == 0, closing.output
+    stage.run_hook(named(stage.objects, "Job", "gitfn-wake-all"))
 
     assert (orders.detour(), orders.deployment()["spec"]["replicas"]) == (None, 1)
     assert "only start" in refusal("PUT", DEPLOYMENT, "orders", "scale", spec={"replicas": 0})

@@ -18,6 +18,8 @@ class ActivatorSettings(BaseSettings):
     pod_name: str
     watch_namespaces: list[str] = Field(default_factory=list)
     """Empty means all."""
+    spared_namespaces: list[str] = Field(default_factory=list)
+    """Those whose Functions `--wake-all` lets sleep on."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     hold: HoldLimits = Field(default_factory=HoldLimits)
     linger_seconds: float = Field(10, ge=0)

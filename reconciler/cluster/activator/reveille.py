@@ -1,9 +1,11 @@
-"""Wakes every Function and removes its detour, before an uninstall. It needs no controller.
+"""Wakes Functions and removes their detours, with no help from the controller.
 
-The controller sees this pod by its label, and lets nothing fall asleep again.
+The chart runs it before an uninstall, and for the namespaces that an upgrade takes from the
+activator.
 """
 
 import time
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http import HTTPStatus
@@ -24,23 +26,26 @@ _THREADS = 8
 log = structlog.get_logger()
 
 
-def wake_all(kube: Kube, scopes: list[str | None]) -> None:
-    """Raises CannotRun if a Function might be left asleep."""
+def wake_all(kube: Kube, scopes: list[str | None], spared: Collection[str]) -> None:
+    """Raises CannotRun if a Function outside the `spared` namespaces might be left asleep."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     try:
         with ThreadPoolExecutor(_THREADS) as pool:
-            while slices := _detours(kube, scopes):
-                is_late = time.monotonic() > deadline
-                if not all(list(pool.map(partial(_end, kube, is_late=is_late), slices))):
-                    time.sleep(_PAUSE_SECONDS)
+            # One round without waiting is enough: a controller may open detours again for ever.
+            while True:
+                end = partial(_end, kube, is_late=time.monotonic() > deadline)
+                if all(list(pool.map(end, _detours(kube, scopes, spared)))):
+                    return
+                time.sleep(_PAUSE_SECONDS)
     except ApiError as error:
         raise CannotRun(f"cannot wake every Function: {error}") from None
 
 
-def _detours(kube: Kube, scopes: list[str | None]) -> list[Json]:
+def _detours(kube: Kube, scopes: list[str | None], spared: Collection[str]) -> list[Json]:
     query = {"labelSelector": DETOURS}
     pages = (page for scope in scopes for page in kube.pages(ENDPOINT_SLICE, scope, query))
-    return [each for page in pages for each in page["items"]]
+    found = (each for page in pages for each in page["items"])
+    return [each for each in found if each["metadata"]["namespace"] not in spared]
 
 
 def _end(kube: Kube, endpoint_slice: Json, *, is_late: bool) -> bool:
