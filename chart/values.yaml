@@ -205,7 +205,8 @@ ingress:
   scheme: ""
   annotations: {}
 
-# For clusters that deny all traffic by default. Elsewhere, these would cut Functions off.
+# For clusters that deny all traffic by default: these close Functions to all but what is listed here.
+# A Function that any NetworkPolicy guards sleeps only if this is enabled.
 networkPolicy:
   enabled: false
   # Who may call the controller, beside Functions: the ingress controller and Prometheus.

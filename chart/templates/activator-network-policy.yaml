@@ -1,10 +1,5 @@
 {{- $policy := .Values.networkPolicy }}
 {{- if $policy.enabled }}
-{{- $allowed := include "gitfn.activator.namespaces" . | fromJsonArray }}
-{{- $namespaces := list }}
-{{- range $policy.functionNamespaces | default .Values.watchNamespaces }}
-{{- if or (empty $allowed) (has . $allowed) }}{{ $namespaces = append $namespaces . }}{{ end }}
-{{- end }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -14,28 +9,12 @@ spec:
     matchLabels:
       {{- include "gitfn.activator.pods" . | nindent 6 }}
   policyTypes: [Ingress, Egress]
+  {{- with $policy.controllerIngressFrom }}
   ingress:
-    {{- with $policy.controllerIngressFrom }}
     - ports: [{ protocol: TCP, port: {{ include "gitfn.port" $ }} }]
       from:
         {{- toYaml . | nindent 8 }}
-    {{- end }}
-    # Whoever may call a Function while it is awake.
-    - ports: {{ include "gitfn.activator.ports" . }}
-      from:
-        {{- $home := dict }}
-        {{- with $namespaces }}
-        {{- $home = dict "matchExpressions" (list (dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" .)) }}
-        {{- end }}
-        - namespaceSelector: {{ toJson $home }}
-          podSelector:
-            matchLabels:
-              serverless.kyma-project.io/managed-by: function-controller
-            matchExpressions:
-              - { key: serverless.kyma-project.io/resource, operator: In, values: [schedule, consumer] }
-        {{- range $policy.functionIngressFrom }}
-        - {{ hasKey . "ipBlock" | ternary . (merge (deepCopy .) (hasKey . "namespaceSelector" | ternary dict (dict "namespaceSelector" $home))) | toJson }}
-        {{- end }}
+  {{- end }}
   egress:
     {{- include "gitfn.dnsEgress" . | nindent 4 }}
     - ports: [{ protocol: TCP, port: 8080 }]
@@ -45,4 +24,26 @@ spec:
     {{- with $policy.controllerEgress }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
+---
+# The controller writes the rules: each sleeping Function's port admits those whom its pods admit.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "gitfn.activator.portsPolicy" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "gitfn.activator.labels" . | nindent 4 }}
+    gitfn.dev/activator-ports: "1"
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "gitfn.activator.selector" . | nindent 6 }}
+  policyTypes: [Ingress]
+  {{- /* A rule for all ports moves here, so that sleepers stay reachable until the controller has written theirs. */}}
+  {{- $installed := lookup "networking.k8s.io/v1" "NetworkPolicy" .Release.Namespace (include "gitfn.activator.name" .) }}
+  {{- range $rule := dig "spec" "ingress" list $installed }}
+  {{- if eq (toJson $rule.ports) (include "gitfn.activator.ports" $ | fromYamlArray | toJson) }}
+  ingress: [{{ toJson $rule }}]
+  {{- end }}
+  {{- end }}
 {{- end }}

@@ -19,6 +19,7 @@ spec:
         {{- include "gitfn.controllerPods" $ | nindent 8 }}
   egress:
     {{- include "gitfn.dnsEgress" $ | nindent 4 }}
+    {{- include "gitfn.toActivator" $ | nindent 4 }}
     - ports: [{ protocol: TCP, port: 8080 }]
       to:
         - {{ include "gitfn.functionPods" "deployment" | indent 10 | trim }}

@@ -29,6 +29,13 @@
 - apiGroups: [discovery.k8s.io]
   resources: [endpointslices]
   verbs: [get, list, watch, create, update, delete]
+# A Function stays awake if a new pod would lack one of these, or if sleep would undo its policies.
+- apiGroups: [""]
+  resources: [serviceaccounts, persistentvolumeclaims]
+  verbs: [list, watch]
+- apiGroups: [networking.k8s.io]
+  resources: [networkpolicies]
+  verbs: [list, watch]
 - apiGroups: [batch]
   resources: [cronjobs]
   verbs: [get, list, watch, create, update, delete]
@@ -49,7 +56,7 @@
 - apiGroups: [apps]
   resources: [replicasets]
   verbs: [list, update, delete]
-# Smoke tests run in a pod of their own.
+# Smoke tests run in a pod of their own, and a dry run precedes a sleep.
 - apiGroups: [""]
   resources: [pods]
   verbs: [list, watch, create, delete]
@@ -139,6 +146,16 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, watch]
+  # To see who can reach it.
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch]
+  {{- end }}
+  {{- if .Values.networkPolicy.enabled }}
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    resourceNames: [{{ include "gitfn.activator.portsPolicy" . }}]
+    verbs: [update]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

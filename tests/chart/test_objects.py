@@ -2,7 +2,11 @@
 
 import pytest
 
+from reconciler.cluster.render.activator_access import callers_of, with_callers
+from reconciler.cluster.render.detour import PORTS
+from reconciler.cluster.render.network_policies import Pod
 from tests.chart.helm import controller_pod, named, render
+from tests.chart.traffic import may_enter, may_leave, selects
 
 FUNCTION_POD = {
     "serverless.kyma-project.io/managed-by": "function-controller",
@@ -78,18 +82,22 @@ def may_call():
         "neighbour": ("shop", {"app": "web"}),
     }
 
-    def allows(pod, direction, peer, port):
-        return any(
-            rule_allows(rule, pod[0], peer, port)
-            for policy in objects["NetworkPolicy"]
-            if policy["metadata"]["namespace"] == pod[0]
-            and selects(policy["spec"]["podSelector"], pod[1])
-            for rule in policy["spec"].get(direction, [])
-        )
+    denials = [
+        {
+            "metadata": {"namespace": namespace},
+            "spec": {"podSelector": {}, "policyTypes": ["Ingress", "Egress"]},
+        }
+        for namespace in ("gitfn-system", "shop", "mail")
+    ]
+    # As the controller leaves it while a Function of `shop` sleeps on the first and the last port.
+    callers = callers_of(objects["NetworkPolicy"], Pod(*pods["function"]))
+    ports_policy = named(objects, "NetworkPolicy", "gitfn-activator-ports")
+    filled = with_callers(ports_policy, {PORTS[0]: callers, PORTS[-1]: callers})
+    policies = [*denials, *objects["NetworkPolicy"], filled]
 
     def decide(caller, callee, port):
-        caller, callee = pods[caller], pods[callee]
-        return allows(caller, "egress", callee, port) and allows(callee, "ingress", caller, port)
+        connection = (policies, pods[caller], pods[callee], port)
+        return may_leave(*connection) and may_enter(*connection)
 
     return decide
 
@@ -113,6 +121,8 @@ def may_call():
         ("candidate", "neighbour", 8080, False),
         ("schedule", "activator", 16000, True),
         ("schedule", "activator", 31999, True),
+        ("consumer", "activator", 16000, True),
+        ("another team's schedule", "activator", 16000, False),
         ("schedule", "activator", 8081, False),
         ("function", "activator", 16000, False),
         ("activator", "function", 8080, True),
@@ -122,30 +132,6 @@ def may_call():
 )
 def test_network_policies_allow_what_gitfn_needs(may_call, caller, callee, port, allowed):
     assert may_call(caller, callee, port) is allowed
-
-
-def selects(selector, labels):
-    return selector.get("matchLabels", {}).items() <= labels.items() and all(
-        labels.get(each["key"]) in each["values"] for each in selector.get("matchExpressions", ())
-    )
-
-
-def rule_allows(rule, own_namespace, peer, port):
-    namespace, labels = peer
-
-    def is_peer(entry):
-        in_scope = (
-            selects(entry["namespaceSelector"], {"kubernetes.io/metadata.name": namespace})
-            if "namespaceSelector" in entry
-            else namespace == own_namespace
-        )
-        return in_scope and selects(entry.get("podSelector", {}), labels)
-
-    peers = rule.get("to") or rule.get("from")
-    ranges = [(each["port"], each.get("endPort", each["port"])) for each in rule["ports"]]
-    return any(first <= port <= last for first, last in ranges) and (
-        not peers or any(map(is_peer, peers))
-    )
 
 
 def test_without_fixed_ids_the_controller_names_none():

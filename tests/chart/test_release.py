@@ -156,6 +156,8 @@ def test_what_the_controller_may_not_do(install_rbac, kube, namespace, confined)
         ("create", "functionsets.gitfn.dev"),
         ("update", "environments.gitfn.dev", ""),
         ("update", "pods"),
+        ("update", "networkpolicies.networking.k8s.io"),
+        ("create", "networkpolicies.networking.k8s.io", home),
         ("create", "pods/exec"),
         ("create", "serviceaccounts/token"),
         ("update", "configmaps", namespace, "other"),

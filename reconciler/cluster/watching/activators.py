@@ -10,13 +10,18 @@ from reconciler.kube.informer import Informer
 from reconciler.kube.kinds import POD
 
 ACTIVATOR = "gitfn.dev/activator"
-"""A label: `serving` on an activator's pod, and `closing` on the one that precedes an uninstall."""
+"""A label: `serving` on an activator's pod, and `closing` on the one that precedes an uninstall.
+
+While that one exists, nothing sleeps. Pods with any other value do not count.
+"""
 
 
 class Activators:
     def __init__(self) -> None:
         self.ready: dict[str, list[str]] = {}
         """The addresses of each pod. It is replaced, not changed, so any thread may read it."""
+        self.labels: list[dict[str, str]] = []
+        """Those of each ready pod."""
         self.is_closing = False
         self.absent_since: float | None = time.time()
         self.on_change: Callable[[], None] = lambda: None
@@ -39,9 +44,10 @@ class Activators:
         self._pods = others | {name: new} if new else others
         ready = {name: pod["addresses"] for name, pod in self._pods.items() if pod["serves"]}
         is_closing = any(pod["closes"] for pod in self._pods.values())
-        if (ready, is_closing) != (self.ready, self.is_closing):
+        labels = [self._pods[name]["labels"] for name in sorted(ready)]
+        if (ready, labels, is_closing) != (self.ready, self.labels, self.is_closing):
             self.absent_since = None if ready else self.absent_since or time.time()
-            self.ready, self.is_closing = ready, is_closing
+            self.labels, self.ready, self.is_closing = labels, ready, is_closing
             self.on_change()
 
 
@@ -52,6 +58,7 @@ def _trimmed(pod: Json) -> Json:
     is_ready = conditions.get("Ready") == "True" and "deletionTimestamp" not in metadata
     return {
         "metadata": {field: metadata[field] for field in ("name", "namespace", "resourceVersion")},
+        "labels": metadata["labels"],
         "addresses": [each["ip"] for each in status.get("podIPs", ())],
         "serves": role == "serving" and is_ready,
         "closes": role == "closing",

@@ -39,8 +39,9 @@ class Configuration:
 
     def missing_mount(self, function: Function) -> Problem | None:
         """A pod that waits for a volume says so only in its Events."""
-        for kind, name, field in inputs_of(function):
-            if field and not self._caches[kind].version(function.metadata.namespace, name):
+        namespace = function.metadata.namespace
+        for kind, name, _, is_optional, field in inputs_of(function):
+            if field and not (is_optional or self._caches[kind].version(namespace, name)):
                 message = f"{field}: there is no {kind.name} {name!r}; create it"
                 return Problem(Reason(f"{kind.name}NotFound"), message, transient=True)
         return None

@@ -28,8 +28,9 @@ def secret(obj: Json) -> Json:
     return {"metadata": metadata}
 
 
-def config_map(obj: Json) -> Json:
-    return {"metadata": _only(obj["metadata"], *_IDENTITY)}
+def presence(obj: Json) -> Json:
+    """For objects of which it only matters that they exist, and when they change."""
+    return {"metadata": _only(obj["metadata"], *_IDENTITY, "deletionTimestamp")}
 
 
 def budget(obj: Json) -> Json:

@@ -54,21 +54,22 @@ class Watches:
                     cache,
                     scope,
                     labels,
-                    metadata_only=kind in (kinds.SECRET, kinds.CONFIG_MAP),
+                    metadata_only=keep in (trim.secret, trim.presence),
                 )
                 for scope in scopes
             ]
             return cache
 
         scopes: list[str | None] = [*dict.fromkeys(settings.watch_namespaces)] or [None]
-        # The controller's own namespace may hold a webhook Secret for all the others.
+        # The controller's own namespace holds the activators, and perhaps a webhook Secret for all.
         own = [settings.namespace] if settings.namespace and None not in scopes else []
+        with_own = [*dict.fromkeys([*scopes, *own])]
         ours = f"{MANAGED_BY}={MANAGER}"
         self.functions = watch(FUNCTION, trim.function, scopes)
         self.sets = watch(FUNCTION_SET, trim.function, scopes)
         self.environments = watch(ENVIRONMENT, trim.function, [None])
-        self.secrets = watch(kinds.SECRET, trim.secret, [*dict.fromkeys([*scopes, *own])])
-        self.config_maps = watch(kinds.CONFIG_MAP, trim.config_map, scopes)
+        self.secrets = watch(kinds.SECRET, trim.secret, with_own)
+        self.config_maps = watch(kinds.CONFIG_MAP, trim.presence, scopes)
         self.budgets = watch(kinds.DISRUPTION_BUDGET, trim.budget, scopes)
         self.deployments = watch(kinds.DEPLOYMENT, trim.whole, scopes, ours)
         self.services = watch(kinds.SERVICE, trim.whole, scopes, ours)
@@ -78,9 +79,15 @@ class Watches:
         self.routes = {kind: watch(kind, trim.whole, scopes, ours) for kind in route_kinds}
         self.pods = watch(kinds.POD, trim.pod, scopes, ours)
         self.detours = watch(kinds.ENDPOINT_SLICE, trim.whole, scopes, DETOURS)
+        self.own_namespace = settings.namespace
         self.activators = Activators()
+        for_sleep: list[str | None] = []
         if settings.sleep.has_activator and settings.namespace:
             self._informers.append(self.activators.informer(kube, settings.namespace))
+            for_sleep = scopes
+        self.claims = watch(kinds.CLAIM, trim.presence, for_sleep)
+        self.service_accounts = watch(kinds.SERVICE_ACCOUNT, trim.presence, for_sleep)
+        self.network_policies = watch(kinds.NETWORK_POLICY, trim.whole, for_sleep and with_own)
 
     def pods_of(self, function: Function, role: Role) -> list[Json]:
         pods = self.pods.labelled(*Key.of(function))

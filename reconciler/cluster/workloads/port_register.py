@@ -32,6 +32,9 @@ class PortRegister:
                 del self._owners[port]
                 self._barred_until[port] = self._clock() + QUARANTINE_SECONDS
 
+    def is_taken(self, port: int) -> bool:
+        return port in self._owners
+
     def port_of(self, key: Key) -> int | None:
         """The Function's own, or else a free one. None when there is none."""
         with self._lock:

@@ -17,15 +17,18 @@ from reconciler.cluster.render.deployment import SLEPT_WITH, slept_with
 from reconciler.cluster.render.detour import PORTS, Detour, addresses_in, detour, port_of
 from reconciler.cluster.render.layers import stored_source
 from reconciler.cluster.render.pod import CALL_REPORT
+from reconciler.cluster.watching.pod_needs import PodNeeds
 from reconciler.cluster.watching.watches import Watches
+from reconciler.cluster.workloads.activator_policy import ActivatorPolicy
 from reconciler.cluster.workloads.children import Children
 from reconciler.cluster.workloads.diagnosis import diagnose, is_leaving, is_ready
+from reconciler.cluster.workloads.pod_admission import refusal_of_new_pod
 from reconciler.cluster.workloads.port_register import PortRegister
 from reconciler.cluster.workloads.serving_workload import ServingWorkload
 from reconciler.cluster.workloads.waking_up import pods_in_service
 from reconciler.engine import Key, Problem
 from reconciler.engine.platform import WAKING_SECONDS, Depth, Slumber
-from reconciler.kube.client import Kube
+from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import ENDPOINT_SLICE
 
 SPREADING_SECONDS = 2.0
@@ -60,8 +63,10 @@ class Sleepers:
         self._detours = Children(kube, ENDPOINT_SLICE, watches.detours)
         self._ports = PortRegister(PORTS)
         self._known: dict[Key, _Sleeper] = {}
+        self._needs = PodNeeds(kube, watches)
+        self._policy = ActivatorPolicy(kube, watches, self._ports, self._look_again)
         watches.listen(ENDPOINT_SLICE, self._detour_changed)
-        watches.activators.on_change = self._activators_changed
+        watches.activators.on_change = self._look_again
 
     def observe(
         self,
@@ -69,22 +74,26 @@ class Sleepers:
         revision: Revision | None,
         live: Json | None,
         pods: list[Json],
-        mount_fault: Problem | None,
+        _mount_fault: Problem | None = None,
     ) -> Slumber:
         key, now = Key.of(function), time.time()
         has_slept = live is not None and SLEPT_WITH in live["metadata"].get("annotations", {})
         if not (function.spec.sleep_after or has_slept or key in self._known):
             return Slumber()
         sleeper = self._known.setdefault(key, _Sleeper())
+        no_activator = self._want_of_activator(key, now)
+        lack = None if no_activator or live is None else self._lack(key, live)
         staying = [pod for pod in pods if not is_leaving(pod)]
-        if any(map(is_ready, staying)) or diagnose(staying, None):
+        if lack or any(map(is_ready, staying)) or diagnose(staying, None):
             sleeper.waking_until = 0.0
         elif has_slept and slept_with(live) is None:
             sleeper.waking_until = now + WAKING_SECONDS
         self._follow_detour(function, sleeper, now)
         sleeper.obstacle = (
-            self._want_of_activator(key, now)
-            or _unfitness(revision, live, mount_fault)
+            no_activator
+            or _unfitness(revision, live)
+            or lack
+            or (self._policy.obstacle(live) if live else None)
             or sleeper.failure
         )
         return Slumber(
@@ -104,6 +113,13 @@ class Sleepers:
                 self._serving.set_sleep(function, live, None)
                 sleeper.waking_until = time.time() + WAKING_SECONDS
             self._close(function, service, sleeper)
+            if self._open_detour(function):
+                self._admit_callers(key, live, sleeper)
+            return
+        if not self._open_detour(function) and not slept_with(live):
+            self._try_new_pod(function, live, sleeper)
+        self._admit_callers(key, live, sleeper)
+        if sleeper.failure:
             return
         self._write(function, service, sleeper, wakes=live["metadata"]["name"])
         if depth is Depth.FALLING_ASLEEP:
@@ -111,8 +127,33 @@ class Sleepers:
 
     def forget(self, key: Key) -> None:
         self._known.pop(key, None)
+        self._needs.forget(key)
         self._detours.forget(key)
-        self._ports.release(key)
+        # A detour that outlives its Function, as after an orphaning delete, still has its port.
+        if not self._watches.detours.labelled(*key):
+            self._ports.release(key)
+
+    def _lack(self, key: Key, live: Json) -> str | None:
+        missing = self._needs.missing(key, live["spec"]["template"]["spec"])
+        return missing and f"{missing}, which a new pod needs"
+
+    def _try_new_pod(self, function: Function, live: Json, sleeper: _Sleeper) -> None:
+        if refusal := refusal_of_new_pod(self._kube, function, live["spec"]["template"]):
+            self._give_up(Key.of(function), sleeper, refusal)
+
+    def _admit_callers(self, key: Key, live: Json, sleeper: _Sleeper) -> None:
+        if sleeper.failure or not (port := self._ports.port_of(key)):
+            return
+        try:
+            self._policy.admit(live, port)
+        except ApiError as error:
+            if not error.may_relent:
+                raise
+            self._give_up(key, sleeper, f"the activator's NetworkPolicy is not updated: {error}")
+
+    def _open_detour(self, function: Function) -> Detour | None:
+        live = self._detour(function)
+        return Detour.of(live) if live else None
 
     def _detour(self, function: Function) -> Json | None:
         return next(iter(self._detours.of(function)), None)
@@ -194,15 +235,16 @@ class Sleepers:
         elif port := port_of(new):
             self._ports.note(key, port)
 
-    def _activators_changed(self) -> None:
+    def _look_again(self, namespace: str | None = None) -> None:
         for key in list(self._known):
-            self._watches.enqueue(key)
+            if namespace in (None, key.namespace):
+                self._watches.enqueue(key)
 
 
-def _unfitness(revision: Revision | None, live: Json | None, fault: Problem | None) -> str | None:
+def _unfitness(revision: Revision | None, live: Json | None) -> str | None:
     """What would keep the pods from starting again, or from telling that they are idle."""
     if revision and stored_source(revision):
         return "its source is too large for Secrets, so it could not start without the controller"
     if live and CALL_REPORT not in live["spec"]["template"]["metadata"].get("annotations", {}):
         return "its image has no call report"
-    return fault.message if fault else None
+    return None
