@@ -60,7 +60,7 @@ class ClusterPlatform(Platform):
         self._events = events
         self._settings = settings
         self._secrets = FunctionSecrets(kube, watches)
-        self.sets = ClusterSets(kube, watches, events, self._secrets)
+        self.sets = ClusterSets(kube, watches, events, self._secrets, settings.routes)
         self._configuration = Configuration(kube, watches)
         self._installation = Installation(kube, settings)
         self.storage = Storage(kube, watches, settings, self.installation)

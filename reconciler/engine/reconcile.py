@@ -52,6 +52,7 @@ class Reconciler:
         stored = self.platform.read(key)
         if stored is None or stored["metadata"].get("deletionTimestamp"):
             self._let_go(key)
+            self.commit_statuses.close(key)
             metrics.forget(key)
             self.platform.forget(key)
             return False
@@ -156,6 +157,7 @@ class Reconciler:
 
     def _refuse(self, key: Key, status: "_StatusWriter", problem: Problem) -> bool:
         self._let_go(key)
+        self.commit_statuses.forget(key)
         before = (
             _no_longer_asleep(status.current) if self.platform.is_awake(key) else status.current
         )
@@ -176,7 +178,6 @@ class Reconciler:
         self.decider.sources.forget(key)
         self.decider.watcher.forget(key)
         self.gate.leave(key)
-        self.commit_statuses.forget(key)
 
 
 def _no_longer_asleep(status: FunctionStatus) -> FunctionStatus:
