@@ -20,14 +20,3 @@ def secret_text(secret_name: str, key: str, value: bytes) -> str:
     except UnicodeDecodeError:
         message = f'{key} in Secret "{secret_name}" is not text; store it as UTF-8'
         raise CredentialError("SecretInvalid", message) from None
-
-
-def as_utf8(data: bytes) -> bytes:
-    try:
-        return decode_text(data).encode()
-    except UnicodeError:
-        return data
-
-
-def secret_value(data: bytes) -> bytes:
-    return as_utf8(data).rstrip(b"\r\n")

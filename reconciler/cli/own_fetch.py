@@ -40,9 +40,7 @@ def fetch_source(
     )
 
 
-def fetch_sources(
-    sources: Mapping[Hashable, Source], plain_http_hosts: tuple[str, ...] = ()
-) -> Batch:
+def fetch_sources(sources: Mapping[Hashable, Source], plain_http_hosts: tuple[str, ...]) -> Batch:
     _silence_log()
     return Batch(sources, _settings(plain_http_hosts), UsersHostKeys())
 

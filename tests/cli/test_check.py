@@ -9,8 +9,9 @@ import yaml
 from tests.cli.harness import Gitfn, documents, inline, manifest, write
 from tests.controller.app import BROKEN
 from tests.e2e.functions import answering, git_source, secret
+from tests.git.reading import FAR, far
 from tests.git.signing import Signing
-from tests.kube import ENVIRONMENT, FUNCTION, SECRET
+from tests.kube import ENVIRONMENT, FUNCTION, FUNCTION_SET, SECRET
 from tests.local.harness import Laptop, runtime_libraries
 from tests.servers.sshd import KeyPair
 
@@ -117,6 +118,54 @@ def test_the_users_known_hosts_are_believed(check, ssh_server, home):
     write(home, {".ssh/known_hosts": ssh_server.known_hosts(KeyPair.new())})
 
     assert "~/.ssh/known_hosts" in check(*objects, code=1)["a"]["message"]
+
+
+def test_code_that_came_out_of_a_cluster_is_loaded_only_on_request(check, repository, home):
+    code = f"open({str(home / 'ran')!r}, 'w')\nmain = print"
+    member = {"a/handler.py": code, "a/function.yaml": documents(manifest("member", {}))}
+    repository.commit(member | {"handler.py": code})
+    write(home / "checkout", member | {"handler.py": code})
+    spec = {"gitRepository": {"url": repository.url}}
+    objects = [
+        manifest("inline", {"inline": {"source": code}}),
+        manifest("git", git_source(repository.url)),
+        {
+            "apiVersion": FUNCTION_SET[0],
+            "kind": "FunctionSet",
+            "metadata": {"name": "set"},
+            "spec": spec,
+        },
+    ]
+    for each in objects:
+        each["metadata"]["uid"] = "4f1c"
+    dump = {"apiVersion": "v1", "kind": "List", "items": objects}
+
+    for flags in ("", "--worktree checkout"):
+        found = check(dump, flags=flags)
+        assert found.keys() == {"inline", "git", "member"}
+        assert all("not loaded without --load" in each["message"] for each in found.values())
+    assert not (home / "ran").exists()
+
+    assert check(dump, flags="--load --only member")["member"]["message"].endswith(" loads")
+    assert (home / "ran").exists()
+
+
+def test_a_token_goes_over_plain_http_only_to_a_host_that_is_named(check, repository):
+    repository.commit(answering("one") | {"a/function.yaml": documents(manifest("member", {}))})
+    source = git_source(far(repository.url), auth={"type": "basic", "secretName": "git"})
+    objects = [
+        secret("git", {"token": "s3cret"}),
+        manifest("a", source),
+        {
+            "apiVersion": FUNCTION_SET[0],
+            "kind": "FunctionSet",
+            "metadata": {"name": "set"},
+            "spec": source,
+        },
+    ]
+    found = check(*objects, code=1)
+    assert all(found[name]["message"].startswith("PlainHTTPRefused") for name in ("a", "set"))
+    assert check(*objects, flags=f"--no-load --plain-http-host {FAR}").keys() == {"a", "member"}
 
 
 def test_what_only_a_cluster_can_run_is_said_to_be_untried(check):

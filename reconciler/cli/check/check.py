@@ -12,6 +12,7 @@ from reconciler.cli import options
 from reconciler.cli.check.examiner import Examiner, Finding
 from reconciler.cli.check.set_check import with_members
 from reconciler.cli.output import print_document, say, warn
+from reconciler.cli.plain_http_flag import plain_http_hosts
 from reconciler.client.client_error import ClientError
 from reconciler.local.files.inputs import parse_env_file
 
@@ -34,7 +35,12 @@ _INDENT = " " * 6
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="NAME=value lines for every handler. They win over spec.env.",
 )
-@click.option("--no-load", is_flag=True, help="Install nothing, and run no handler's code.")
+@click.option(
+    "--load/--no-load",
+    default=None,
+    help="Load every handler, or none.  [default: all but those that came out of a cluster]",
+)
+@plain_http_hosts
 @click.option("-v", "--verbose", is_flag=True, help="Show what installers and handlers print.")
 @options.document
 def command(
@@ -44,13 +50,15 @@ def command(
     worktree: Path | None,
     only: tuple[str, ...],
     env_files: tuple[Path, ...],
-    no_load: bool,
+    load: bool | None,
+    plain_http_hosts: tuple[str, ...],
     verbose: bool,
     style: str | None,
 ) -> None:
     """Validate manifests, sign in, resolve each reference and load each handler, with no cluster.
 
-    Loading installs a Function's dependencies and runs its code on this machine.
+    Loading installs a Function's dependencies and runs its code on this machine, as you. What
+    came out of a cluster may be anyone's code, so that is loaded only with --load.
 
     \b
       gitfn check -f function.yaml --worktree .
@@ -58,12 +66,12 @@ def command(
       kubectl get functions,secrets -A -o yaml | gitfn check -f -
     """
     manifests = read_manifests(files + more, recursive=recursive)
-    manifests = _selected(with_members(manifests, worktree), only)
+    manifests = _selected(with_members(manifests, worktree, plain_http_hosts), only)
     for warning in manifests.warnings:
         warn(str(warning))
     if not (manifests.functions or manifests.problems or manifests.sets):
         raise ClientError("The manifests hold no Function.")
-    examiner = Examiner(manifests, worktree, _variables(env_files), not no_load, verbose)
+    examiner = Examiner(manifests, worktree, _variables(env_files), load, verbose, plain_http_hosts)
     findings = []
     for finding in _findings(manifests, examiner):
         findings.append(finding)

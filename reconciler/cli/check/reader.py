@@ -29,7 +29,7 @@ def source_reader(
     functions: Iterable[Function],
     catalog: Catalog,
     worktree: Path | None,
-    plain_http_hosts: tuple[str, ...] = (),
+    plain_http_hosts: tuple[str, ...],
 ) -> Iterator[SourceReader]:
     """Without a worktree, all are fetched in the background from now on."""
     if worktree:
