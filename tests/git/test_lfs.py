@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from gitsync import GitError, GitSettings, Snapshot, Source, fetch
+from gitsync.content.submodule_grant import SubmoduleGrant
 from tests.cli.harness import write
 from tests.git.reading import FAR, HostKeys, far, secret
 from tests.servers.git_http import GIT_ENVIRONMENT, Executable, Gitlink
@@ -18,8 +19,9 @@ from tests.servers.programs import require
 MODEL = random.Random(0).randbytes(300_000)
 
 
-def read(url, base_dir="", auth=None, *, lfs=True, **settings):
-    source = Source(url, "main", base_dir, lfs=lfs, **({"credentials": auth} if auth else {}))
+def read(url, base_dir="", auth=None, *, lfs=True, grant=None, **settings):
+    login = {"credentials": auth} if auth else {}
+    source = Source(url, "main", base_dir, lfs=lfs, submodules=grant, **login)
     try:
         return fetch(
             source, GitSettings(allow_local=True, strict_host_keys=False, **settings), HostKeys()
@@ -148,6 +150,16 @@ def test_the_git_credential_reaches_no_other_host(lfs, git_server, repo, way):
         way in {"link", "lfsconfig"}
     )
     assert lfs.asked[0][0].startswith("/elsewhere" if way == "lfsconfig" else "/functions.git/info")
+
+
+def test_a_grant_also_limits_which_repository_lfsconfig_names(lfs, git_server, repo):
+    def naming(repository, *patterns):
+        repo.commit({".lfsconfig": f"[lfs]\n\turl = {git_server.url}/{repository}.git/info/lfs\n"})
+        return read(repo.url, "fn", grant=SubmoduleGrant(patterns, "allowed.submodules"))
+
+    assert "'hr/pay' is not in allowed.submodules" in str(naming("hr/pay"))
+    assert not lfs.asked
+    assert content(naming("functions")) == content(naming("hr/pay", "hr/*")) == {"model": MODEL}
 
 
 def test_limits_and_the_allow_list_apply_before_any_download(lfs, git_server, repo):

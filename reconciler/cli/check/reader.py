@@ -15,7 +15,7 @@ from reconciler.api.reasons import Reason
 from reconciler.cli.own_fetch import SETTINGS, fetch_sources
 from reconciler.engine import Problem
 from reconciler.engine.dependencies import outside_needs
-from reconciler.engine.git_source import source_of
+from reconciler.engine.git_source import as_granted, source_of
 from reconciler.local.files.catalog import Catalog
 
 
@@ -66,4 +66,4 @@ def _source(catalog: Catalog, function: Function, git: GitRepository) -> Source:
             "add it with -f, or check a checkout with --worktree",
         )
 
-    return source_of(git, secret)
+    return as_granted(source_of(git, secret), function)
