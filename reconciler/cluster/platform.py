@@ -113,18 +113,15 @@ class ClusterPlatform(Platform):
     def observe(self, function: Function, revision: Revision | None) -> Workload:
         live = self._serving.deployment(function)
         template = self._template(function, revision) if revision else None
-        pods, mount_fault = (
-            self._serving.pods(function),
-            self._configuration.missing_mount(function),
-        )
-        slumber = self._sleepers.observe(function, revision, live, pods, mount_fault)
+        pods = self._serving.pods(function)
+        slumber = self._sleepers.observe(function, revision, live, pods)
         workload = workload_of(
             live,
             pods,
             wanted_hash=template_hash(template) if template else None,
             wanted_replicas=0 if slumber.slept_with else function.spec.replicas,
             outdated=bool(live and template and not self._serving.runs(function, live, template)),
-            mount_fault=mount_fault,
+            mount_fault=self._configuration.missing_mount(function),
             details=self._details(function, template),
         )
         return replace(workload, slumber=slumber)
@@ -166,7 +163,7 @@ class ClusterPlatform(Platform):
             ),
         )
         live, pods = self._serving.deployment(function), self._serving.pods(function)
-        slumber = self._sleepers.observe(function, None, live, pods, None)
+        slumber = self._sleepers.observe(function, None, live, pods)
         may_sleep_on = slumber.slept_with and not slumber.obstacle
         self.rest(function, Depth.ASLEEP if may_sleep_on else Depth.AWAKE, "")
 
