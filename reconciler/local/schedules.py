@@ -16,7 +16,7 @@ from reconciler.api.variable_size import schedule_body
 from reconciler.engine import Key, metrics
 from reconciler.local.console import Console
 from reconciler.local.gateway import Routes
-from reconciler.triggers.scheduled_call import LATE_SECONDS, Failure, call_until_taken, post
+from reconciler.triggers.scheduled_call import LATE_SECONDS, FailedCall, call_until_taken, post
 
 LOOK_SECONDS = 2.0
 
@@ -77,12 +77,12 @@ class Schedules:
         else:
             self._console.say(key.name, f"{title} ran")
 
-    def _call_once(self, key: Key, schedule: Schedule) -> Failure | None:
+    def _call_once(self, key: Key, schedule: Schedule) -> FailedCall | None:
         if all(each.name != schedule.name for each in self._current[key]):
-            return Failure("it was removed before the Function took its call", may_repeat=False)
+            return FailedCall("it was removed before the Function took its call", may_repeat=False)
         with self._routes.borrow_awake(key.name) as port:
             if port is None:
-                return Failure("the Function is not serving", may_repeat=True)
+                return FailedCall("the Function is not serving", may_repeat=True)
             sequence = f"{self._sequence}/{schedule.name}"
             return post(f"http://127.0.0.1:{port}/", schedule_body(schedule.data), sequence)
 

@@ -23,7 +23,7 @@ _PAUSE_SECONDS = 2
 _CHUNK_BYTES = 1 << 16
 
 
-class Failure(NamedTuple):
+class FailedCall(NamedTuple):
     cause: str
     may_repeat: bool
     """No handler has seen the call, so it has had no effect."""
@@ -35,7 +35,7 @@ def is_turned_away(status: int, retry_after: str | None) -> bool:
     return status in busy and bool(retry_after)
 
 
-def post(url: str, body: str, sequence: str) -> Failure | None:
+def post(url: str, body: str, sequence: str) -> FailedCall | None:
     """Call once. Only a 2xx is a success."""
     headers = {"Content-Type": "application/json", SEQUENCE_HEADER: sequence}
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=_CONNECT_SECONDS)
@@ -44,7 +44,7 @@ def post(url: str, body: str, sequence: str) -> Failure | None:
             connection.connect()
         except OSError as error:
             cause = f"the Function takes no connections ({error.strerror or error})"
-            return Failure(cause, may_repeat=True)
+            return FailedCall(cause, may_repeat=True)
         try:
             connection.sock.settimeout(CALL_SECONDS)
             connection.request("POST", "/", body.encode(), headers)
@@ -52,17 +52,17 @@ def post(url: str, body: str, sequence: str) -> Failure | None:
             while reply.read(_CHUNK_BYTES):
                 pass
         except TimeoutError:
-            return Failure(f"the Function did not answer in {CALL_SECONDS} s", may_repeat=False)
+            return FailedCall(f"the Function did not answer in {CALL_SECONDS} s", may_repeat=False)
         except (OSError, http.client.HTTPException):
-            return Failure("the Function closed the connection in mid-call", may_repeat=False)
+            return FailedCall("the Function closed the connection in mid-call", may_repeat=False)
     if HTTPStatus.OK <= reply.status < HTTPStatus.MULTIPLE_CHOICES:
         return None
     may_repeat = is_turned_away(reply.status, reply.getheader("Retry-After"))
-    return Failure(f"the Function answered {reply.status}", may_repeat)
+    return FailedCall(f"the Function answered {reply.status}", may_repeat)
 
 
 def call_until_taken(
-    call: Callable[[], Failure | None],
+    call: Callable[[], FailedCall | None],
     clock: Callable[[], float] = time.time,
     sleep: Callable[[float], None] = time.sleep,
 ) -> str | None:
