@@ -26,7 +26,7 @@ from reconciler.cluster.workloads.pod_admission import refusal_of_new_pod
 from reconciler.cluster.workloads.port_register import PortRegister
 from reconciler.cluster.workloads.serving_workload import ServingWorkload
 from reconciler.cluster.workloads.waking_up import pods_in_service
-from reconciler.engine import Key, Problem
+from reconciler.engine import Key
 from reconciler.engine.platform import WAKING_SECONDS, Depth, Slumber
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import ENDPOINT_SLICE
@@ -69,12 +69,7 @@ class Sleepers:
         watches.activators.on_change = self._look_again
 
     def observe(
-        self,
-        function: Function,
-        revision: Revision | None,
-        live: Json | None,
-        pods: list[Json],
-        _mount_fault: Problem | None = None,
+        self, function: Function, revision: Revision | None, live: Json | None, pods: list[Json]
     ) -> Slumber:
         key, now = Key.of(function), time.time()
         has_slept = live is not None and SLEPT_WITH in live["metadata"].get("annotations", {})
@@ -84,6 +79,7 @@ class Sleepers:
         no_activator = self._want_of_activator(key, now)
         lack = None if no_activator or live is None else self._lack(key, live)
         staying = [pod for pod in pods if not is_leaving(pod)]
+        # A pod that lacks something is not on its way, though it may show no fault.
         if lack or any(map(is_ready, staying)) or diagnose(staying, None):
             sleeper.waking_until = 0.0
         elif has_slept and slept_with(live) is None:
@@ -116,7 +112,7 @@ class Sleepers:
             if self._open_detour(function):
                 self._admit_callers(key, live, sleeper)
             return
-        if not self._open_detour(function) and not slept_with(live):
+        if not (self._open_detour(function) or slept_with(live)):  # once for each sleep
             self._try_new_pod(function, live, sleeper)
         self._admit_callers(key, live, sleeper)
         if sleeper.failure:
