@@ -19,19 +19,32 @@ run_steps() {
   logged "$@" && return
   sed -n '/^==> /h; /^==> /!H; ${x;p;}' "$log" >"$log.step"
   title=$(sed -n 's/^==> //p' "$log.step")
-  fail 1 "${title:-the install} failed: $(step_errors | head -c 1500)$(remedy)"
+  if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
+  fail 1 "${title:-the install} failed: $($cause | head -c 1500)$(remedy)"
 }
 
-step_errors() {
+has_failed_in_script() {
+  grep -qE '^==> .* run build$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$log.step"
+}
+
+# A script gets the Function's secrets, and status is widely read. So of what it printed, only lines
+# that speak of the source or of a missing program go there.
+script_errors() {
+  safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$|Failed (to build|building wheel for) '
+  grep -E "$safe" "$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
+  printf %s "a script failed, and its output is in the log"
+}
+
+tool_errors() {
   prefix='^ *(ERROR:|npm error|npm ERR!) +'
   noise='^(A complete log|Log files were not|code |path /|location /)|for the full error'
   errors=$(sed -nE "s/$prefix//p" "$log.step" | sed -E "\\#$noise#d" | head -n 8)
   case $errors in
-    # What a script printed says more than the tool that ran it.
-    '' | *'command failed'* | *'Failed building'* | *'Failed to build'*)
-      sed -E "/$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$)/d" "$log.step" | tail -n 12 ;;
+    # pip crashed, and the cause ends its traceback.
+    *Exception:) sed '/^ *$/d' "$log.step" | tail -n 1 ;;
+    '') sed -E "/$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$)/d" "$log.step" | tail -n 12 ;;
+    *) echo "$errors" ;;
   esac
-  echo "$errors"
 }
 
 remedy() {
@@ -42,6 +55,8 @@ remedy() {
         "or use an Environment whose image has one" ;;
     *'could not read Username'*)
       echo "; give the package-registry Secret a .netrc with a login for that git host" ;;
+    *ERR_PNPM_OUTDATED_LOCKFILE* | *ERR_PNPM_LOCKFILE_CONFIG_MISMATCH*)
+      echo '; run `pnpm install` and commit the lock, or name your pnpm in packageManager' ;;
     *'(from versions: none)'*) echo "; check the name, and that the index can be reached" ;;
   esac
 }
