@@ -21,14 +21,14 @@ class Install(Model):
 
     file: str | None = Field(None, description="What is installed from.")
     installer: str | None = Field(None, description="The tool, and its version if that matters.")
-    is_stale: bool | None = Field(None, description="The file is a lock that lags its project.")
+    is_stale: bool | None = Field(None, description="Only in 0.2: the lock lags its project.")
     members: tuple[str, ...] | None = Field(None, description="The projects that take part.")
     unused: tuple[str, ...] | None = Field(None, description="Siblings that are left out.")
     linked: tuple[str, ...] | None = Field(None, description="Projects that install apart.")
     has_build: bool | None = Field(None, description="There is a build script.")
+    runs_scripts: bool | None = Field(None, description="The project's own code runs in it.")
     committed: str | None = Field(None, description="A handler's module that needs no build.")
     wants: dict[str, str] | None = Field(None, description="The language versions asked for.")
-    is_fallback: bool | None = Field(None, description="As release 0.1 did, after a failure.")
     warnings: tuple[str, ...] | None = None
 
 

@@ -8,7 +8,6 @@ A `Platform` makes it run. To wire one up:
     engine.start()
 """
 
-from reconciler.engine.dependencies import dependency_digests
 from reconciler.engine.engine import Engine
 from reconciler.engine.engine_settings import EngineSettings
 from reconciler.engine.platform import (
@@ -41,7 +40,6 @@ __all__ = [
     "Stale",
     "WorkQueue",
     "Workload",
-    "dependency_digests",
     "inline_snapshot",
     "layout_of",
 ]

@@ -3,17 +3,21 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 from gitsync import File, Need, RepositoryView, Snapshot
+from reconciler.api.function import FunctionSpec
 from reconciler.api.languages import LANGUAGES, Language
 from reconciler.api.printable import printable
 from reconciler.api.revision import Install
+from reconciler.engine.projects.interpreters import exclusion
 from reconciler.engine.projects.nodejs_project import survey_nodejs
 from reconciler.engine.projects.project_files import SnapshotView, is_in, join
 from reconciler.engine.projects.python_project import MANIFEST as PYPROJECT
 from reconciler.engine.projects.python_project import survey_python
-from reconciler.engine.projects.stale_locks import mending_command
+from reconciler.engine.projects.stale_locks import warn_of_lagging_lock
 from reconciler.engine.projects.survey import Survey
+from reconciler.engine.projects.uv_lock import refuse_lagging_lock
 
 _SURVEYS: Mapping[Language, Callable[[RepositoryView, str], Survey]] = {
     "python": survey_python,
@@ -24,67 +28,95 @@ _MOST_WARNINGS = 5
 _LONGEST_TEXT = 400
 
 
+class Installs(NamedTuple):
+    """What a snapshot's dependency files say, for each language."""
+
+    digests: dict[str, str]
+    """A revision's `dependencies`. One equals the snapshot's own if the install uses the source."""
+    installs: dict[str, Install]
+    surveys: dict[Language, Survey]
+
+    def refusal(self, language: Language, spec: FunctionSpec) -> str | None:
+        """Why a Function in this language must not run these files."""
+        survey = self.surveys[language]
+        excluded = (
+            exclusion(place, survey.wants[place], spec, file)
+            for place, file in survey.insists_on.items()
+        )
+        return next(map(_short, filter(None, (*survey.faults, *excluded))), None)
+
+
 def outside_needs(view: RepositoryView, folder: str) -> Iterator[Need]:
     """A `gitsync.Finder`: the workspace's root, the siblings and the paths that installs read."""
+    for survey in _surveys_for_fetch(view, folder):
+        yield from map(_optional, survey.needs + survey.evidence)
+
+
+def first_needs(view: RepositoryView, folder: str) -> Iterator[Need]:
+    """The `Finder` that gives a revision that 0.2 stored the same files again."""
+    for survey in _surveys_for_fetch(view, folder):
+        yield from map(_optional, survey.needs)
+
+
+def _surveys_for_fetch(view: RepositoryView, folder: str) -> list[Survey]:
     # Every fetch asks this of every Function, and one with no manifest is told in three look-ups.
-    if not any(view.is_file(join(folder, name)) for name in _MANIFESTS):
-        return
-    surveys = [survey(view, folder) for survey in _SURVEYS.values()]
-    # Only one language's files are the Function's, and a fault in the other's must not stop it.
-    is_mixed = sum(survey.has_work for survey in surveys) > 1
-    for survey in surveys:
-        yield from (need._replace(optional=need.optional or is_mixed) for need in survey.needs)
+    has_manifest = any(view.is_file(join(folder, name)) for name in _MANIFESTS)
+    return [survey(view, folder) for survey in _SURVEYS.values() if has_manifest]
 
 
-def dependency_digests(snapshot: Snapshot) -> dict[str, str]:
-    """A digest for each language that has something to install.
-
-    It equals the snapshot's own digest when the install uses the source itself.
-    """
-    return read_installs(snapshot)[0]
+def _optional(need: Need) -> Need:
+    """A fetch does not know the Function's language, so it leaves refusing to `Installs`."""
+    return need._replace(optional=True)
 
 
-def read_installs(
-    snapshot: Snapshot, module: str = ""
-) -> tuple[dict[str, str], dict[str, Install]]:
-    """The `dependencies` and `installs` of a revision whose handler is in `module`."""
+def read_installs(snapshot: Snapshot, module: str = "") -> Installs:
+    """`module` is the handler's."""
     view = SnapshotView(snapshot)
-    digests: dict[str, str] = {}
-    installs: dict[str, Install] = {}
-    for language, read in _SURVEYS.items():
-        survey = read(view, snapshot.folder)
-        if survey.has_work and survey.uses_source:
-            digests[language] = snapshot.digest
-        elif survey.has_work:
-            if survey.used:  # all of them lie outside the Function's folder
-                survey.inputs.update(
-                    path for path in view.files if not is_in(path, snapshot.folder)
-                )
-            paths = sorted(survey.inputs & view.files.keys())
-            listing = [(path, _sha256_of(view.files[path])) for path in paths]
-            digests[language] = hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+    found = Installs({}, {}, {name: read(view, snapshot.folder) for name, read in _SURVEYS.items()})
+    # Not in the surveys, which every fetch makes: a lock is slow to parse.
+    refuse_lagging_lock(view, found.surveys["python"])
+    warn_of_lagging_lock(view, found.surveys["nodejs"])
+    for language, survey in found.surveys.items():
+        survey.faults[:0] = _missing(view, survey.needs)
+        if survey.has_work:
+            found.digests[language] = _digest(snapshot, view, survey)
         stem = join(snapshot.folder, module.replace(".", "/"))
         is_committed = any(view.is_file(stem + each) for each in LANGUAGES[language].extensions)
-        if survey.has_work or survey.has_build or survey.wants or survey.warnings:
-            installs[language] = _record(view, survey, module if is_committed else None)
-    return digests, installs
+        if survey.has_work or survey.has_build or survey.wants or survey.warnings or survey.faults:
+            found.installs[language] = _record(survey, module if is_committed else None)
+    return found
 
 
-def _record(view: SnapshotView, survey: Survey, committed: str | None) -> Install:
-    command = mending_command(view, survey.file or "", survey.members + survey.unused)
-    stale = (
-        f"{survey.file} is out of date, so its versions are kept only where they still fit; "
-        f"run `{command}` and commit it"
-    )
-    warnings = [stale] * bool(command) + survey.warnings
+def _missing(view: SnapshotView, needs: list[Need]) -> Iterator[str]:
+    for path, named_by, is_optional in needs:
+        if not (is_optional or view.is_file(path) or view.is_folder(path)):
+            yield (
+                f"{named_by} names {path}, which is missing, ignored or outside the repository; "
+                "commit it, or correct the path"
+            )
+
+
+def _digest(snapshot: Snapshot, view: SnapshotView, survey: Survey) -> str:
+    if survey.uses_source:
+        return snapshot.digest
+    paths = survey.inputs & view.files.keys()
+    if survey.used:  # all of them lie outside the Function's folder
+        paths.update(path for path in view.files if not is_in(path, snapshot.folder))
+    listing = [(path, _sha256_of(view.files[path])) for path in sorted(paths)]
+    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+
+
+def _record(survey: Survey, committed: str | None) -> Install:
+    # Faults show as warnings if the runtime is later changed to this language.
+    warnings = survey.faults + survey.warnings
     return Install(
         file=survey.file,
         installer=survey.installer,
-        is_stale=bool(command) or None,
         members=tuple(survey.members) or None,
         unused=tuple(survey.unused) or None,
         linked=tuple(survey.linked) or None,
         has_build=survey.has_build or None,
+        runs_scripts=survey.runs_scripts or None,
         committed=committed if survey.has_build else None,
         wants={name: _short(text) for name, text in survey.wants.items()} or None,
         warnings=tuple(map(_short, warnings[:_MOST_WARNINGS])) or None,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reconciler.api.languages import LANGUAGES, Language
 from reconciler.api.model import Json
 from reconciler.api.revision import Install, Revision
+from reconciler.engine.projects.package_managers import checks_its_lock
 from reconciler.engine.revisions import fingerprint
 
 REGISTRY_SECRET = "serverless-package-registry-config"  # noqa: S105 - its name
@@ -16,7 +17,7 @@ _FORMAT = 1
 _INSTALLER_SETTINGS = ("PIP_", "NPM_CONFIG_")
 _LATER_SETTINGS = ("UV_", "PNPM_CONFIG_", "YARN_")
 _FIRST_INSTALLERS = {"python": "pip", "nodejs": "npm"}
-_NOT_FOR_THE_STEPS = ("hasBuild", "committed", "wants", "warnings", "isFallback")
+_NOT_FOR_THE_STEPS = ("hasBuild", "committed", "runsScripts", "wants", "warnings")
 
 
 class Layer(NamedTuple):
@@ -40,10 +41,6 @@ def install_of(revision: Revision, language: Language) -> Install:
     """A revision from before installs were recorded installs as it always has."""
     if revision.installs is not None:
         return revision.installs.get(language, Install())
-    return first_install(language)
-
-
-def first_install(language: Language) -> Install:
     return Install(file=LANGUAGES[language].dependency_file, installer=_FIRST_INSTALLERS[language])
 
 
@@ -59,7 +56,7 @@ def installed_layer(
     """`variables` are the Function's, each as in a container's `env`."""
     inputs = (revision.dependencies or {}).get(language)
     install, further = install_of(revision, language), []
-    if builds(revision, language, module):
+    if is_built := builds(revision, language, module):
         inputs, further = revision.digest, [module]
     if not inputs:
         return None
@@ -69,10 +66,18 @@ def installed_layer(
     settings = [variable for variable in variables if variable["name"].upper().startswith(prefixes)]
     job = {**install.to_json(), "folder": revision.folder or ""}
     job = {name: value for name, value in job.items() if name not in _NOT_FOR_THE_STEPS}
-    if further:
+    if is_built:
         job["build"] = module.replace(".", "/")
     if (manager := (install.installer or "").partition("@")[0]) in ("pnpm", "yarn"):
         further.append(manager)  # npm may have recorded its own lock for the same files
+    if revision.has_first_defaults:
+        job["isLenient"] = True
+    else:
+        if checks_its_lock(install.installer) and "lock" in posixpath.basename(install.file or ""):
+            further.append("frozen")  # a lenient install of the same files passed no check
+        if is_built or install.runs_scripts:
+            # A script may read any variable. The versions do not depend on that.
+            base = base._replace(exact=fingerprint(base.exact, variables))
     key = _key(base, language, settings, inputs, *further)
     return Layer(key, is_whole=inputs == revision.digest, job=job)
 

@@ -10,7 +10,7 @@ from gitsync import File, Snapshot
 from reconciler.api.function import Function
 from reconciler.api.languages import LANGUAGES, Language
 from reconciler.api.revision import DEFAULTS_VERSION, Bundle, Revision
-from reconciler.engine.dependencies import read_installs
+from reconciler.engine.dependencies import Installs, read_installs
 
 _SUBJECT_LENGTH = 100
 
@@ -20,10 +20,13 @@ class Layout(NamedTuple):
 
     extension: str
     dependency_file: str | None = None
+    has_builder: bool = False
+    """An Environment's build command reads the dependency files, and gitfn does not judge them."""
 
     @property
     def language(self) -> Language | None:
-        return next((name for name in LANGUAGES if layout_of(name) == self), None)
+        names = self._replace(has_builder=False)
+        return next((name for name in LANGUAGES if layout_of(name) == names), None)
 
 
 def layout_of(language: Language) -> Layout:
@@ -46,27 +49,22 @@ def inline_snapshot(function: Function, layout: Layout) -> Snapshot:
 
 
 def revision_of(
-    snapshot: Snapshot,
-    origin: str,
-    bundle: Bundle | None,
-    module: str = "",
-    kept: Sequence[Revision] = (),
+    snapshot: Snapshot, origin: str, bundle: Bundle | None, module: str = ""
 ) -> Revision:
-    """`module` is the handler's. Files that a kept revision has install as they did for it."""
-    if same := next((known for known in kept if known.digest == snapshot.digest), None):
-        dependencies, installs = same.dependencies, same.installs
-    else:
-        dependencies, installs = read_installs(snapshot, module)
+    """A new revision, whose files are not judged. `module` is the handler's."""
+    return new_revision(snapshot, origin, read_installs(snapshot, module)).edited(bundle=bundle)
+
+
+def new_revision(snapshot: Snapshot, origin: str, found: Installs) -> Revision:
     return Revision(
         digest=snapshot.digest,
         origin=origin,
         commit=snapshot.commit or None,
         subject=snapshot.subject[:_SUBJECT_LENGTH] or None,
-        bundle=bundle,
         folder=snapshot.folder or None,
-        dependencies=dependencies or None,
-        installs=installs,
-        defaults_version=_defaults_version(snapshot.digest, kept),
+        dependencies=found.digests or None,
+        installs=found.installs,
+        defaults_version=DEFAULTS_VERSION,
     )
 
 

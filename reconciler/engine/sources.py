@@ -12,7 +12,8 @@ from reconciler.api.membership import membership_of
 from reconciler.api.reasons import Reason
 from reconciler.api.revision import Revision
 from reconciler.api.status import Rollout
-from reconciler.engine.git_source import folder_alone, source_of
+from reconciler.engine.dependencies import Installs, first_needs, read_installs
+from reconciler.engine.git_source import as_granted, folder_alone, source_of
 from reconciler.engine.platform import Key, Platform, Problem
 from reconciler.engine.revisions import (
     Layout,
@@ -20,7 +21,7 @@ from reconciler.engine.revisions import (
     fingerprint,
     image_revision,
     inline_snapshot,
-    revision_of,
+    new_revision,
     snapshot_with,
 )
 from reconciler.engine.sets.offers import Offers
@@ -66,12 +67,12 @@ class Sources:
         try:
             supplied = self._supplied(function, layout)
             if source.git_repository and not supplied and not function.spec.suspend:
-                return self._poll(function, source.git_repository, state, kept, sync_token)
+                return self._poll(function, layout, source.git_repository, state, kept, sync_token)
             self._poller.forget(Key.of(function))
             if function.spec.suspend:
                 return reading
             if supplied:
-                latest = self._keep(function, supplied, "inline", kept)
+                latest = self._keep(function, layout, supplied, "inline", kept)
             else:
                 latest = image_revision(source.image or "", _manifest_of(function), kept)
             return Reading(latest=latest, sync_token=sync_token)
@@ -91,6 +92,8 @@ class Sources:
             # Release 0.2 may have fetched it over plain HTTP, and it must be able to start again.
             as_before = revision.has_first_defaults and revision.origin == origin_of(git)
             source = self._source(function, git, revision.commit, may_go_in_clear=as_before)
+            if revision.has_first_defaults:
+                source = replace(source, finder=first_needs)
             observed = self._poller.track(key, source if revision.folder else folder_alone(source))
             if observed is None:
                 return None
@@ -119,6 +122,7 @@ class Sources:
     def _poll(
         self,
         function: Function,
+        layout: Layout,
         git: GitRepository,
         state: Rollout,
         kept: Sequence[Revision],
@@ -131,6 +135,7 @@ class Sources:
         is_adopting = bool(state.inherited and not kept and git.auth and git.auth.type == "key")
         try:
             source = self._source(function, git, reference, trusts_first_key=is_adopting)
+            source = as_granted(source, function)
         except Problem as problem:
             self._poller.forget(key)
             return Reading(source=asked, problem=problem, sync_token=sync_token)
@@ -138,8 +143,12 @@ class Sources:
         membership, latest = membership_of(function), state.latest
         is_current = latest and (not membership or latest.manifest == membership.manifest)
         have = latest.commit if latest and is_current and latest.origin == origin else None
+        # Another runtime may suit files that were refused.
+        terms = fingerprint(
+            origin, layout, function.spec.runtime, function.spec.runtime_image_override
+        )
         rejection = None
-        if (rejected := self._rejected.get(key)) and rejected[0] == origin:
+        if (rejected := self._rejected.get(key)) and rejected[0] == terms:
             _, have, rejection = rejected
         observed = membership and self.offers.answer(key, membership, git, have, sync_token or "")
         if observed:
@@ -165,10 +174,11 @@ class Sources:
             return replace(reading, problem=rejection)
         self._rejected.pop(key, None)
         try:
-            return replace(reading, latest=self._keep(function, observed.snapshot, origin, kept))
+            latest = self._keep(function, layout, observed.snapshot, origin, kept)
+            return replace(reading, latest=latest)
         except Problem as problem:
             if not problem.recheck:
-                self._rejected[key] = (origin, observed.snapshot.commit, problem)
+                self._rejected[key] = (terms, observed.snapshot.commit, problem)
             return replace(reading, problem=problem)
 
     def _source(
@@ -191,17 +201,47 @@ class Sources:
         return replace(source, reference=reference, credentials=credentials)
 
     def _keep(
-        self, function: Function, snapshot: Snapshot, origin: str, kept: Sequence[Revision]
+        self,
+        function: Function,
+        layout: Layout,
+        snapshot: Snapshot,
+        origin: str,
+        kept: Sequence[Revision],
     ) -> Revision:
         manifest = _manifest_of(function)
         snapshot = snapshot_with(snapshot, manifest)
+        revision = accepted_revision(snapshot, origin, function, layout, kept)
         bundles = (known.bundle for known in kept if known.digest == snapshot.digest)
         stored = (
             found for found in bundles if found and self._platform.has_bundle(function, found)
         )
         bundle = next(stored, None) or self._platform.save_bundle(function, snapshot)
-        revision = revision_of(snapshot, origin, bundle, function.spec.handler_module, kept)
-        return revision.edited(signer=snapshot.signer or None, manifest=manifest)
+        return revision.edited(bundle=bundle, signer=snapshot.signer or None, manifest=manifest)
+
+
+def accepted_revision(
+    snapshot: Snapshot,
+    origin: str,
+    function: Function,
+    layout: Layout,
+    kept: Sequence[Revision] = (),
+) -> Revision:
+    """A revision with no bundle yet. Raises a Problem if its install would be a wrong one.
+
+    Files that a kept revision has are never refused, and install and start as they did for it.
+    """
+    if same := next((known for known in kept if known.digest == snapshot.digest), None):
+        return new_revision(snapshot, origin, Installs({}, {}, {})).edited(
+            dependencies=same.dependencies,
+            installs=same.installs,
+            defaults_version=same.defaults_version,
+        )
+    found = read_installs(snapshot, function.spec.handler_module)
+    language = None if layout.has_builder else layout.language
+    if language and (cause := found.refusal(language, function.spec)):
+        what = f"Commit {snapshot.commit[:7]}" if snapshot.commit else "The source"
+        raise Problem(Reason.DEPENDENCIES_REFUSED, f"{what} is refused: {cause}")
+    return new_revision(snapshot, origin, found)
 
 
 def _manifest_of(function: Function) -> str | None:

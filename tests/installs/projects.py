@@ -23,7 +23,7 @@ class Project:
     """Its Function is in `fn`."""
 
     files: dict
-    answer: str
+    answer: str | None
     file: str
     lock: tuple = ()
     """The tool that locks it, and where."""
@@ -31,6 +31,8 @@ class Project:
     """Files that changed after it was locked."""
     warning: str | None = None
     handler: str = "handler.main"
+    refusal: str | None = None
+    """A pattern for why it does not serve. It then has no `answer`."""
 
     @property
     def language(self):
@@ -130,11 +132,11 @@ PROJECTS = {
     ),
     "uv, stale": Project(
         PYTHON_APP | {"fn/pyproject.toml": pyproject("fn", "demo>=1")},
-        "1.0.0 2.0.0",
+        None,
         "uv.lock",
         ("uv", "fn"),
         later={"fn/pyproject.toml": pyproject("fn", "demo>=1", "other")},
-        warning="`uv lock`",
+        refusal="uv.lock is out of date for other; run `uv lock`",
     ),
     "uv workspace": Project(UV_WORKSPACE, "ours on 1.0.0 -", "uv.lock", ("uv", "")),
     "uv workspace, unlocked": Project(UV_WORKSPACE, "ours on 2.0.0 -", "fn/pyproject.toml"),
@@ -157,13 +159,13 @@ PROJECTS = {
     ),
     "poetry, stale": Project(
         PYTHON_APP | {"fn/pyproject.toml": OLD_POETRY},
-        "1.0.0 1.0.0",
+        None,
         "poetry.lock",
         ("poetry", "fn"),
         later={
             "fn/pyproject.toml": OLD_POETRY.replace("[tool.poetry.group.dev.dependencies]\n", "")
         },
-        warning="`poetry lock`",
+        refusal="since poetry.lock was last generated. Run `poetry lock`",
     ),
     "pyproject": Project(
         PYTHON_APP | {"fn/pyproject.toml": pyproject("fn", "demo", rest=DEV_GROUP)},
@@ -223,11 +225,11 @@ PROJECTS = {
     "pnpm": Project(NODE_APP, "1.0.0 -", "pnpm-lock.yaml", (PNPM, "fn")),
     "pnpm, stale": Project(
         NODE_APP,
-        "1.0.0 2.0.0",
+        None,
         "pnpm-lock.yaml",
         (PNPM, "fn"),
         later=NODE_LATER,
-        warning="`pnpm install`",
+        refusal="pnpm-lock.yaml is not up to date(?s:.*)run `pnpm install`",
     ),
     "pnpm workspace, with a sibling to build": Project(
         node_workspace("workspace:^", packageManager=PNPM)
@@ -245,12 +247,28 @@ PROJECTS = {
         "pnpm-lock.yaml",
         (PNPM, ""),
     ),
+    "pnpm workspace, stale in a sibling": Project(
+        node_workspace("workspace:^") | PNPM_WORKSPACE,
+        None,
+        "pnpm-lock.yaml",
+        (PNPM, ""),
+        later={"libs/money/package.json": package("money", {"demo": ">=2"})},
+        refusal="not up to date with.*libs/money/package.json",
+    ),
     "yarn 1": Project(NODE_APP, "1.0.0 -", "yarn.lock", (YARN_1, "fn")),
     "yarn 1 workspace": Project(
         node_workspace("^1.0.0"), "ours on 1.0.0 -", "yarn.lock", (YARN_1, "")
     ),
     "yarn 4, built": Project(
         built(build=MAKE), "1.0.0 -", "yarn.lock", (YARN_4, "fn"), handler="build/app.main"
+    ),
+    "yarn 4, stale": Project(
+        NODE_APP,
+        None,
+        "yarn.lock",
+        (YARN_4, "fn"),
+        later=NODE_LATER,
+        refusal="yarn.lock.* out of date, and lacks other@npm:2.0.0; run `yarn install`",
     ),
     "yarn 4 workspace": Project(
         node_workspace("workspace:^", packageManager="yarn@4.18.1"),

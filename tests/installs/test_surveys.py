@@ -9,10 +9,12 @@ import pytest
 from reconciler.api.revision import Revision
 from reconciler.cluster.render.layers import layer_of, versions_name
 from reconciler.cluster.render.pod_runtime import built_in
-from reconciler.engine.dependencies import dependency_digests, outside_needs
+from reconciler.engine import layout_of
+from reconciler.engine.dependencies import outside_needs, read_installs
 from reconciler.engine.install_notes import installed_from, warnings_of
 from reconciler.engine.projects.project_files import SnapshotView
 from reconciler.engine.revisions import revision_of
+from reconciler.engine.sources import accepted_revision
 from tests.installs.projects import PROJECTS, package, pyproject
 from tests.store.harness import function_of, revision_with, snapshot_of
 
@@ -28,12 +30,13 @@ def notes(files):
     language, runtime = (
         ("nodejs", "nodejs22") if "package.json" in files else ("python", "python312")
     )
-    arguments = function_of(runtime=runtime), revision_with(files), language
-    return installed_from(*arguments[1:]), warnings_of(*arguments)
+    function = function_of(runtime=runtime)
+    revision = accepted_revision(snapshot_of(files), "origin", function, layout_of(language))
+    return installed_from(revision, language), warnings_of(function, revision, language)
 
 
 def with_package(**fields):
-    return {"package.json": package("fn", {"demo": "1"}, **fields)}
+    return {"package.json": package("fn", **{"dependencies": {"demo": "1"}} | fields)}
 
 
 @pytest.mark.parametrize(
@@ -46,17 +49,11 @@ def with_package(**fields):
         ),
         (PYPROJECT | {"requirements.txt": "."}, "requirements.txt", None),
         (
-            PYPROJECT | {"requirements.txt": "other"},
+            PYPROJECT | {"requirements.txt": "Demo==1"},
             "requirements.txt",
             "pyproject.toml is passed over",
         ),
         ({"pyproject.toml": "[tool.ruff]", "requirements.txt": "demo"}, "requirements.txt", None),
-        ({"pyproject.toml": "[project"}, None, "not valid TOML"),
-        (
-            {"pyproject.toml": pyproject("fn", "money @ ../absent")},
-            None,
-            "../absent, which is not in",
-        ),
         (
             {"requirements.txt": "opentelemetry-sdk==1.27.0"},
             "requirements.txt",
@@ -67,14 +64,14 @@ def with_package(**fields):
             "requirements.txt",
             None,
         ),
-        ({"Pipfile": ""}, None, "Pipfile is passed over; list the dependencies in"),
+        ({"Pipfile": ""}, None, "Pipfile is passed over; export it"),
+        (with_package(dependencies={"a": "file:../a"}), "package.json", "../a, which is not in"),
         (
             {".python-version": "3.9\r\n".encode("utf-16")},
             None,
             "3.9, but python312 runs Python 3.12",
         ),
         ({".python-version": "3.12.4\n"}, None, None),
-        ({"pyproject.toml": '[project]\nrequires-python = ">=3.13"'}, None, "asks for >=3.13"),
         ({"pyproject.toml": '[project]\nrequires-python = "==3.12.3"'}, None, None),
         (
             with_package(engines={"node": "18.x"}),
@@ -84,14 +81,13 @@ def with_package(**fields):
         (with_package(engines={"node": ">= 22.11"}), "package.json", None),
         (with_package(engines={"node": "the latest"}), "package.json", None),
         (PACKAGE | NPM_LOCK, "package-lock.json", None),
-        (PACKAGE | NPM_LOCK | PNPM_LOCK, "package-lock.json", "pnpm-lock.yaml is passed over"),
         (
             with_package(packageManager="pnpm@8.1.0+sha512.0") | NPM_LOCK | PNPM_LOCK,
             "pnpm-lock.yaml",
             "package-lock.json is passed over",
         ),
         (PACKAGE | {"yarn.lock": 'demo@2:\n  version "2.0.0"\n'}, "yarn.lock", "`yarn install`"),
-        (PACKAGE | {"bun.lock": ""}, "package.json", "bun.lock is passed over"),
+        (PACKAGE | NPM_LOCK | {"bun.lock": ""}, "package-lock.json", "bun.lock is passed over"),
     ],
 )
 def test_what_is_installed_from_and_what_is_warned_of(files, file, warning):
@@ -130,23 +126,9 @@ def test_a_python_sibling_shapes_the_layer_and_the_handler_does_not(changed, mat
     files = PROJECTS["uv workspace"].files
     edited = files | {changed: files[changed] + "\n"}
 
-    before, after = (dependency_digests(snapshot_of(each, "fn")) for each in (files, edited))
+    before, after = (read_installs(snapshot_of(each, "fn")).digests for each in (files, edited))
 
     assert (before != after) is matters
-
-
-def test_a_fault_in_the_other_languages_files_refuses_nothing():
-    files = {"fn/requirements.txt": "-r ../../gone.txt", "fn/package.json": PACKAGE["package.json"]}
-
-    assert all(need.optional for need in outside_needs(SnapshotView(snapshot_of(files)), "fn"))
-
-
-def test_a_revision_that_was_stored_installs_as_it_did():
-    snapshot, bundle = snapshot_of(PYPROJECT), revision_with(PYPROJECT).bundle
-    stored = Revision(digest=snapshot.digest, origin="inline", bundle=bundle)
-
-    assert revision_of(snapshot, "inline", bundle).dependencies
-    assert revision_of(snapshot, "inline", bundle, kept=[stored]) == stored
 
 
 @pytest.mark.parametrize(
@@ -187,7 +169,7 @@ def _damaged(path, text, chance):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_damaged_manifest_is_left_to_the_installer(seed):
+def test_a_damaged_manifest_crashes_nothing(seed):
     chance = random.Random(seed)
     for project in PROJECTS.values():
         files = project.files | {project.file: project.files.get(project.file, "{}")}

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from reconciler.api.revision import Revision
 from reconciler.cluster.render.layers import layer_of
 from reconciler.cluster.render.pod_runtime import built_in
-from reconciler.engine.layer_key import versions_key
+from reconciler.engine.layer_key import Base, installed_layer, versions_key
 from tests.store.harness import function_of, revision_with
 
 
@@ -88,6 +89,63 @@ def test_which_fields_shape_a_layer(spec, matters):
     files = {"requirements.txt": "demo"}
 
     assert (layer(files) != layer(files, **spec)) is matters
+
+
+@pytest.mark.parametrize(
+    ("files", "runs_scripts"),
+    [
+        (package(), False),
+        (package(scripts={"build": "tsc"}), True),
+        (package(scripts={"build": "tsc"}) | {"handler.js": ""}, False),
+        (package(scripts={"postinstall": "tsc"}), True),
+        (package(workspaces=["a"]) | {"a/package.json": "{}"}, False),
+        (package(workspaces=["a"]) | {"a/package.json": '{"scripts": {"build": "tsc"}}'}, True),
+        ({"requirements.txt": ".", "setup.py": ""}, True),
+        ({"requirements.txt": "./demo.whl", "demo.whl": ""}, False),
+    ],
+)
+def test_any_variable_shapes_a_layer_that_scripts_make_but_not_its_versions(files, runs_scripts):
+    before, after = (layer(files, env=[{"name": "STAGE", "value": each}]).key for each in "ab")
+
+    assert (before != after) is runs_scripts
+    assert versions_key(before) == versions_key(after)
+
+
+@pytest.mark.parametrize(
+    ("install", "key"),
+    [
+        (
+            {"file": "package.json", "installer": "npm", "hasBuild": True},
+            "dc1e672b8cc93c9cfd2c7e2181497ccf",
+        ),
+        (
+            {"file": "package.json", "installer": "npm", "isFallback": True},
+            "a49ed0733b00cc329e8591254cb4dd8b",
+        ),
+        (
+            {"file": "pnpm-lock.yaml", "installer": "pnpm@8.15.9", "isStale": True},
+            "a9540173ce15b3a5fbae66a9f1cecbe8",
+        ),
+    ],
+)
+def test_a_revision_that_0_2_stored_keeps_its_key(install, key):
+    stored = {"dependencies": {"nodejs": "inputs"}, "installs": {"nodejs": install}}
+    revision = Revision.model_validate({"digest": "files", "origin": "origin", **stored})
+    variables = [{"name": "STAGE", "value": "live"}]
+
+    assert installed_layer(revision, "nodejs", "app", Base("a", "b"), variables).key == key
+
+
+def test_a_lock_that_was_never_checked_does_not_pass_by_its_old_layer():
+    function = function_of(runtime="nodejs22")
+    new = revision_with(package() | {"pnpm-lock.yaml": ""})
+
+    keys = (
+        layer_of(function, each, built_in(function, "nodejs22", {})).key
+        for each in (new, new.edited(defaults_version=None))
+    )
+
+    assert len(set(map(versions_key, keys))) == 2
 
 
 def test_a_new_image_of_a_built_in_runtime_installs_the_same_versions():

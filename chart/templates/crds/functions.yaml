@@ -1837,11 +1837,8 @@ spec:
                           installer:
                             description: The tool, and its version if that matters.
                             type: string
-                          isFallback:
-                            description: As release 0.1 did, after a failure.
-                            type: boolean
                           isStale:
-                            description: The file is a lock that lags its project.
+                            description: 'Only in 0.2: the lock lags its project.'
                             type: boolean
                           linked:
                             description: Projects that install apart.
@@ -1853,6 +1850,9 @@ spec:
                             items:
                               type: string
                             type: array
+                          runsScripts:
+                            description: The project's own code runs in it.
+                            type: boolean
                           unused:
                             description: Siblings that are left out.
                             items:
@@ -1975,11 +1975,8 @@ spec:
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
-                            isFallback:
-                              description: As release 0.1 did, after a failure.
-                              type: boolean
                             isStale:
-                              description: The file is a lock that lags its project.
+                              description: 'Only in 0.2: the lock lags its project.'
                               type: boolean
                             linked:
                               description: Projects that install apart.
@@ -1991,6 +1988,9 @@ spec:
                               items:
                                 type: string
                               type: array
+                            runsScripts:
+                              description: The project's own code runs in it.
+                              type: boolean
                             unused:
                               description: Siblings that are left out.
                               items:
@@ -2086,11 +2086,8 @@ spec:
                                 installer:
                                   description: The tool, and its version if that matters.
                                   type: string
-                                isFallback:
-                                  description: As release 0.1 did, after a failure.
-                                  type: boolean
                                 isStale:
-                                  description: The file is a lock that lags its project.
+                                  description: 'Only in 0.2: the lock lags its project.'
                                   type: boolean
                                 linked:
                                   description: Projects that install apart.
@@ -2102,6 +2099,9 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                runsScripts:
+                                  description: The project's own code runs in it.
+                                  type: boolean
                                 unused:
                                   description: Siblings that are left out.
                                   items:
@@ -2228,11 +2228,8 @@ spec:
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
-                            isFallback:
-                              description: As release 0.1 did, after a failure.
-                              type: boolean
                             isStale:
-                              description: The file is a lock that lags its project.
+                              description: 'Only in 0.2: the lock lags its project.'
                               type: boolean
                             linked:
                               description: Projects that install apart.
@@ -2244,6 +2241,9 @@ spec:
                               items:
                                 type: string
                               type: array
+                            runsScripts:
+                              description: The project's own code runs in it.
+                              type: boolean
                             unused:
                               description: Siblings that are left out.
                               items:
@@ -2401,11 +2401,8 @@ spec:
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
-                            isFallback:
-                              description: As release 0.1 did, after a failure.
-                              type: boolean
                             isStale:
-                              description: The file is a lock that lags its project.
+                              description: 'Only in 0.2: the lock lags its project.'
                               type: boolean
                             linked:
                               description: Projects that install apart.
@@ -2417,6 +2414,9 @@ spec:
                               items:
                                 type: string
                               type: array
+                            runsScripts:
+                              description: The project's own code runs in it.
+                              type: boolean
                             unused:
                               description: Siblings that are left out.
                               items:

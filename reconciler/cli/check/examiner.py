@@ -20,7 +20,7 @@ from reconciler.cli.output import note
 from reconciler.cluster.render.pod_runtime import built_in, from_environment
 from reconciler.engine import Layout, Problem, inline_snapshot
 from reconciler.engine.install_notes import warnings_of
-from reconciler.engine.revisions import revision_of
+from reconciler.engine.sources import accepted_revision
 from reconciler.local import try_handler, with_absolute_url
 from reconciler.local.files.catalog import Catalog
 from reconciler.triggers.kafka_login import login_of
@@ -86,7 +86,7 @@ class Examiner:
             what += f" signed by {snapshot.signer}" if snapshot.signer else ""
         else:
             snapshot, what = inline_snapshot(function, layout), "the inline source"
-        revision = revision_of(snapshot, "check", None, spec.handler_module)
+        revision = accepted_revision(snapshot, "check", function, layout)
         warnings += warnings_of(function, revision, layout.language)
         if spec.runtime not in BUILT_IN or spec.runtime_image_override:
             return f"read {what}; only a cluster can load it in its own image"

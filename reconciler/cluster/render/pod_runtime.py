@@ -50,12 +50,12 @@ def built_in(function: Function, name: str, images: Mapping[str, str]) -> PodRun
 def from_environment(function: Function, environment: Environment) -> PodRuntime:
     spec = environment.spec
     extension = spec.extensions[0] if spec.extensions else ""
-    own = Layout(extension, spec.dependency_file)
+    layout = layout_of(spec.language) if spec.language else Layout(extension, spec.dependency_file)
     return PodRuntime(
         image=function.spec.runtime_image_override or spec.image,
         language=spec.language,
         command=tuple(spec.command or ()),
         builder=spec.builder,
         has_report=spec.call_report and not function.spec.runtime_image_override,
-        layout=layout_of(spec.language) if spec.language else own,
+        layout=layout._replace(has_builder=bool(spec.builder)),
     )

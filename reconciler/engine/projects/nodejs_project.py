@@ -4,12 +4,14 @@ import json
 import posixpath
 import re
 from functools import cache
+from itertools import product
 
 from gitsync import Need, RepositoryView
 from reconciler.engine.projects.package_managers import LOCKS, choose_manager
 from reconciler.engine.projects.project_files import (
     Table,
     at,
+    fault_in,
     is_in,
     join,
     matching_folders,
@@ -25,10 +27,12 @@ MANIFEST = "package.json"
 SERVED = ("dependencies", "optionalDependencies", "peerDependencies")
 _INSTALL_SCRIPTS = {"preinstall", "install", "postinstall", "prepublish", "prepare"}
 _NPM_FILES = (MANIFEST, "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", ".npmrc")
-_OTHER_FILES = ("pnpm-lock.yaml", "pnpm-workspace.yaml", ".pnpmfile.cjs", ".yarnrc", ".yarnrc.yml")
+_PNPM_WORKSPACE = "pnpm-workspace.yaml"
+_OTHER_FILES = ("pnpm-lock.yaml", _PNPM_WORKSPACE, ".pnpmfile.cjs", ".yarnrc", ".yarnrc.yml")
 _ROOT_FOLDERS = ("patches", ".yarn/patches", ".yarn/plugins")
 _LOCAL = re.compile(r"(?:file:|link:|portal:|(?=\.{1,2}/)|(?=[^:]*\.(?:tgz|tar\.gz)$))(.*)")
 _LOCAL_OVERRIDE = re.compile(r'"(?:file:|link:|portal:|\.{1,2}/)')
+_NAME = re.compile(r'"name"\s*:\s*"([^"]*)"')
 _EXTENDS = re.compile(r'"extends"\s*:\s*"(\.[^"]*)"')
 
 
@@ -40,7 +44,8 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
     packages = _Packages(view)
     survey = Survey(manifest, "npm", uses_source=text is None)
     if (package := packages.manifest(folder)) is None:
-        survey.has_work = True  # npm says what is wrong with it
+        survey.refuses(fault_in(view, manifest))
+        survey.has_work = True
         survey.inputs = {join(folder, name) for name in _NPM_FILES}
         return survey
     root = packages.workspace_root(folder)
@@ -50,19 +55,24 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
     is_workspace = bool(packages.patterns(root))
     has_dependencies = any(_declared(packages.manifest(each), SERVED) for each in (folder, root))
     survey.uses_source = _runs_scripts(package) or view.is_file(join(folder, "binding.gyp"))
+    survey.runs_scripts = survey.uses_source
     survey.has_work = has_dependencies or survey.uses_source or (is_workspace and root == folder)
     if not (survey.has_work or survey.has_build):
         return Survey(wants=survey.wants)
     choose_manager(view, root, packages.manifest(root), survey, is_workspace=is_workspace)
-    for name in _NPM_FILES + _OTHER_FILES:
-        if name in _NPM_FILES or not (survey.installer or "").startswith("npm"):
-            survey.inputs.add(join(root, name))
+    is_npm = (survey.installer or "").startswith("npm")
+    survey.inputs.update(join(root, name) for name in _NPM_FILES + (() if is_npm else _OTHER_FILES))
     for name in (*_NPM_FILES, *_OTHER_FILES, *_ROOT_FOLDERS):
         survey.needs.append(Need(join(root, name), manifest, optional=True))
     survey.uses_source |= is_workspace or _has_local_parts(view, root, package, survey)
+    survey.insists_on = {} if is_npm else dict.fromkeys(survey.wants, manifest)
     packages.follow(folder, root, survey)
     if root != folder:
         _warn_of_root_scripts(root, packages.manifest(root), survey)
+    elif survey.file == manifest:
+        # Without its workspace, an index would be asked for the siblings, and nothing be locked.
+        for above, name in product(upwards(folder), (MANIFEST, _PNPM_WORKSPACE)):
+            survey.refuses_unreadable(view, join(above, name))
     return survey
 
 
@@ -101,7 +111,7 @@ class _Packages:
     def patterns(self, root: str) -> list[str]:
         package = self.manifest(root)
         return (
-            texts_at(read_table(self._view, join(root, "pnpm-workspace.yaml")), "packages")
+            texts_at(read_table(self._view, join(root, _PNPM_WORKSPACE)), "packages")
             or texts_at(package, "workspaces")
             or texts_at(package, "workspaces", "packages")
         )
@@ -119,10 +129,12 @@ class _Packages:
         unread = [folder, root, *(siblings.values() if root == folder else ())]
         seen: list[str] = []
         while unread:
-            if (each := unread.pop(0)) not in seen and self.manifest(each) is not None:
+            if self.manifest(each := unread.pop(0)) is None:
+                survey.refuses(fault_in(self._view, join(each, MANIFEST)))
+            elif each not in seen:
                 seen.append(each)
                 is_fetched = each != root or root == folder
-                unread += self._follow_one(each, siblings, survey, is_fetched=is_fetched)
+                unread += self._follow_one(each, folder, siblings, survey, is_fetched=is_fetched)
         survey.members = [each for each in seen if each in siblings.values()]
         survey.unused = sorted(set(survey.unused) - set(seen))
         # A manager installs the dependencies of a linked folder only within its own project.
@@ -130,18 +142,21 @@ class _Packages:
         survey.linked = [each for each in others if not is_in(each, root)]
 
     def _siblings(self, root: str) -> dict[str, str]:
-        names = ((at(self.manifest(member), "name"), member) for member in self._members(root))
-        return {
-            name if isinstance(name, str) else member: member
-            for name, member in names
-            if self.manifest(member) is not None
-        }
+        return {name: each for each in self._members(root) if (name := self._name_of(each))}
+
+    def _name_of(self, folder: str) -> str | None:
+        if (package := self.manifest(folder)) is not None:
+            return name if isinstance(name := package.get("name"), str) else folder
+        # A malformed sibling must be refused, not taken for a package of the index.
+        found = _NAME.search(read_text(self._view, join(folder, MANIFEST)) or "")
+        return found[1] if found else None
 
     def _follow_one(
-        self, folder: str, siblings: dict[str, str], survey: Survey, *, is_fetched: bool
+        self, folder: str, own: str, siblings: dict[str, str], survey: Survey, *, is_fetched: bool
     ) -> list[str]:
         package, manifest = self.manifest(folder), join(folder, MANIFEST)
         builds = is_fetched and (_runs_scripts(package) or "build" in table_at(package, "scripts"))
+        survey.runs_scripts |= builds and folder != own
         served, found = _declared(package, SERVED), []
         for name, span in (_declared(package, ("devDependencies",)) | served).items():
             is_wanted = builds or name in served
@@ -155,9 +170,12 @@ class _Packages:
             elif is_wanted and (local := _LOCAL.match(span)):
                 path = join(folder, local[1])
                 # npm passes a link that leads nowhere, and such a project may never import it.
-                survey.needs.append(
-                    Need(path, manifest, optional=not _must_exist(package, name, path))
-                )
+                survey.needs.append(Need(path, manifest, optional=True))
+                if not (self._view.is_folder(path) or self._view.is_file(path)):
+                    survey.warnings.append(
+                        f"{manifest} names {path}, which is not in the source; commit it, or "
+                        "correct the path"
+                    )
                 survey.uses_source |= name in served
                 found.append(path)
         if is_fetched:
@@ -170,7 +188,3 @@ class _Packages:
             extended = join(posixpath.dirname(path), base[1].removesuffix(".json") + ".json")
             survey.needs.append(Need(extended, path, optional=True))
             self._follow_tsconfig(extended, survey, depth - 1)
-
-
-def _must_exist(package: Table | None, name: str, path: str) -> bool:
-    return name in table_at(package, "dependencies") and path.startswith("../")

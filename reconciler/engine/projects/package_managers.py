@@ -2,9 +2,9 @@
 
 import re
 
-from gitsync import RepositoryView
+from gitsync import Need, RepositoryView
 from reconciler.engine.projects.project_files import Table, at, join
-from reconciler.engine.projects.survey import Survey
+from reconciler.engine.projects.survey import PINS, Survey
 
 LOCKS = {
     "npm-shrinkwrap.json": "npm",
@@ -42,10 +42,20 @@ def choose_manager(
         # npm reads the lock of Yarn 1, but for these two, and need not be fetched.
         if found or is_workspace or at(package, "resolutions") or not head:
             survey.installer = f"yarn@{_YARN.get(found and found[1], _LATEST_YARN)}"
+    is_chosen = named and named[1] == manager
     for name in locks:
         if LOCKS[name] != manager:
-            remedy = "delete the one that is not meant, or set packageManager in package.json"
-            survey.passes_over(join(root, name), remedy)
+            remedy = "delete the one that is not meant"
+            remedy += "" if is_chosen else ", or set packageManager in package.json"
+            survey.passes_over(join(root, name), remedy, loss=None if is_chosen else PINS)
     for name in _UNREAD:
         if view.is_file(join(root, name)):
-            survey.passes_over(join(root, name), "commit a lock file of npm, pnpm or Yarn")
+            remedy = "commit a lock file of npm, pnpm or Yarn, or leave it out with .sourceignore"
+            survey.passes_over(join(root, name), remedy, loss=None if lock else PINS)
+            if not lock:
+                survey.evidence.append(Need(join(root, name), survey.file))
+
+
+def checks_its_lock(installer: str | None) -> bool:
+    """Whether the install fails when the lock lags. uv.lock is checked before any install."""
+    return not (installer or "npm").startswith(("npm", "yarn@1.", "uv", "pip"))

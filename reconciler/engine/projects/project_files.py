@@ -16,17 +16,15 @@ from gitsync import RepositoryView, Snapshot
 
 Table = dict[str, Any]
 
-# A file is read into memory. One that is larger is left to the installer alone.
+# A file is read into memory. A larger lock or requirements.txt is left to the installer alone.
 MOST_BYTES = 4 << 20
 _MOST_YAML = 1 << 17
 _MOST_PATTERNS = 500
 _MOST_PARTS = 16
-_PARSERS: dict[str, Callable[[str], object]] = {
-    ".json": json.loads,
-    ".toml": tomllib.loads,
-    ".lock": tomllib.loads,
-    ".yaml": lambda text: yaml.safe_load(text) if len(text) < _MOST_YAML else None,
-}
+_MOST_KEY_PARTS = 32
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MOST_KEY_PARTS}}}"""
+)
 
 
 class SnapshotView:
@@ -66,14 +64,68 @@ def read_text(view: RepositoryView, path: str) -> str | None:
 
 
 def read_table(view: RepositoryView, path: str) -> Table | None:
-    """None for a file that is missing, too large or malformed."""
-    if (text := read_text(view, path)) is None:
-        return None
+    """None for a file that is missing, too large or malformed. `fault_in` says which."""
     try:
-        value = _PARSERS[posixpath.splitext(path)[1]](text)
-    except (ValueError, yaml.YAMLError, RecursionError):
+        return _parse(view, path) if view.is_file(path) else None
+    except ValueError:
         return None
-    return value if isinstance(value, dict) else None
+
+
+def fault_in(view: RepositoryView, path: str) -> str | None:
+    """Why a file that is there cannot be read as a table."""
+    try:
+        if view.is_file(path):
+            _parse(view, path)
+    except ValueError as error:
+        return f"{path} cannot be read: {error}; correct it"
+    return None
+
+
+def encoding_fault_in(view: RepositoryView, path: str) -> str | None:
+    """Python's installers stop at a byte that is no text, even in a comment."""
+    try:
+        decode_text(view.read(path) or b"")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return f"line {line} of {path} is not UTF-8; save the file as UTF-8"
+    return None
+
+
+def _parse(view: RepositoryView, path: str) -> Table:
+    """Raises a ValueError that quotes no value, since one may be a password."""
+    if (text := read_text(view, path)) is None:
+        raise ValueError(f"it is larger than {MOST_BYTES >> 20} MiB")
+    parsers: dict[str, Callable[[str], object]] = {
+        ".json": json.loads,
+        ".yaml": _yaml,
+        ".yml": _yaml,
+    }
+    try:
+        value = parsers.get(posixpath.splitext(path)[1], _toml)(text)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if not isinstance(value, dict):
+        raise ValueError("it does not hold keys with values")
+    return value
+
+
+def _toml(text: str) -> object:
+    # tomllib's memory grows with the square of a dotted key's length.
+    if found := _LONG_KEY.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise ValueError(f"a key has more than {_MOST_KEY_PARTS} parts (at line {line})")
+    return tomllib.loads(text)
+
+
+def _yaml(text: str) -> object:
+    if len(text) > _MOST_YAML:
+        raise ValueError(f"it is larger than {_MOST_YAML >> 10} KiB")
+    try:
+        return yaml.safe_load(text) or {}
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" (at line {mark.line + 1})" if mark else ""
+        raise ValueError(f"it is not valid YAML{where}") from None
 
 
 def at(value: object, *keys: str) -> object:

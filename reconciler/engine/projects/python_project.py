@@ -7,9 +7,13 @@ from functools import cache
 from packaging.utils import canonicalize_name
 
 from gitsync import Need, RepositoryView
+from reconciler.api.names import nearest
+from reconciler.engine.projects.passed_over import survey_passed_over
 from reconciler.engine.projects.project_files import (
     Table,
     at,
+    encoding_fault_in,
+    fault_in,
     is_in,
     join,
     matching_folders,
@@ -28,41 +32,47 @@ from reconciler.engine.projects.requirements import (
 from reconciler.engine.projects.survey import Survey
 
 MANIFEST = "pyproject.toml"
-_UNREAD = ("Pipfile", "environment.yml", "pdm.lock", "pylock.toml")
-_REMEDY = "list the dependencies in requirements.txt or pyproject.toml, or lock them with uv"
+POETRYS_PYTHON = "tool.poetry.dependencies.python"
 _TRACING_SDK = re.compile(r"^[^#\n]*opentelemetry[-_]sdk\b", re.MULTILINE)
 _EXPORTER = re.compile(r"opentelemetry[-_]exporter[-_]otlp([-_]proto[-_]http|(?![-_]))")
 
 
 def survey_python(view: RepositoryView, folder: str) -> Survey:
     survey, projects = Survey(), _Projects(view)
-    manifest, paths = join(folder, MANIFEST), []
+    project = projects.manifest(folder)
     if view.is_file(join(folder, "requirements.txt")):
-        paths = survey_requirements(view, folder, survey)
-        projects.follow(paths, survey)
-    elif view.is_file(manifest):
+        projects.follow(survey_requirements(view, folder, survey), survey)
+    elif _has_dependencies(project):
         survey = _survey_project(view, projects, folder)
+    elif project:
+        survey.refuses(_misspelling(project, join(folder, MANIFEST)))
+    if project is None:
+        survey.refuses(fault_in(view, join(folder, MANIFEST)))
+    for path in sorted(survey.inputs):
+        survey.refuses(encoding_fault_in(view, path))
     survey.uses_source |= any(is_in(path, folder) or is_in(folder, path) for path in survey.used)
-    declares = _has_dependencies(projects.manifest(folder))
-    locks = [join(folder, name) for name in ("uv.lock", "poetry.lock")]
-    rivals = [lock for lock in locks if view.is_file(lock) and lock != survey.file]
-    if not (rivals or _is_project(survey) or folder in paths):
-        rivals = [manifest]
-    for rival in rivals if declares and survey.file else ():
-        survey.passes_over(rival, "delete the one that is not meant")
-    for name in (*_UNREAD, *(() if survey.file else ("setup.py",))):
-        if view.is_file(join(folder, name)):
-            survey.passes_over(join(folder, name), _REMEDY)
+    # A folder is built by its own backend or setup.py.
+    survey.runs_scripts |= any(
+        view.is_file(join(path, name)) for path in survey.used for name in (MANIFEST, "setup.py")
+    )
+    survey_passed_over(view, folder, survey, projects.manifest)
     named = "".join(read_text(view, path) or "" for path in survey.inputs)
     if _TRACING_SDK.search(named) and not _EXPORTER.search(named):
         survey.warnings.append(
             f"{survey.file} brings its own opentelemetry-sdk, so the server exports no traces; "
             "add opentelemetry-exporter-otlp-proto-http"
         )
-    if wanted := (read_text(view, join(folder, ".python-version")) or "").split():
-        survey.wants[".python-version"] = " ".join(wanted)
-    elif isinstance(span := at(projects.manifest(folder), "project", "requires-python"), str):
-        survey.wants["requires-python"] = span
+    wants = {
+        ".python-version": " ".join(
+            (read_text(view, join(folder, ".python-version")) or "").split()
+        ),
+        "requires-python": at(project, "project", "requires-python"),
+        POETRYS_PYTHON: at(project, *POETRYS_PYTHON.split(".")),
+    }
+    survey.wants = {place: span for place, span in wants.items() if span and isinstance(span, str)}
+    survey.insists_on = {
+        place: join(folder, MANIFEST) for place in survey.wants if place != ".python-version"
+    }
     return survey
 
 
@@ -71,11 +81,7 @@ def _is_project(survey: Survey) -> bool:
 
 
 def _survey_project(view: RepositoryView, projects: "_Projects", folder: str) -> Survey:
-    manifest = join(folder, MANIFEST)
-    if (project := projects.manifest(folder)) is None:
-        return Survey(warnings=[f"{manifest} is passed over, since it is not valid TOML"])
-    if not _has_dependencies(project):
-        return Survey()
+    manifest, project = join(folder, MANIFEST), projects.manifest(folder)
     root = projects.workspace_root(folder)
     choices = {join(root, "uv.lock"): "uv", join(folder, "poetry.lock"): "poetry"}
     file = next(filter(view.is_file, choices), manifest)
@@ -84,12 +90,24 @@ def _survey_project(view: RepositoryView, projects: "_Projects", folder: str) ->
     survey = Survey(file, installer, has_work=True)
     for path in (file, manifest, join(root, MANIFEST), join(root, "uv.toml")):
         survey.reads(path, manifest, optional=True)
-    survey.uses_source = "dependencies" in texts_at(project, "project", "dynamic")
-    if missing := projects.follow([folder], survey):
-        # Such a project deployed while this file was not read, and may need none of it.
-        warning = f"{missing}, which is not in the repository, so nothing is installed; commit it"
-        return Survey(warnings=[warning])
+    is_dynamic = "dependencies" in texts_at(project, "project", "dynamic")
+    survey.uses_source = survey.runs_scripts = is_dynamic
+    projects.follow([folder], survey)
+    for above in projects.possible_roots(folder):
+        # Without its workspace, an index would be asked for the siblings.
+        survey.refuses_unreadable(view, join(above, MANIFEST))
     return survey
+
+
+def _misspelling(project: Table, manifest: str) -> str | None:
+    """Why a manifest that declares no dependencies seems meant to."""
+    table = table_at(project, "project")
+    if table.get("dependencies"):
+        return f"project.dependencies in {manifest} is not a list of strings; correct it"
+    for keys, meant in ((project, "project"), (table, "dependencies")):
+        if meant not in keys and (found := nearest(meant, keys, cutoff=0.8)):
+            return f"{manifest} has the key {found!r}; did you mean {meant!r}?"
+    return None
 
 
 def _has_dependencies(project: Table | None) -> bool:
@@ -113,24 +131,33 @@ class _Projects:
                 return above if folder in self._members(above) else folder
         return folder
 
-    def follow(self, folders: list[str], survey: Survey) -> str | None:
-        """Add what these projects depend on by path. Returns a word on one that is not there."""
-        unread, missing = list(folders), None
+    def possible_roots(self, folder: str) -> Iterator[str]:
+        """The folders above it, short of a workspace's root, that have no readable manifest."""
+        for above in upwards(folder):
+            if self.manifest(above) is None:
+                yield above
+            elif at(self.manifest(above), "tool", "uv", "workspace") is not None:
+                return
+
+    def follow(self, folders: list[str], survey: Survey) -> None:
+        """Add what these projects depend on by path."""
+        unread = list(folders)
         while unread:
-            if (folder := unread.pop()) in survey.members or self.manifest(folder) is None:
+            if (folder := unread.pop()) in survey.members:
+                continue
+            manifest = join(folder, MANIFEST)
+            if self.manifest(folder) is None:
+                survey.refuses(fault_in(self._view, manifest))
                 continue
             survey.members.append(folder)
-            manifest = join(folder, MANIFEST)
             root = self.workspace_root(folder)
             survey.needs.append(Need(join(root, MANIFEST), manifest, optional=True))
             for path, is_extra in self._paths_of(folder, root):
                 # Nothing asks for the extras of the project that is the Function.
                 if not (is_extra and _is_project(survey) and folder in folders):
-                    survey.uses(path, manifest, optional=True)
+                    # pip reads no tool.uv.sources, so requirements.txt may do without the path.
+                    survey.uses(path, manifest, optional=is_extra or not _is_project(survey))
                     unread.append(path)
-                    if not (is_extra or self._view.is_folder(path) or self._view.is_file(path)):
-                        missing = f"{manifest} names {path}"
-        return missing
 
     def _find_members(self, root: str) -> list[str]:
         workspace = table_at(self.manifest(root), "tool", "uv", "workspace")

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from gitsync import RepositoryView
 from reconciler.api.languages import LANGUAGES
 from reconciler.engine.projects.project_files import join, read_text
 from reconciler.engine.projects.survey import Survey
 
+UNNAMED = "?"
 _SHORT = {"-r": "--requirement", "-c": "--constraint", "-e": "--editable", "-f": "--find-links"}
 _SHORT |= {"-i": "--index-url", "-C": "--config-settings"}
 _WITH_VALUE = {*_SHORT.values(), "--extra-index-url", "--trusted-host", "--hash", "--use-feature"}
@@ -37,6 +39,7 @@ def survey_requirements(view: RepositoryView, folder: str, survey: Survey) -> li
         if (text := read_text(view, file)) is None and view.is_file(file):
             survey.has_work = survey.uses_source = True
             survey.installer = "pip"
+            survey.listed.add(UNNAMED)
         for option, value in _entries(text or ""):
             survey.has_work = True
             if option and option not in _SAME_IN_UV:
@@ -68,9 +71,13 @@ def parse_requirement(text: str) -> Requirement | None:
 
 
 def _survey_requirement(value: str, folder: str, file: str, survey: Survey) -> list[str]:
-    path = local_path(value)
+    path, requirement = local_path(value), parse_requirement(value)
+    if requirement and (requirement.url or path is None):
+        survey.listed.add(canonicalize_name(requirement.name))
+    elif path is None or not _is_in_repository(path):
+        survey.listed.add(UNNAMED)
     if path is None:
-        survey.uses_source |= not (_URL.match(value) or parse_requirement(value))
+        survey.uses_source |= not (_URL.match(value) or requirement)
     elif _is_in_repository(path):
         # Unlike an included file, it counts from where the installer runs. A marker may skip it.
         survey.uses(join(folder, path), file, optional=";" in value)
@@ -83,6 +90,8 @@ def _survey_requirement(value: str, folder: str, file: str, survey: Survey) -> l
 def _survey_option(option: str, value: str, file: str, survey: Survey) -> str | None:
     """Returns a further file to read."""
     names_a_path = option in ("--requirement", "--constraint", "--find-links")
+    if option == "--requirement" and (_URL.match(value) or not _is_in_repository(value)):
+        survey.listed.add(UNNAMED)
     if not names_a_path or _URL.match(value):
         survey.uses_source |= option not in _WITH_VALUE | _FLAGS or value.startswith("file:")
     elif not _is_in_repository(value):

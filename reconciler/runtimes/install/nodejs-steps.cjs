@@ -8,6 +8,8 @@ const { env } = process;
 const job = JSON.parse(env.INSTALL_JOB);
 const SECTIONS = ['dependencies', 'optionalDependencies', 'peerDependencies', 'devDependencies'];
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];
+// `isLenient` marks a revision that 0.2 stored, which installs as it did then.
+const HIDDEN = ['packageManager', ...(job.isLenient ? ['engines', 'devEngines'] : [])];
 const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.tsx'];
 
 const exists = (...parts) => fs.existsSync(path.resolve(...parts));
@@ -32,7 +34,8 @@ const NPM = [
   '--fetch-retry-maxtimeout=4000',
 ];
 
-// No install is frozen: each keeps the locked versions, and accepts a lock that lags, as Kyma does.
+// Manifests are edited, and a workspace is there only in part, so no install can be frozen as such.
+// `Project` checks the locks of pnpm and Yarn 2+. npm and Yarn 1 accept one that lags, as Kyma does.
 const MANAGERS = {
   npm: {
     name: 'npm',
@@ -61,7 +64,7 @@ const MANAGERS = {
     options: (dev) => [
       `--production=${!dev}`,
       '--non-interactive',
-      '--ignore-engines',
+      ...(job.isLenient ? ['--ignore-engines'] : []),
       `--cache-folder=${scratch('yarn')}`,
     ],
   },
@@ -76,8 +79,7 @@ function fetchManager() {
   const wanted = `${manager.package ?? name}@${version}`;
   const install = ['npm', 'install', '--prefix', scratch('manager'), wanted, ...NPM];
   const isFetched = run(`fetching ${wanted}`, install, env.TMPDIR);
-  // The image's own npm reads the same lock.
-  must(isFetched || name === 'npm');
+  must(isFetched || (job.isLenient && name === 'npm'));
   env.PATH = scratch('manager/node_modules/.bin') + path.delimiter + env.PATH;
   if (name !== 'npm') configureOthers(manager);
   return manager;
@@ -133,6 +135,12 @@ function yarnSettings(npmrc) {
     }
   }
   return settings;
+}
+
+// The packages in a lock of Yarn 2+ that do not come from the source.
+function resolutionsIn(lock) {
+  const all = [...read(lock).matchAll(/^ +resolution: "(.*?)(?:::.*)?"/gm)].map((each) => each[1]);
+  return all.filter((each) => !/@(workspace|patch|file|link|portal):/.test(each));
 }
 
 // A package.json, which is edited for the manager's eyes and put back afterwards.
@@ -197,6 +205,7 @@ class Project {
     const locks = manager.locks.map((name) => path.resolve(root, name));
     this.lock = locks.find((file) => exists(file)) ?? locks.at(-1);
     this.isLocked = exists(this.lock);
+    this.isFrozen = this.isLocked && !job.isLenient;
   }
 
   // `isBuilt` tells whether the Function's own package needs no build.
@@ -214,6 +223,7 @@ class Project {
     const runsScripts = this.packages.some((each) => each.runsScripts);
     const hasTools = this.packages.some((each) => each.json.devDependencies);
     this.unused.forEach((each) => each.hide());
+    if (this.isFrozen && this.manager === MANAGERS.pnpm) this.checkPnpmLock();
     // Install scripts may do all the building, with no tool that production leaves out.
     let isDone = false;
     if (runsScripts || !unbuilt().length) {
@@ -259,15 +269,32 @@ class Project {
           const isPatch = /patch-package/.test(json.scripts?.[name]);
           if (prune || (isAbsent && !isPatch)) delete json.scripts?.[name];
         }
-        if (manager !== MANAGERS.npm)
-          for (const name of ['packageManager', 'engines', 'devEngines']) delete json[name];
+        if (manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
       });
     }
     env.NODE_ENV = dev && !prune ? 'development' : nodeEnv;
     const command = [manager.name, 'install', ...manager.options(dev, this.isLocked)];
+    const locked = this.isFrozen && manager === MANAGERS.berry && resolutionsIn(this.lock);
     const succeeded = run(`${manager.name} install`, command, this.root.folder);
     env.NODE_ENV = nodeEnv;
+    if (succeeded && locked) this.checkYarnLock(locked);
     return succeeded;
+  }
+
+  checkPnpmLock() {
+    for (const each of this.packages) each.edit((json) => delete json.packageManager);
+    const command = ['pnpm', 'install', '--frozen-lockfile', '--lockfile-only', '--ignore-scripts'];
+    command.push(`--store-dir=${scratch('pnpm')}`, '--reporter=append-only');
+    must(run(`checking ${path.relative('', this.lock)}`, command, this.root.folder));
+  }
+
+  // --immutable also fails when Yarn drops entries, as it does those of absent siblings.
+  checkYarnLock(locked) {
+    const added = resolutionsIn(this.lock).find((each) => !locked.includes(each));
+    if (!added) return;
+    fs.writeSync(1, `==> checking ${path.relative('', this.lock)}\n`);
+    fs.writeSync(1, `it is out of date, and lacks ${added}; run \`yarn install\` and commit it\n`);
+    process.exit(1);
   }
 
   // Whatever range names a sibling, no index is asked for it: a stranger may own that name.
@@ -302,7 +329,10 @@ for (const folder of (job.linked ?? []).reverse()) {
 const root = path.dirname(job.file);
 const project = new Project(manager, root, job.folder || '.', job.members, job.unused);
 const isPinned = exists(env.INSTALL_VERSIONS);
-if (isPinned && read(env.INSTALL_VERSIONS)) fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
+if (isPinned && read(env.INSTALL_VERSIONS)) {
+  fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
+  project.isFrozen = false; // They come from an install that passed the check, with edited manifests.
+}
 const lock = project.install(
   () => !job.build || EXTENSIONS.some((ending) => exists(job.folder, job.build + ending)),
 );

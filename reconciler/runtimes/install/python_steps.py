@@ -20,6 +20,13 @@ POETRY_CORE = ["poetry-core>=2,<3"]
 LIST_POETRY_DEPENDENCIES = """from poetry.core.factory import Factory
 for each in Factory().create_poetry(with_groups=False).package.requires:
     each.in_extras or each.is_optional() or print(each.to_pep_508())"""
+# Its export would leave out, in silence, every package for a Python that the project excludes.
+REQUIRE_POETRYS_PYTHON = """from poetry.core.constraints.version import Version
+from poetry.core.factory import Factory
+wanted = Factory().create_poetry(with_groups=False).package.python_constraint
+running = Version.from_parts(*sys.version_info[:3])
+wanted.allows(running) or sys.exit(f"pyproject.toml asks for Python {wanted}, not {running}")
+"""
 GIT_PIN = "# git: "
 MOST_COMPILERS = 4
 
@@ -195,6 +202,8 @@ class Project:
             locked = self._tools.uv("uv export", *export, cwd=self._folder)
         else:
             main = "from poetry.console.application import main; sys.exit(main())"
+            if not self._job.get("isLenient"):
+                main = REQUIRE_POETRYS_PYTHON + main
             export = [main, "export", "--without-urls", "--only=main"]
             locked = self._tools.run_fetched("poetry export", POETRY, *export, cwd=self._folder)
         # Hashes say which file is meant, so any index may supply it.
@@ -212,23 +221,25 @@ class Project:
             )
             self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
             wanted = self._write("wanted", listed)
-        # Indexes from pip's settings are searched as pip does. A project's own come first, as its
-        # tool has it, though a locked version may be in a later one.
-        if not (indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")):
+        # uv takes a package from the first index that has its name, so that a public one cannot
+        # displace a private one. Versions that are settled already may be in a later index.
+        has_own = indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")
+        if self._job.get("isLenient") and not has_own:
             self._tools.uv_options.append("--index-strategy=unsafe-best-match")
-        elif self._job.get("isStale"):
+        elif self._job.get("isStale") or (self._pins and not has_own):
             self._tools.uv_options.append("--index-strategy=unsafe-first-match")
         if self._job.get("isStale") and not self._pins:
-            # uv keeps those versions of its output file that still fit.
-            packages = read_toml(self._file).get("package", [])
-            kept = "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
-            resolve = ["pip", "compile", "--quiet", "-o", str(self._write("kept", kept))]
-            self._tools.uv(
-                "uv pip compile", *resolve, *self._tools.uv_options, wanted, cwd=self._folder
-            )
-            resolved = (self._scratch / "kept.txt").read_text(encoding="utf-8")
-            self._pins = "\n".join(re.findall(r"(?m)^[\w.-]+==\S+", resolved))
+            self._pins = self._still_fitting(wanted)
         self._tools.uv_install(self.target, "-r", wanted, *self._uv_pins(), cwd=self._folder)
+
+    def _still_fitting(self, wanted: Path) -> str:
+        # For a lagging lock that 0.2 accepted. uv keeps those versions of its output that fit.
+        packages = read_toml(self._file).get("package", [])
+        locked = "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
+        kept = self._write("kept", locked)
+        resolve = ["pip", "compile", "--quiet", "-o", str(kept), *self._tools.uv_options]
+        self._tools.uv("uv pip compile", *resolve, wanted, cwd=self._folder)
+        return "\n".join(re.findall(r"(?m)^[\w.-]+==\S+", kept.read_text(encoding="utf-8")))
 
     def _uv_pins(self) -> list[str | Path]:
         commits = "\n".join(re.findall(f"(?m)^{GIT_PIN}(.*)", self._pins))

@@ -74,17 +74,26 @@ spec:
         logged "$$@" && return
         sed -n '/^==> /h; /^==> /!H; $${x;p;}' "$$log" >"$$log.step"
         title=$$(sed -n 's/^==> //p' "$$log.step")
-        fail 1 "$${title:-the install} failed: $$(step_errors | head -c 1500)$$(remedy)"
+        if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
+        fail 1 "$${title:-the install} failed: $$($$cause | head -c 1500)$$(remedy)"
       }
-      step_errors() {
+      has_failed_in_script() {
+        grep -qE '^==> .* run build$$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$$log.step"
+      }
+      script_errors() {
+        safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$$|Failed (to build|building wheel for) '
+        grep -E "$$safe" "$$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
+        printf %s "a script failed, and its output is in the log"
+      }
+      tool_errors() {
         prefix='^ *(ERROR:|npm error|npm ERR!) +'
         noise='^(A complete log|Log files were not|code |path /|location /)|for the full error'
         errors=$$(sed -nE "s/$$prefix//p" "$$log.step" | sed -E "\\#$$noise#d" | head -n 8)
         case $$errors in
-          '' | *'command failed'* | *'Failed building'* | *'Failed to build'*)
-            sed -E "/$$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
+          *Exception:) sed '/^ *$$/d' "$$log.step" | tail -n 1 ;;
+          '') sed -E "/$$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
+          *) echo "$$errors" ;;
         esac
-        echo "$$errors"
       }
       remedy() {
         case $$(cat "$$log.step") in
@@ -94,6 +103,8 @@ spec:
               "or use an Environment whose image has one" ;;
           *'could not read Username'*)
             echo "; give the package-registry Secret a .netrc with a login for that git host" ;;
+          *ERR_PNPM_OUTDATED_LOCKFILE* | *ERR_PNPM_LOCKFILE_CONFIG_MISMATCH*)
+            echo '; run `pnpm install` and commit the lock, or name your pnpm in packageManager' ;;
           *'(from versions: none)'*) echo "; check the name, and that the index can be reached" ;;
         esac
       }
@@ -229,6 +240,7 @@ spec:
       const job = JSON.parse(env.INSTALL_JOB);
       const SECTIONS = ['dependencies', 'optionalDependencies', 'peerDependencies', 'devDependencies'];
       const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];
+      const HIDDEN = ['packageManager', ...(job.isLenient ? ['engines', 'devEngines'] : [])];
       const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.tsx'];
       const exists = (...parts) => fs.existsSync(path.resolve(...parts));
       const read = (file) => fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
@@ -274,7 +286,7 @@ spec:
           options: (dev) => [
             `--production=$${!dev}`,
             '--non-interactive',
-            '--ignore-engines',
+            ...(job.isLenient ? ['--ignore-engines'] : []),
             `--cache-folder=$${scratch('yarn')}`,
           ],
         },
@@ -287,7 +299,7 @@ spec:
         const wanted = `$${manager.package ?? name}@$${version}`;
         const install = ['npm', 'install', '--prefix', scratch('manager'), wanted, ...NPM];
         const isFetched = run(`fetching $${wanted}`, install, env.TMPDIR);
-        must(isFetched || name === 'npm');
+        must(isFetched || (job.isLenient && name === 'npm'));
         env.PATH = scratch('manager/node_modules/.bin') + path.delimiter + env.PATH;
         if (name !== 'npm') configureOthers(manager);
         return manager;
@@ -339,6 +351,10 @@ spec:
           }
         }
         return settings;
+      }
+      function resolutionsIn(lock) {
+        const all = [...read(lock).matchAll(/^ +resolution: "(.*?)(?:::.*)?"/gm)].map((each) => each[1]);
+        return all.filter((each) => !/@(workspace|patch|file|link|portal):/.test(each));
       }
       class Package {
         constructor(folder) {
@@ -393,6 +409,7 @@ spec:
           const locks = manager.locks.map((name) => path.resolve(root, name));
           this.lock = locks.find((file) => exists(file)) ?? locks.at(-1);
           this.isLocked = exists(this.lock);
+          this.isFrozen = this.isLocked && !job.isLenient;
         }
         install(isBuilt) {
           const lock = exists(this.lock) && fs.readFileSync(this.lock);
@@ -407,6 +424,7 @@ spec:
           const runsScripts = this.packages.some((each) => each.runsScripts);
           const hasTools = this.packages.some((each) => each.json.devDependencies);
           this.unused.forEach((each) => each.hide());
+          if (this.isFrozen && this.manager === MANAGERS.pnpm) this.checkPnpmLock();
           let isDone = false;
           if (runsScripts || !unbuilt().length) {
             const succeeded = this.runManager({ dev: false });
@@ -448,15 +466,29 @@ spec:
                 const isPatch = /patch-package/.test(json.scripts?.[name]);
                 if (prune || (isAbsent && !isPatch)) delete json.scripts?.[name];
               }
-              if (manager !== MANAGERS.npm)
-                for (const name of ['packageManager', 'engines', 'devEngines']) delete json[name];
+              if (manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
             });
           }
           env.NODE_ENV = dev && !prune ? 'development' : nodeEnv;
           const command = [manager.name, 'install', ...manager.options(dev, this.isLocked)];
+          const locked = this.isFrozen && manager === MANAGERS.berry && resolutionsIn(this.lock);
           const succeeded = run(`$${manager.name} install`, command, this.root.folder);
           env.NODE_ENV = nodeEnv;
+          if (succeeded && locked) this.checkYarnLock(locked);
           return succeeded;
+        }
+        checkPnpmLock() {
+          for (const each of this.packages) each.edit((json) => delete json.packageManager);
+          const command = ['pnpm', 'install', '--frozen-lockfile', '--lockfile-only', '--ignore-scripts'];
+          command.push(`--store-dir=$${scratch('pnpm')}`, '--reporter=append-only');
+          must(run(`checking $${path.relative('', this.lock)}`, command, this.root.folder));
+        }
+        checkYarnLock(locked) {
+          const added = resolutionsIn(this.lock).find((each) => !locked.includes(each));
+          if (!added) return;
+          fs.writeSync(1, `==> checking $${path.relative('', this.lock)}\n`);
+          fs.writeSync(1, `it is out of date, and lacks $${added}; run \`yarn install\` and commit it\n`);
+          process.exit(1);
         }
         bindSiblings(json) {
           const hasProtocol = [MANAGERS.pnpm, MANAGERS.berry].includes(this.manager);
@@ -488,7 +520,10 @@ spec:
       const root = path.dirname(job.file);
       const project = new Project(manager, root, job.folder || '.', job.members, job.unused);
       const isPinned = exists(env.INSTALL_VERSIONS);
-      if (isPinned && read(env.INSTALL_VERSIONS)) fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
+      if (isPinned && read(env.INSTALL_VERSIONS)) {
+        fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
+        project.isFrozen = false; // They come from an install that passed the check, with edited manifests.
+      }
       const lock = project.install(
         () => !job.build || EXTENSIONS.some((ending) => exists(job.folder, job.build + ending)),
       );

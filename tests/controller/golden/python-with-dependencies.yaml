@@ -74,17 +74,26 @@ spec:
         logged "$$@" && return
         sed -n '/^==> /h; /^==> /!H; $${x;p;}' "$$log" >"$$log.step"
         title=$$(sed -n 's/^==> //p' "$$log.step")
-        fail 1 "$${title:-the install} failed: $$(step_errors | head -c 1500)$$(remedy)"
+        if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
+        fail 1 "$${title:-the install} failed: $$($$cause | head -c 1500)$$(remedy)"
       }
-      step_errors() {
+      has_failed_in_script() {
+        grep -qE '^==> .* run build$$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$$log.step"
+      }
+      script_errors() {
+        safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$$|Failed (to build|building wheel for) '
+        grep -E "$$safe" "$$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
+        printf %s "a script failed, and its output is in the log"
+      }
+      tool_errors() {
         prefix='^ *(ERROR:|npm error|npm ERR!) +'
         noise='^(A complete log|Log files were not|code |path /|location /)|for the full error'
         errors=$$(sed -nE "s/$$prefix//p" "$$log.step" | sed -E "\\#$$noise#d" | head -n 8)
         case $$errors in
-          '' | *'command failed'* | *'Failed building'* | *'Failed to build'*)
-            sed -E "/$$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
+          *Exception:) sed '/^ *$$/d' "$$log.step" | tail -n 1 ;;
+          '') sed -E "/$$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
+          *) echo "$$errors" ;;
         esac
-        echo "$$errors"
       }
       remedy() {
         case $$(cat "$$log.step") in
@@ -94,6 +103,8 @@ spec:
               "or use an Environment whose image has one" ;;
           *'could not read Username'*)
             echo "; give the package-registry Secret a .netrc with a login for that git host" ;;
+          *ERR_PNPM_OUTDATED_LOCKFILE* | *ERR_PNPM_LOCKFILE_CONFIG_MISMATCH*)
+            echo '; run `pnpm install` and commit the lock, or name your pnpm in packageManager' ;;
           *'(from versions: none)'*) echo "; check the name, and that the index can be reached" ;;
         esac
       }
@@ -240,6 +251,12 @@ spec:
       LIST_POETRY_DEPENDENCIES = """from poetry.core.factory import Factory
       for each in Factory().create_poetry(with_groups=False).package.requires:
           each.in_extras or each.is_optional() or print(each.to_pep_508())"""
+      REQUIRE_POETRYS_PYTHON = """from poetry.core.constraints.version import Version
+      from poetry.core.factory import Factory
+      wanted = Factory().create_poetry(with_groups=False).package.python_constraint
+      running = Version.from_parts(*sys.version_info[:3])
+      wanted.allows(running) or sys.exit(f"pyproject.toml asks for Python {wanted}, not {running}")
+      """
       GIT_PIN = "# git: "
       MOST_COMPILERS = 4
       UV_VARIABLES = {
@@ -385,6 +402,8 @@ spec:
                   locked = self._tools.uv("uv export", *export, cwd=self._folder)
               else:
                   main = "from poetry.console.application import main; sys.exit(main())"
+                  if not self._job.get("isLenient"):
+                      main = REQUIRE_POETRYS_PYTHON + main
                   export = [main, "export", "--without-urls", "--only=main"]
                   locked = self._tools.run_fetched("poetry export", POETRY, *export, cwd=self._folder)
               self._tools.prefer_indexes(indexes_of(manifests, "uv", "index"))
@@ -400,20 +419,21 @@ spec:
                   )
                   self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
                   wanted = self._write("wanted", listed)
-              if not (indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")):
+              has_own = indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")
+              if self._job.get("isLenient") and not has_own:
                   self._tools.uv_options.append("--index-strategy=unsafe-best-match")
-              elif self._job.get("isStale"):
+              elif self._job.get("isStale") or (self._pins and not has_own):
                   self._tools.uv_options.append("--index-strategy=unsafe-first-match")
               if self._job.get("isStale") and not self._pins:
-                  packages = read_toml(self._file).get("package", [])
-                  kept = "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
-                  resolve = ["pip", "compile", "--quiet", "-o", str(self._write("kept", kept))]
-                  self._tools.uv(
-                      "uv pip compile", *resolve, *self._tools.uv_options, wanted, cwd=self._folder
-                  )
-                  resolved = (self._scratch / "kept.txt").read_text(encoding="utf-8")
-                  self._pins = "\n".join(re.findall(r"(?m)^[\w.-]+==\S+", resolved))
+                  self._pins = self._still_fitting(wanted)
               self._tools.uv_install(self.target, "-r", wanted, *self._uv_pins(), cwd=self._folder)
+          def _still_fitting(self, wanted: Path) -> str:
+              packages = read_toml(self._file).get("package", [])
+              locked = "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
+              kept = self._write("kept", locked)
+              resolve = ["pip", "compile", "--quiet", "-o", str(kept), *self._tools.uv_options]
+              self._tools.uv("uv pip compile", *resolve, wanted, cwd=self._folder)
+              return "\n".join(re.findall(r"(?m)^[\w.-]+==\S+", kept.read_text(encoding="utf-8")))
           def _uv_pins(self) -> list[str | Path]:
               commits = "\n".join(re.findall(f"(?m)^{GIT_PIN}(.*)", self._pins))
               pins: list[str | Path] = ["-c", self._write("pins", self._pins)] if self._pins else []
