@@ -12,6 +12,7 @@ from reconciler.cli.eject.image import image_files, secret_id
 from reconciler.cli.eject.plain_objects import needs_of, objects_of
 from reconciler.cli.eject.serving import Serving, read_serving
 from reconciler.cli.output import say, to_yaml, warn
+from reconciler.cli.plain_http_flag import plain_http_hosts
 from reconciler.client.client_error import ClientError
 from reconciler.client.cluster import Cluster
 from reconciler.client.stored_function import titled
@@ -40,8 +41,15 @@ you apply them in its own.
     help="A new or an empty folder.  [default: NAME]",
 )
 @click.option("--image", help="What the manifests call the image.  [default: NAME:COMMIT]")
+@plain_http_hosts
 @options.with_cluster
-def command(cluster: Cluster, name: str, folder: Path | None, image: str | None) -> None:
+def command(
+    cluster: Cluster,
+    name: str,
+    folder: Path | None,
+    image: str | None,
+    plain_http_hosts: tuple[str, ...],
+) -> None:
     """Write what a Function is serving as a project that needs nothing of gitfn.
 
     It holds the source, the server, a Dockerfile and plain manifests, and no Secret. The Function
@@ -50,7 +58,7 @@ def command(cluster: Cluster, name: str, folder: Path | None, image: str | None)
     folder = folder or Path(name)
     if folder.exists() and any(folder.iterdir()):
         raise ClientError(f"{folder} is not empty. Name a new or an empty folder with --dir.")
-    serving = read_serving(cluster, cluster.function(name))
+    serving = read_serving(cluster, cluster.function(name), plain_http_hosts)
     revision, code = serving.revision, serving.code
     image = image or revision.image or f"{name}:{revision.id[:7]}"
     steps = [

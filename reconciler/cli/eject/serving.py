@@ -51,7 +51,9 @@ class Serving:
     """By trigger: its consumer group, unless the spec names one."""
 
 
-def read_serving(cluster: Cluster, stored: StoredFunction) -> Serving:
+def read_serving(
+    cluster: Cluster, stored: StoredFunction, plain_http_hosts: tuple[str, ...]
+) -> Serving:
     revision, owned = stored.serving, cluster.children(stored, DEPLOYMENT)
     deployments = [each for each in owned if role_of(each) == Role.SERVING]
     if not (revision and deployments):
@@ -59,7 +61,11 @@ def read_serving(cluster: Cluster, stored: StoredFunction) -> Serving:
         raise ClientError(f"{stored.name} is serving nothing yet. See: {describe}")
     try:
         function = as_run(parse_function(stored.body), revision)
-        code = None if revision.image else _read_code(cluster, stored, function, revision)
+        code = (
+            None
+            if revision.image
+            else _read_code(cluster, stored, function, revision, plain_http_hosts)
+        )
     except InvalidSpec as error:
         raise ClientError(f"Function {stored.name}: {error}") from None
     cron_jobs = cluster.children(stored, CRON_JOB)
@@ -68,7 +74,11 @@ def read_serving(cluster: Cluster, stored: StoredFunction) -> Serving:
 
 
 def _read_code(
-    cluster: Cluster, stored: StoredFunction, function: Function, revision: Revision
+    cluster: Cluster,
+    stored: StoredFunction,
+    function: Function,
+    revision: Revision,
+    plain_http_hosts: tuple[str, ...],
 ) -> Code:
     name = stored.status.runtime or function.spec.runtime or ""
     if name in BUILT_IN:
@@ -77,7 +87,9 @@ def _read_code(
         runtime = from_environment(function, parse_environment(environment))
     else:
         raise InvalidSpec(describe_unknown(name))
-    snapshot = _from_secrets(cluster, stored, revision) or _from_git(cluster, function, revision)
+    snapshot = _from_secrets(cluster, stored, revision) or _from_git(
+        cluster, function, revision, plain_http_hosts
+    )
     if digest_with(snapshot.digest, revision.manifest) != revision.digest:
         raise ClientError(
             f"The files found for {revision.title} are not the ones that are serving."
@@ -103,7 +115,9 @@ def _from_secrets(cluster: Cluster, stored: StoredFunction, revision: Revision) 
     return Snapshot.of(files, folder=revision.folder or "")
 
 
-def _from_git(cluster: Cluster, function: Function, revision: Revision) -> Snapshot:
+def _from_git(
+    cluster: Cluster, function: Function, revision: Revision, plain_http_hosts: tuple[str, ...]
+) -> Snapshot:
     """A large source is in the controller's store, which serves only the Function's pods."""
     git = function.spec.source.git_repository
     if not (git and revision.commit):
@@ -113,6 +127,7 @@ def _from_git(cluster: Cluster, function: Function, revision: Revision) -> Snaps
         return fetch_source(
             git.model_copy(update={"reference": revision.commit}),
             cluster.secret,
+            plain_http_hosts,
             alone=not revision.folder,
         )
     except GitError as error:
