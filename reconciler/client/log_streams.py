@@ -16,10 +16,15 @@ from reconciler.api.reasons import RUNNING, Reason
 from reconciler.client.client_error import ClientError
 from reconciler.client.cluster_objects import ClusterObjects
 from reconciler.client.log_lines import LogLine, Remark, Wanted
-from reconciler.client.pods import active_container, started_containers
+from reconciler.client.pods import active_container, is_serving, started_containers
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.labels import CONSUMER_CONTAINER, Role
+from reconciler.client.summaries import trouble_of
+from reconciler.cluster.labels import COMMIT, CONSUMER_CONTAINER, Role
+from reconciler.cluster.render.pod import DIGEST
 from reconciler.cluster.storage.last_output import LastOutput, read_last_output
+from reconciler.cluster.watching import trim
+from reconciler.cluster.workloads.diagnosis import last_end
+from reconciler.cluster.workloads.pod_logs import tail_of
 from reconciler.kube.client import REQUEST_SECONDS, ApiError, Query
 from reconciler.kube.kinds import POD
 
@@ -96,7 +101,29 @@ def follow_logs(
 
 
 def failed_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
-    """What the pod of the revision that was taken back wrote last. It needs a Secret to be read."""
+    """What a failed pod wrote last, which has the error's text that status leaves out."""
+    return _kept_output(cluster, function) or _live_output(cluster, function)
+
+
+def _live_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
+    """Of a pod that keeps failing, as when there is no revision to roll back to."""
+    if trouble_of(function) is None:
+        return None
+    failing = [
+        trim.pod(pod)
+        for pod in cluster.pods(function)
+        if not is_serving(pod) and (ended := last_end(active_container(pod) or {}))
+        if ended["exitCode"]
+    ]
+    if (tail := tail_of(cluster.kube, failing[-1:])) is None:
+        return None
+    annotations = failing[-1]["metadata"]["annotations"]
+    revision = annotations.get(COMMIT) or annotations.get(DIGEST, "")
+    return LastOutput(revision=revision, **tail._asdict())
+
+
+def _kept_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
+    """What the pod of a revision that was rolled back wrote last. It is read from a Secret."""
     if (failed := function.rollout.failed) is None:
         return None
     output = read_last_output(cluster.kube, cluster.namespace, function.name)
@@ -111,7 +138,7 @@ def _kept(
         if wanted.previous:
             output = read_last_output(cluster.kube, cluster.namespace, function.name)
         else:
-            output = failed_output(cluster, function)
+            output = _kept_output(cluster, function)
     except ApiError as error:
         if not error.is_refusal:
             raise

@@ -150,7 +150,7 @@ class Site(ABC):
 
     @abstractmethod
     def failed_output(self, function: StoredFunction) -> LastOutput | None:
-        """What the revision that was taken back wrote last, where the log no longer has it."""
+        """What a failed replica wrote last, which has the error's text that status leaves out."""
 
     @abstractmethod
     def archive(self, function: StoredFunction, bundle: Bundle) -> bytes | None:

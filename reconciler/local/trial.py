@@ -2,6 +2,7 @@
 
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -10,6 +11,7 @@ from pathlib import Path
 from gitsync import Snapshot
 from reconciler.api.function import Function
 from reconciler.api.manifests import Manifests
+from reconciler.api.reasons import Reason
 from reconciler.engine import Key, Problem
 from reconciler.engine.revisions import revision_of
 from reconciler.local.console import Console
@@ -19,6 +21,8 @@ from reconciler.local.install.folder_cache import FolderCache
 from reconciler.local.install.workshop import Workshop
 from reconciler.local.plan import plan_of
 from reconciler.local.replicas.server_process import ServerProcess
+
+_LAST_LINES = 20
 
 
 def try_handler(
@@ -31,7 +35,13 @@ def try_handler(
 
     `manifests` supplies Secrets and ConfigMaps. `progress` hears the installers and the handler.
     """
-    console = Console(lambda _speaker, text, _colour: progress(text))
+    last_lines: deque[str] = deque(maxlen=_LAST_LINES)
+
+    def hear(_speaker: str, text: str, _colour: str | None) -> None:
+        last_lines.append(text)
+        progress(text)
+
+    console = Console(hear)
     look_up = partial(Catalog().updated(manifests).values, function.metadata.namespace)
     with (
         tempfile.TemporaryDirectory(prefix="gitfn-") as scratch,
@@ -43,8 +53,13 @@ def try_handler(
         try:
             plan = plan_of(function, revision, look_up, {})
             launch = Workshop(state, cache, console).prepare(plan, state.replicas)
+            last_lines.clear()
             with ServerProcess(launch, state.replicas, partial(console.output, "")) as server:
                 server.wait_until_healthy(threading.Event())
         except Problem as problem:
-            return problem.message
+            # The message is fit for status, and so may leave the error's text to the output.
+            is_whole = "is in the log" not in problem.message
+            if is_whole and problem.reason != Reason.CRASH_LOOPING:
+                return problem.message
+            return "\n".join([problem.message, *last_lines])
     return None

@@ -31,6 +31,7 @@ _ANSWERS = _checked(
     lookups.rights,
     lookups.files,
     lookups.excerpt,
+    lookups.failed_output,
     lookups.changes,
     lookups.inline_source,
     acts.call,

@@ -17,6 +17,7 @@ from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
 from reconciler.ui.outlook import Named, Outlook
 
 _LINES_AROUND = 3
+_LAST_LINES = 20
 
 
 def session(given: Outlook, is_new_page: bool = False) -> Json:
@@ -72,6 +73,13 @@ def excerpt(
             lines = lines_of(text)[first - 1 : line + _LINES_AROUND]
             return {"path": each, "first": first, "lines": lines}
     return None
+
+
+def failed_output(given: Outlook, namespace: Named, name: Named) -> str | None:
+    """The last lines that a failed replica wrote."""
+    site = given.site.within(namespace)
+    output = site.failed_output(site.function(name))
+    return "\n".join(output.text.splitlines()[-_LAST_LINES:]) if output else None
 
 
 def changes(given: Outlook, namespace: Named, name: Named, old: str, new: str) -> list[Json]:

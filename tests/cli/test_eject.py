@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import json
 import os
 import random
 import re
@@ -91,6 +92,29 @@ def test_the_image_starts_from_the_runtimes_own(gitfn, app, runtime, spec, lines
     assert set(lines) <= set(files["Dockerfile"].decode().splitlines())
     assert ("server.mjs" in files) == (not spec)
     assert not any(b"gitfn" in content for content in files.values())
+
+
+@pytest.mark.parametrize(
+    ("runtime", "files", "spec", "link"),
+    [
+        ("python312", {}, {}, [".", "/kubeless/kubeless"]),
+        (
+            "nodejs22",
+            {"api/package.json": "{}", "api/orders.js": ""},
+            {"handler": "api/orders.main"},
+            ["..", "/usr/src/app/function/api/function"],
+        ),
+    ],
+)
+def test_the_image_has_the_link_that_its_server_could_not_make(
+    gitfn, app, runtime, files, spec, link
+):
+    app.deploy(answering("one", runtime) | files, runtime=runtime, **ACCOUNT, **spec)
+
+    gitfn(f"eject {app.name} --dir out")
+
+    (line,) = (line for line in Path("out/Dockerfile").read_text().splitlines() if "ln -s" in line)
+    assert json.loads(line.removeprefix("RUN"))[-2:] == link
 
 
 def test_a_ready_image_needs_only_manifests(gitfn):

@@ -70,7 +70,7 @@ def test_a_faulty_gemfile_is_blamed_and_a_source_that_is_down_is_not(
     [
         ("def main(event, context)\n  1 +* 2\nend\n", "handler.rb:2: SyntaxError: unexpected"),
         ("\ufeff# café\r\nrequire 'absent'\r\n", "handler.rb:2: LoadError: cannot load such file"),
-        ("\nabort 'no'\n", "handler.rb:2: SystemExit: no"),
+        ("\nabort 'no'\n", "handler.rb:2: SystemExit; its text is in the log"),
     ],
 )
 def test_ruby_that_does_not_load_is_named_by_file_and_line(build, serve, source, said):

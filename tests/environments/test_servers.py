@@ -237,7 +237,7 @@ def test_a_request_that_is_not_well_formed_is_refused(serve):
         (
             {"MOD_NAME": "unfit.raising"},
             65,
-            r"(unfit/checks.rb:2|Unfit.cs:9): Arg\w+: \$PASSWORD is",
+            r"(unfit/checks.rb:2|Unfit.cs:9): Arg\w+; its text is in the log$",
         ),
         ({"MOD_NAME": "unfit/lonely"}, 65, "main must take two arguments"),
         ({"MOD_NAME": "unfit.hanging", "FUNC_LOAD_TIMEOUT": "0.5"}, 65, "still loading"),

@@ -68,5 +68,5 @@ def test_a_handler_cannot_steer_the_terminal(laptop):
 
     run = laptop.run(function("hello", inline(code)))
 
-    run.prints(r"error: .*\\x1b]0;title\\x07")
+    run.prints(r"Exception: .*\\x1b]0;title\\x07")
     assert not {"\x1b", "\x07"} & set(run.output)

@@ -135,7 +135,9 @@ def test_a_broken_first_commit_is_reported_once_and_the_next_goes_live(laptop, r
     run = laptop.run(function("hello", git(repository)))
 
     run.condition("hello", "Stalled", "True", "HandlerFailed")
-    assert "handler.py:2: KeyError: 'price'" in run.call("/hello").text
+    assert "handler.py:2: KeyError; its text is in the log" in run.call("/hello").text
+    run.prints("KeyError: 'price'")
+    assert "price" not in str(run.status("hello"))
     eventually(lambda: len(attempts.read_text()) >= 3)
     assert run.output.count("Traceback") == run.output.count("error: ") == 1
 

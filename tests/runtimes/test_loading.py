@@ -18,16 +18,20 @@ FAULTS = {
             {"handler.py": "\nimport django"},
             "handler.py:2: ModuleNotFoundError: No module named 'django'",
         ),
+        "missing name": (
+            {"handler.py": "from prices import TAX", "prices.py": ""},
+            "handler.py:1: ImportError: cannot import name 'TAX' from 'prices' (prices.py)",
+        ),
         "raised in a library": (
             {
                 "handler.py": "import sys\nsys.path.append(sys.path[0] + '/.local')\nimport dep",
                 ".local/dep.py": "raise ValueError('two\\nlines')",
             },
-            "handler.py:3: ValueError: two lines",
+            "handler.py:3: ValueError; its text is in the log",
         ),
         "exit, with a thread running": (
             {"handler.py": "import threading\nthreading.Timer(999, print).start()\nexit(0)"},
-            "handler.py:3: SystemExit: 0",
+            "handler.py:3: SystemExit",
         ),
         "no main": ({"handler.py": "main = 1"}, "handler.py: AttributeError: no function named"),
         "signature": (
@@ -63,17 +67,17 @@ FAULTS = {
                 "handler.js": "\nrequire('dep')",
                 "node_modules/dep/index.js": "throw new RangeError('two\\nlines')",
             },
-            "handler.js:2: RangeError: two lines",
+            "handler.js:2: RangeError; its text is in the log",
         ),
         "raised in an ES module": (
             {**ESM, "handler.js": "\nJSON.parse('');"},
-            "handler.js:2: SyntaxError: Unexpected end of JSON input",
+            "handler.js:2: SyntaxError; its text is in the log",
         ),
         "broken package.json": (
             {"handler.js": "exports.main = () => {}", "package.json": "{"},
             "handler.js: Error: Invalid package config package.json",
         ),
-        "thrown string": ({"handler.js": "throw 'no'"}, "handler.js: Error: no"),
+        "thrown string": ({"handler.js": "throw 'no'"}, "handler.js: Error; its text"),
         "exit": ({"handler.js": "\nprocess.exit(0)"}, "handler.js:2: Error: process.exit() was"),
         "endless await": (
             {"handler.mjs": "await new Promise(() => {})"},
@@ -103,18 +107,30 @@ def test_a_handler_that_does_not_load_is_named_by_file_and_line(start, runtime, 
     assert "gitfn_runtime" not in server.output  # a trace begins in the Function's own code
 
 
-def test_the_line_is_short_and_gives_no_secret_away(start, language):
-    files = {
-        "handler.py": "import os\nraise OSError(os.environ['KEY'] + ' x://me:pw@db ' + 'é' * 9999)",
-        "handler.js": "\nthrow new Error(`${process.env.KEY} x://me:pw@db ` + 'é'.repeat(9999))",
-    }
-    server = start(language, files, KEY="correct horse")
+@pytest.mark.parametrize(
+    ("file", "statement", "kind"),
+    [
+        ("handler.py", "raise OSError(key)", "OSError"),
+        ("handler.py", "raise ImportError(key)", "ImportError"),
+        ("handler.py", "__import__('importlib').import_module(key)", "ModuleNotFoundError"),
+        ("handler.py", "exec('import ' + key)", "ModuleNotFoundError"),
+        ("handler.py", "raise SyntaxError(key)", "SyntaxError"),
+        ("handler.js", "throw Object.assign(new Error(key), { name: key })", "Error"),
+        ("handler.js", "throw new Error(`${__dirname}/${key}:5432`)", "Error"),
+        ("handler.js", "throw Object.assign(new Error(key), [...Array(99).keys()])", "Error"),
+        ("handler.js", "require(key)", "Error"),
+        ("handler.js", "JSON.parse(key)", "SyntaxError"),
+        ("handler.mjs", "new RegExp(`(${key}`)", "SyntaxError"),
+    ],
+)
+def test_the_text_of_any_other_error_goes_to_the_log_alone(start, file, statement, kind):
+    language, reading = "nodejs", "const key = process.env.URL.split(':')[1];"
+    if file.endswith(".py"):
+        language, reading = "python", "import os; key = os.environ['URL'].split(':')[1]"
+    server = start(language, {file: f"{reading}\n{statement}"}, URL="me:hunter2:db")
 
-    _, line = server.last_words()
-
-    assert "Error: $KEY x://***@db éé" in line
-    assert len(line.encode()) < 4096
-    assert "correct horse" in server.output
+    assert server.last_words() == (65, f"{file}:2: {kind}; its text is in the log")
+    assert "hunter2" in "".join(server.output.splitlines()[-20:])  # as much as `describe` shows
 
 
 @pytest.mark.parametrize(

@@ -110,13 +110,6 @@ def test_the_bytes_of_a_body_are_kept_beside_the_data(
     assert reply.json == {"raw": body, "isParsed": is_parsed}
 
 
-@pytest.mark.parametrize("name", ["word.txt", "./function/word.txt"])
-def test_a_relative_path_finds_a_file_of_the_source(start, name):
-    handler = f"exports.main = () => require('fs').readFileSync('{name}', 'utf8')"
-
-    assert start("nodejs", {"handler.js": handler, "word.txt": "fine"}).call("/").text == "fine"
-
-
 def test_there_is_a_home_to_write_to_and_a_services_variable_is_no_setting(start, tmp_path):
     handler = "exports.main = () => require('os').homedir()"
     server = start(

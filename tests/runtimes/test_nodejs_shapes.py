@@ -143,7 +143,7 @@ REFUSED = {
     "thrown in TypeScript": (
         {**ESM, "handler.ts": "interface A {\n  a: 1;\n}\nthrow new RangeError('no');"},
         {},
-        "handler.ts:4: RangeError: no",
+        "handler.ts:4: RangeError; its text is in the log",
     ),
 }
 

@@ -32,45 +32,87 @@ SIBLINGS = {
 }
 
 
-@pytest.mark.parametrize(
-    ("module", "files", "expected"),
-    [
-        ("handler", SIBLINGS, "True"),
-        (
-            "api/orders",
-            {
-                "__init__.py": "NAME = 'shop'",
-                "api/orders.py": "from .. import NAME\nimport lib.tax\nfrom ..lib import tax"
-                + returning("f'{NAME} {lib.tax is tax}'"),
-                "lib/tax.py": "",
-            },
-            "shop True",
-        ),
-        ("src/shop/web", SHOP, "('shop.web', False)"),
-        ("shop.web", SHOP, "('shop.web', False)"),
-        ("handler", SHOP | {"handler.py": "from shop.web import main"}, "('shop.web', False)"),
-        (
-            "src/web",
-            {"src/web.py": "from . import a" + returning("__name__"), "src/a.py": ""},
-            "src.web",
-        ),
-        (
-            "handler",
-            {"handler.py": "from secrets import A" + returning("A"), "secrets.py": "A = 'mine'"},
-            "mine",
-        ),
-    ],
-    ids=[
-        "relative",
-        "two dots",
-        "src by path",
-        "src by name",
-        "src beside",
-        "src a package",
-        "own",
-    ],
-)
-def test_a_layout_loads(start, module, files, expected):
+LAYOUTS = {
+    "relative": ("handler", SIBLINGS, "True"),
+    "two dots": (
+        "api/orders",
+        {
+            "__init__.py": "NAME = 'shop'",
+            "api/orders.py": "from .. import NAME\nimport lib.tax\nfrom ..lib import tax"
+            + returning("f'{NAME} {lib.tax is tax}'"),
+            "lib/tax.py": "",
+        },
+        "shop True",
+    ),
+    "a package that imports its handler": (
+        "handler",
+        SIBLINGS | {"__init__.py": "from .handler import main"},
+        "True",
+    ),
+    "a package that nothing needs, and that fails": (
+        "handler",
+        {"__init__.py": "import azure", "handler.py": returning("__name__")},
+        "handler",
+    ),
+    "a relative import in a call, of a name that Python has too": (
+        "handler",
+        {
+            "handler.py": "def main(e, c):\n    from .types import A; return A + __name__",
+            "types.py": "A = 'my '",
+        },
+        "my handler",
+    ),
+    "circular": (
+        "handler",
+        {
+            "handler.py": "from . import a"
+            + returning("str(a.b.a is a and a.b.handler.main is main)"),
+            "a.py": "import b",
+            "b.py": "from . import handler\nimport a",
+        },
+        "True",
+    ),
+    "an import that is only quoted": (
+        "handler",
+        {"handler.py": '"""\nfrom . import prices\n"""' + returning("__name__")},
+        "handler",
+    ),
+    "src by path": ("src/shop/web", SHOP, "('shop.web', False)"),
+    "src by name": ("shop.web", SHOP, "('shop.web', False)"),
+    "src beside": (
+        "handler",
+        SHOP | {"handler.py": "from shop.web import main"},
+        "('shop.web', False)",
+    ),
+    "src by every name": (
+        "src/shop/web",
+        SHOP
+        | {
+            "src/shop/web.py": "from . import prices\nfrom src.shop import prices as same, views\n"
+            "from ..tax import RATE\nimport src.tax"
+            + returning("str(prices is same and views.web.main is main and src.tax.RATE is RATE)"),
+            "src/shop/views.py": "import src.shop.web as web",
+            "src/tax.py": "RATE = object()",
+        },
+        "True",
+    ),
+    "src a package": (
+        "src/web",
+        {"src/web.py": "from . import a" + returning("__name__"), "src/a.py": ""},
+        "src.web",
+    ),
+    "own": (
+        "handler",
+        {"handler.py": "from secrets import A" + returning("A"), "secrets.py": "A = 'mine'"},
+        "mine",
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_loads(start, layout):
+    module, files, expected = LAYOUTS[layout]
+
     assert start("python", files, MOD_NAME=module).call("/").text == expected
 
 
@@ -168,10 +210,3 @@ def test_a_handler_with_no_home_to_write_to_gets_one(start, tmp_path):
     server = start("python", {"handler.py": handler}, HOME="/nowhere", TMPDIR=str(tmp_path))
 
     assert server.call("/").text == str(tmp_path)
-
-
-@pytest.mark.parametrize("name", ["word.txt", "function/word.txt"])
-def test_a_file_is_found_from_the_source_or_as_on_kyma_from_above(start, name):
-    files = {"handler.py": returning(f"open({name!r}).read()"), "word.txt": "tea"}
-
-    assert start("python", files).call("/").text == "tea"

@@ -167,7 +167,7 @@ FLASK = "import flask\nmain = flask.Flask(__name__)"
             )
         ),
         ({"FUNC_SIGNATURE": "http"}, "\nimport django", "handler.py:2: ModuleNotFound", "django"),
-        ({}, STARTING.format("{}['url']"), "handler.py:4: KeyError", "url"),
+        ({}, STARTING.format("{}['url']"), "handler.py:4: KeyError", "its text is in the log"),
         (
             {"FUNC_LOAD_TIMEOUT": "5"},
             STARTING.format("await asyncio.sleep(999)"),

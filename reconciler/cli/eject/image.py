@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from gitsync import File
 from reconciler import runtimes
@@ -55,8 +55,8 @@ def image_files(function: Function, code: Code) -> list[File]:
         language = BUILT_IN[function.spec.runtime or ""].language
         for pattern in _SERVER_FILES[language]:
             for path in (_SERVERS / language).glob(pattern):
-                name = _untied(path.relative_to(_SERVERS / language).as_posix())
-                added[name] = _untied(path.read_text(encoding="utf-8")).encode()
+                name = untied(path.relative_to(_SERVERS / language).as_posix())
+                added[name] = untied(path.read_text(encoding="utf-8")).encode()
     kept = [file for file in project if file.path not in added]
     return kept + [File(path, content) for path, content in added.items()]
 
@@ -65,8 +65,9 @@ def _has_our_server(function: Function) -> bool:
     return function.spec.runtime in BUILT_IN and not function.spec.runtime_image_override
 
 
-def _untied(text: str) -> str:
-    return text.replace("gitfn_runtime", "function_runtime")
+def untied(text: str) -> str:
+    """Rename what the server and its callers name after gitfn, such as a package and a header."""
+    return text.replace("gitfn", "function").replace("Gitfn", "Function")
 
 
 def _dockerfile(function: Function, code: Code) -> Iterator[str]:
@@ -91,6 +92,8 @@ def _dockerfile(function: Function, code: Code) -> Iterator[str]:
     yield f"{_COPY} {'--from=build /tmp/built' if builder else SOURCE}/ {folder}/"
     if code.job and runtime.language:
         yield from _install(runtime.language)
+    if runtime.language:
+        yield from _link_as_on_kyma(function, code, runtime.language)
     defaults, fixed = handler_variables(
         spec, runtime.language, folder, own, has_first_defaults=code.has_first_defaults
     )
@@ -107,10 +110,25 @@ def _dockerfile(function: Function, code: Code) -> Iterator[str]:
         yield f"ENTRYPOINT []\nCMD {json.dumps(runtime.command or command)}"
 
 
+def _link_as_on_kyma(function: Function, code: Code, language: Language) -> Iterator[str]:
+    """The link for paths such as `kubeless/data.json`, which a read-only pod cannot make."""
+    source = PurePosixPath(LANGUAGES[language].source_dir)
+    working = target = source / code.folder
+    if language == "nodejs":
+        paths = {source / file.path for file in code.files}
+        handler = working / function.spec.handler_module.replace(".", "/")
+        working = next((at for at in handler.parents if at / "package.json" in paths), source)
+        target = source
+    script = '[ -e "$2" ] || ln -s "$1" "$2"'
+    link = [posixpath.relpath(target, working), str(working / source.name)]
+    yield "# Lets the handler name its files from the folder above, as on Kyma."
+    yield f"RUN {json.dumps(['sh', '-c', script, 'link', *link])}"
+
+
 def _server_dockerfile(name: str) -> str:
     runtime = BUILT_IN[name]
     text = (_SERVERS / runtime.language / "Dockerfile").read_text(encoding="utf-8")
-    return _untied(re.sub(r"(?<=BASE_IMAGE=)(\w+):[\d.]+", rf"\1:{runtime.version}", text))
+    return untied(re.sub(r"(?<=BASE_IMAGE=)(\w+):[\d.]+", rf"\1:{runtime.version}", text))
 
 
 def _install(language: Language) -> Iterator[str]:

@@ -6,6 +6,7 @@ from reconciler.api.function import Function
 from reconciler.api.handler_variables import handler_variables
 from reconciler.api.languages import BUILT_IN
 from reconciler.api.model import Json
+from reconciler.cli.eject.image import untied
 from reconciler.cli.eject.serving import Serving
 from reconciler.cluster.labels import CONTAINER, PORT, SCHEDULE
 from reconciler.cluster.labels import selector as pod_selector
@@ -127,7 +128,7 @@ def _cron_job(name: str, live: Json) -> Json:
     container = {
         "name": old["name"],
         "image": _PYTHON_IMAGE,
-        "command": [*old["command"][:-1], f"http://{name}/"],
+        "command": [*map(untied, old["command"][:-1]), f"http://{name}/"],
         **_only(old, ("env", *_CONTAINER_FIELDS)),
     }
     template = {

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
@@ -19,6 +20,7 @@ from reconciler.local.install.toolchains import Launch
 from reconciler.local.replicas.server_output import readable
 
 HANDLER_DID_NOT_LOAD = 65  # the runtimes' exit code
+LAST_LINES = 200
 PROBE_SECONDS = 0.05
 LIVENESS_SECONDS = 2.0
 HUNG_SECONDS = 10.0  # of silence, beyond the longest that a load or a call may take
@@ -28,6 +30,7 @@ class ServerProcess:
     """Leaving the `with` block ends the process."""
 
     def __init__(self, launch: Launch, folder: Path, on_line: Callable[[str], None]) -> None:
+        self.last_lines: deque[str] = deque(maxlen=LAST_LINES)
         self._on_line = on_line
         self._folder = folder
         self._termination_log = folder / "termination-log"
@@ -105,6 +108,7 @@ class ServerProcess:
         if self._is_starting and line and line == self._last_words():
             return  # the fault repeats it
         if (shown := readable(line, self._folder, self.port)) is not None:
+            self.last_lines.append(shown)
             self._on_line(shown)
 
     def _last_words(self) -> str:

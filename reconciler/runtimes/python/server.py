@@ -13,6 +13,10 @@ if __name__ in ("__main__", "__mp_main__"):
 
     libraries.set_dependencies_aside()
 
+    from gitfn_runtime import kyma_paths  # type: ignore[import-not-found]
+
+    kyma_paths.hide_link()
+
     from gitfn_runtime import main  # type: ignore[import-not-found]
 
     gc.freeze()

@@ -1,6 +1,7 @@
 // The kinds of application object, and how each is reached without a port of its own.
 import { callOf } from './call.mjs';
 import { library } from './libraries.mjs';
+import { Refusal } from './termination.mjs';
 
 const FASTIFY_ERRORS = 'tracing:fastify.request.handler:error';
 
@@ -58,7 +59,7 @@ function noteCaught(response, error) {
 /** Libraries such as ws and Socket.IO attach to a server, and hear its events. */
 function takeOver(server) {
   if (!(server instanceof library('http').Server)) {
-    throw new TypeError('the exported server must be one of node:http; TLS ends at the ingress');
+    throw new Refusal('the exported server must be one of node:http; TLS ends at the ingress');
   }
   if (server.listening) server.removeAllListeners('close').close();
   else server.emit('listening');

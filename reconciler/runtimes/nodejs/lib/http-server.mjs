@@ -1,5 +1,6 @@
 // Node's HTTP server, taught to drain.
 import { library } from './libraries.mjs';
+import { Refusal } from './termination.mjs';
 
 const IDLE_MS = 75_000; // longer than proxies commonly keep an idle connection, so they close first
 const HEADER_BYTES = 64 * 1024;
@@ -38,7 +39,7 @@ export class DrainingServer {
     return new Promise((resolve, reject) => {
       this.#server.once('error', ({ code, message }) => {
         const remedy = code === 'EADDRINUSE' ? '; if the handler calls listen(), remove that' : '';
-        reject(new Error(`cannot listen on port ${port}: ${message}${remedy}`));
+        reject(new Refusal(`cannot listen on port ${port}: ${message}${remedy}`));
       });
       const address = { host, port, backlog: BACKLOG };
       this.#server.listen(address, () => resolve(this.#server.address().port));

@@ -5,12 +5,12 @@ import { library } from './libraries.mjs';
 import { describe } from './load-errors.mjs';
 import { findHandler } from './shapes.mjs';
 import { prepareSurroundings } from './surroundings.mjs';
-import { HANDLER_DID_NOT_LOAD, giveUp, leaveWord, stillLoading } from './termination.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, stillLoading } from './termination.mjs';
 import { importTypeScript, isTypeScript } from './typescript.mjs';
 
 const fs = library('node:fs');
 
-/** If it does not load, the process ends with `file:line: Kind: message`. */
+/** If it does not load, the process ends with a line that begins `file:line: Kind`. */
 export async function loadHandler(settings, project, watchdog) {
   const awaits = watchAwaits(project);
   const awaitedAt = () => awaits.place() ?? project.shown;
@@ -21,9 +21,11 @@ export async function loadHandler(settings, project, watchdog) {
   }
   function fail(error) {
     console.error(error);
+    // Only the log's last lines are kept, and the properties of some errors fill hundreds.
+    if (library('node:util').inspect(error).split('\n').length > 15) console.error(String(error));
     end(describe(error, project));
   }
-  const exited = () => fail(new Error('process.exit() was called while loading'));
+  const exited = () => fail(new Refusal('process.exit() was called while loading'));
   const unsettled = () => end(`${awaitedAt()}: Error: a top-level await never settles`);
   const overdue = () => end(stillLoading(awaitedAt(), settings));
 

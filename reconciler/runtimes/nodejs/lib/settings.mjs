@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { library } from './libraries.mjs';
+import { Refusal } from './termination.mjs';
 
 const HOME = fileURLToPath(new URL('..', import.meta.url));
 const MIB = 1024 * 1024;
@@ -17,7 +18,7 @@ export function readSettings(env) {
     const value = Number(env[name]);
     if (Number.isFinite(value) && value >= 0 && value <= most) return value;
     const bounds = most === Infinity ? '0 or more' : `0 to ${most}`;
-    throw new Error(
+    throw new Refusal(
       `${name} must be a number, ${bounds}; unset it to get ${fallback ?? 'the default'}`,
     );
   }
@@ -54,7 +55,7 @@ export const bodyLimit = (settings) => Math.floor(bodyLimitMb(settings) * MIB);
 function readSignature({ FUNC_SIGNATURE: named, FUNC_RUNTIME: runtime }) {
   if (!named) return SDK_RUNTIMES.includes(runtime) ? 'sdk' : 'event';
   if (SIGNATURES.includes(named)) return named;
-  throw new Error(`FUNC_SIGNATURE must be one of ${SIGNATURES.join(', ')}; set spec.signature`);
+  throw new Refusal(`FUNC_SIGNATURE must be one of ${SIGNATURES.join(', ')}; set spec.signature`);
 }
 
 function locateHandler(env) {
@@ -72,6 +73,6 @@ function locateHandler(env) {
 function fissionsLimitMb({ BODY_PARSER_LIMIT: limit }, signature) {
   if (signature !== 'fission' || !limit) return undefined;
   const bytes = library('bytes').parse(limit);
-  if (bytes === null) throw new Error('BODY_PARSER_LIMIT must be a size such as 5mb');
+  if (bytes === null) throw new Refusal('BODY_PARSER_LIMIT must be a size such as 5mb');
   return bytes / MIB;
 }

@@ -1,17 +1,17 @@
 // What libraries expect of any process, and a pod lacks: a project's folder, a home and a user.
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
+import { linkSource } from './kyma-paths.mjs';
 import { library } from './libraries.mjs';
 
 const fs = library('node:fs');
 const os = library('node:os');
 
 const USER = 'function';
-// Kyma starts handlers above the source, so some name their files as './function/data.json'.
-const FROM_ABOVE = /['"`](\.\/)?function\/|cwd\(\).{1,6}function\b/;
 
-export function prepareSurroundings({ folder, text }) {
-  if (!FROM_ABOVE.test(text) || fs.existsSync(path.join(folder, 'function'))) process.chdir(folder);
+export function prepareSurroundings(project) {
+  process.chdir(project.folder);
+  linkSource(project);
   if (!succeeds(() => fs.accessSync(process.env.HOME, fs.constants.W_OK))) {
     succeeds(() => (process.env.HOME = fs.mkdtempSync(path.join(os.tmpdir(), 'home-'))));
   }

@@ -1,4 +1,5 @@
-// The one line that tells the platform why the server gave up.
+// The one line that tells the platform why the server gave up. It is published, in status and on
+// the git host, so it never holds the text of a handler's error.
 import { library } from './libraries.mjs';
 
 const fs = library('node:fs');
@@ -9,18 +10,9 @@ export const CANNOT_START = 78;
 
 const DEFAULT_LOG = '/dev/termination-log';
 const LONGEST_LINE = 1000; // characters; Kubernetes keeps 4096 bytes
-const SHORTEST_SECRET = 8;
-const OWN_VARIABLES = /^(FUNC_.*|MOD_NAME|HANDLER_PATH|SERVICE_NAMESPACE|NODE_ENV|npm_.*)$/;
 
-/** Hides what may be a secret, for the line ends up in the Function's status. */
-export function conceal(message, env) {
-  return Object.entries(env)
-    .filter(([name, value]) => value.length >= SHORTEST_SECRET && !OWN_VARIABLES.test(name))
-    .filter(([, value]) => message.includes(value) && !fs.existsSync(value))
-    .sort(([, a], [, b]) => b.length - a.length)
-    .reduce((text, [name, value]) => text.replaceAll(value, () => `$${name}`), message)
-    .replace(/(?<=:\/\/)[^/\s]+@/g, '***@');
-}
+/** An error that the server words itself, so its text may be published. */
+export class Refusal extends Error {}
 
 export function leaveWord(message, print = console.error) {
   const line = message.replace(/\s+/g, ' ').trim().slice(0, LONGEST_LINE);
@@ -42,9 +34,13 @@ export async function orGiveUp(code, step) {
   try {
     return await step();
   } catch (error) {
-    return giveUp(code, error.message);
+    if (error instanceof Refusal) return giveUp(code, error.message);
+    console.error(error);
+    return giveUp(code, withoutText('the server', error.name));
   }
 }
+
+export const withoutText = (place, kind) => `${place}: ${kind}; its text is in the log`;
 
 export const stillLoading = (place, { loadTimeout }) =>
   `${place}: TimeoutError: still loading after ${loadTimeout} s; ` +

@@ -62,7 +62,7 @@ def _prepare_imports(settings: Settings) -> Tracing:
 
 def _run(settings: Settings) -> None:
     server = HttpServer(settings)
-    make_ordinary(settings.source, settings.module)
+    make_ordinary(settings.source)
     loader = Loader(settings)
     clock = loader.start_clock()
     # What the handler makes at import may be bound to this loop. Some libraries patch asyncio's

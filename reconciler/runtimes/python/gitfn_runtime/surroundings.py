@@ -3,16 +3,17 @@
 import contextlib
 import os
 import pwd
-import re
 import tempfile
 from pathlib import Path
 
+from .kyma_paths import link_working_folder
 
-def make_ordinary(source: Path, module: str) -> None:
-    if not _looks_from_above(source, module):
-        with contextlib.suppress(OSError):  # a missing source is the loader's to report
-            os.chdir(source)
-            os.environ["PWD"] = str(source)
+
+def make_ordinary(source: Path) -> None:
+    with contextlib.suppress(OSError):  # a missing source is the loader's to report
+        os.chdir(source)
+        os.environ["PWD"] = str(source)
+        link_working_folder()
     try:
         pwd.getpwuid(os.getuid())
     except KeyError:
@@ -20,16 +21,6 @@ def make_ordinary(source: Path, module: str) -> None:
     if not os.access(os.environ.get("HOME", ""), os.W_OK):
         with contextlib.suppress(OSError):
             _move_home()
-
-
-def _looks_from_above(source: Path, module: str) -> bool:
-    """Kyma starts handlers above the source, so some name their files as "kubeless/data.json"."""
-    try:
-        code = (source / f"{module.replace('.', '/')}.py").read_bytes()
-    except OSError:
-        return False
-    spelling = rb"""['"](\./)?%s/""" % re.escape(os.fsencode(source.name))
-    return bool(re.search(spelling, code)) and not (source / source.name).exists()
 
 
 def _move_home() -> None:

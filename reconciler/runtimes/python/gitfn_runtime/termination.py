@@ -1,10 +1,11 @@
-"""The one line that tells the platform why the server gave up."""
+"""The one line that tells the platform why the server gave up.
+
+It is published, in status and on the git host, so it never holds the text of a handler's error.
+"""
 
 import contextlib
 import os
-import re
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,18 +17,6 @@ CANNOT_START = 78
 
 _DEFAULT_LOG = Path("/dev/termination-log")
 _LONGEST_LINE = 1000  # characters; Kubernetes keeps 4096 bytes
-_SHORTEST_SECRET = 8
-_OWN_VARIABLES = re.compile(r"FUNC_.*|MOD_NAME|SERVICE_NAMESPACE")
-
-
-def conceal(message: str, environ: Mapping[str, str]) -> str:
-    """Hide what may be a secret, for the line ends up in the Function's status."""
-    for name, value in sorted(environ.items(), key=lambda item: -len(item[1])):
-        suspect = len(value) >= _SHORTEST_SECRET and not _OWN_VARIABLES.fullmatch(name)
-        # os.path, because Path.exists raises for a value that is too long to be a path.
-        if suspect and value in message and not os.path.exists(value):  # noqa: PTH110
-            message = message.replace(value, f"${name}")
-    return re.sub(r"(?<=://)[^/\s]+@", "***@", message)
 
 
 def give_up(code: int, message: str) -> NoReturn:

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import opcode
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -35,6 +36,18 @@ def lines_of(error: BaseException) -> Lines:
     if isinstance(error, BaseExceptionGroup):
         return [*lines, *lines_of(error.exceptions[0])]
     return lines
+
+
+def is_from_import_statement(error: BaseException) -> bool:
+    """Whether Python raised it for names that stand in a file, and are no computed value."""
+    trace, last = error.__traceback__, None
+    while trace:
+        if not trace.tb_frame.f_code.co_filename.startswith(_CALLERS):
+            last = trace
+        trace = trace.tb_next
+    if last is None or (code := last.tb_frame.f_code).co_filename.startswith("<"):
+        return False
+    return opcode.opname[code.co_code[last.tb_lasti]] in ("IMPORT_NAME", "IMPORT_FROM")
 
 
 def awaiting(coroutine: Any) -> Iterator[FrameType]:

@@ -3,6 +3,7 @@
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
 import { estate } from '../lib/estate.js';
+import { printable } from '../lib/format.js';
 import { functionLink } from '../lib/router.js';
 import { STATES, card, commit, notice, quoted, remark, table, tag, when } from '../parts/basics.js';
 import { listing } from '../parts/code.js';
@@ -24,10 +25,10 @@ export function overviewTab(root, { target, query, signal }) {
   const traffic = trafficPanel(target, query, signal);
   const [top, bottom] = [h('div.stack'), h('div.columns')];
   root.append(top, traffic.element, bottom);
-  let [fn, wanted, excerpt] = [null, null, null];
+  let [fn, wanted, excerpt, explained, output] = [null, null, null, null, null];
 
   function drawTop() {
-    render(top, fn.trouble && trouble(fn, excerpt), fn.warning && notice(fn.warning, 'warn'), journey(fn));
+    render(top, fn.trouble && trouble(fn, excerpt, output), fn.warning && notice(fn.warning, 'warn'), journey(fn));
   }
 
   async function loadExcerpt(place) {
@@ -42,9 +43,21 @@ export function overviewTab(root, { target, query, signal }) {
     }
   }
 
+  // Status leaves out an error's text, which is for those who may read what the replica wrote.
+  async function loadOutput(message) {
+    if (message === explained) return;
+    [explained, output] = [message, null];
+    const found = message && (await ask('failed-output', target).catch(() => null));
+    if (found && message === explained) {
+      output = found;
+      drawTop();
+    }
+  }
+
   return (news) => {
     fn = news;
     loadExcerpt(fn.trouble?.place);
+    loadOutput(fn.trouble?.message);
     drawTop();
     traffic.mark(fn.history);
     const facts = fn.facts.filter(([label]) => !IN_THE_HEADING.includes(label));
@@ -52,19 +65,20 @@ export function overviewTab(root, { target, query, signal }) {
   };
 }
 
-function trouble(fn, excerpt) {
+function trouble(fn, excerpt, output) {
   const { revision, line } = fn.trouble.place ?? {};
-  const evidence = excerpt && h(
+  const code = excerpt && h(
     'div.excerpt',
     h('a', { href: functionLink(fn, 'source', { revision, path: excerpt.path, line }) }, quoted(`${excerpt.path}:${line}`)),
     listing(excerpt.lines, excerpt.path, { first: excerpt.first, marked: line }),
   );
+  const written = output && h('pre.excerpt.body', { 'aria-label': 'Last output', tabindex: 0 }, printable(output));
   const links = h(
     'div.actions',
     fn.history.length > 1 && h('a.button', { href: functionLink(fn, 'changes') }, 'What changed'),
     h('a.button', { href: functionLink(fn, 'logs') }, 'See the logs'),
   );
-  return troubleCard(fn.trouble, STATES[fn.state].tone, evidence, links);
+  return troubleCard(fn.trouble, STATES[fn.state].tone, [code, written], links);
 }
 
 function journey({ journey: legs, latest, reference }) {

@@ -2,7 +2,6 @@
 
 import contextlib
 import importlib
-import os
 import sys
 import threading
 import traceback
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from ..settings import Settings
-from ..termination import HANDLER_DID_NOT_LOAD, conceal, give_up
-from ..tracebacks import Lines, lines_of, log_failure, own_place
-from .source import add_source, file_of
+from ..termination import HANDLER_DID_NOT_LOAD, give_up
+from ..tracebacks import Lines, is_from_import_statement, lines_of, log_failure, own_place
+from .source import add_source, file_of, initialise_source
 
 
 class LoadError(Exception):
-    """Its text is `file:line: Kind: message`, with the file relative to the source folder."""
+    """Its text is `file:line: Kind`, and a message if that can speak of nothing but the source."""
 
 
 class Loader:
@@ -45,14 +44,19 @@ class Loader:
     def load(self) -> Any:
         file, name = self.find(), self._settings.function
         with self.blaming():
+            initialise_source()
             module = importlib.import_module(self._module)
             handler = getattr(module, name, None)
         if Path(getattr(module, "__file__", None) or "").resolve() != file.resolve():
             raise self.refusal(f"another module is called {self._module}; rename it", ImportError)
         if not callable(handler):
-            message = f"no function named '{name}'; define it, or name another in spec.handler"
-            raise self.refusal(message, AttributeError)
+            raise self.lack_of_function()
         return handler
+
+    def lack_of_function(self) -> LoadError:
+        name = self._settings.function
+        message = f"no function named '{name}'; define it, or name another in spec.handler"
+        return self.refusal(message, AttributeError)
 
     @contextlib.contextmanager
     def blaming(self) -> Iterator[None]:
@@ -63,17 +67,24 @@ class Loader:
             raise
         except BaseException as error:  # sys.exit() in the handler is a failure to load too
             log_failure(error)
-            lines, message, source = lines_of(error), str(error), self._settings.source
-            if isinstance(error, SyntaxError):
-                at_fault = [(error.filename or "", error.lineno)]
-                if own_place(at_fault, source):
-                    lines, message = at_fault, error.msg
-            message = conceal(message, os.environ).replace(f"{source}/", "")
-            raise self.refusal(message, type(error), lines) from error
+            raise self._outline(error) from error
+
+    def _outline(self, error: BaseException) -> LoadError:
+        """Any other error's text may hold a secret, so it stays in the log."""
+        source, kind = self._settings.source, type(error)
+        if isinstance(error, SyntaxError) and str(error.filename).endswith(".py"):
+            at_fault = [(str(error.filename), error.lineno)]
+            if own_place(at_fault, source):
+                return self.refusal(error.msg, kind, at_fault)
+        if isinstance(error, ImportError) and is_from_import_statement(error):
+            return self.refusal(str(error).replace(f"{source}/", ""), kind, lines_of(error))
+        return LoadError(f"{self._place(lines_of(error))}: {kind.__name__}; its text is in the log")
 
     def refusal(self, message: str, kind: type[BaseException], lines: Lines = ()) -> LoadError:
-        place = own_place(lines, self._settings.source) or self._file
-        return LoadError(f"{place}: {kind.__name__}: {message}".rstrip(": "))
+        return LoadError(f"{self._place(lines)}: {kind.__name__}: {message}")
+
+    def _place(self, lines: Lines) -> str:
+        return str(own_place(lines, self._settings.source) or self._file)
 
     def start_clock(self) -> threading.Timer:
         """Ends the process unless it is cancelled within the time allowed for loading."""

@@ -20,10 +20,12 @@ def serve_http(loader: Loader, settings: Settings) -> Served:
     file = loader.find()
     try:
         app = functions_framework.create_app(settings.function, str(file))
+    except functions_framework.exceptions.MissingTargetException:
+        raise loader.lack_of_function() from None
     except functions_framework.exceptions.InvalidTargetTypeException:
         if callable(target := getattr(sys.modules[file.stem], settings.function)):
             refuse(target, "http", loader, settings)
-        raise
+        raise loader.lack_of_function() from None
     handler = getattr(sys.modules[file.stem], settings.function)
     if os.environ.get("FUNCTION_SIGNATURE_TYPE") != "event":  # Google's older (data, context)
         require_shape(handler, "http", loader, settings)
