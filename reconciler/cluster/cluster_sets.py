@@ -27,13 +27,13 @@ class ClusterSets(SetPlatform):
         watches: Watches,
         events: EventRecorder,
         secrets: FunctionSecrets,
-        routes: RouteSettings | None = None,
+        routes: RouteSettings,
     ) -> None:
         self._kube = kube
         self._watches = watches
         self._events = events
         self._secrets = secrets
-        self._routes = routes or RouteSettings()
+        self._routes = routes
         watches.listen(FUNCTION, self._function_changed)
 
     @property

@@ -74,11 +74,12 @@ def test_deploy_all_needs_manifests_and_takes_no_functions_flags(
 def test_check_judges_a_sets_manifests_as_the_controller_would(offline, repository, home):
     files = folder("orders") | folder("prices", **NEEDS_DB) | {"fn/function.yaml": "a: ["}
     commit = repository.commit(files)
-    write(home, {"set.yaml": documents(function_set(repository))})
+    misspelt = [{"name": "taxx", "spec": {"replicas": 3}}]
+    write(home, {"set.yaml": documents(function_set(repository, overrides=misspelt))})
     write(home / "checkout", folder("tax"))
 
     pushed = offline("check -f set.yaml --no-load", code=1).stdout.splitlines()
-    unmerged = offline("check -f set.yaml --worktree checkout --no-load").stdout
+    unmerged = offline("check -f set.yaml --worktree checkout --no-load")
 
     assert [line.split(": ")[0].split() for line in pushed] == [
         ["FAIL", "fn/function.yaml"],
@@ -86,7 +87,8 @@ def test_check_judges_a_sets_manifests_as_the_controller_would(offline, reposito
         ["ok", "functions/orders/function.yaml"],
     ]
     assert pushed[2].endswith(f"read commit {commit[:7]}")
-    assert unmerged.endswith("functions/tax/function.yaml: Function tax: read the worktree\n")
+    assert unmerged.stdout.endswith("tax/function.yaml: Function tax: read the worktree\n")
+    assert "overrides[0].name: 'taxx' matches no Function; did you mean 'tax'?" in unmerged.stderr
 
 
 def test_a_tree_gives_its_manifests_and_not_the_data_among_them(offline, home):

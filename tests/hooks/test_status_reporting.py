@@ -238,3 +238,17 @@ def test_a_secondary_rate_limit_is_waited_out_for_longer_each_time(api, reporter
         240,
         3600,
     ]
+
+
+def test_a_closed_keys_last_status_is_retried_but_not_for_ever(api, start_reporter, monkeypatch):
+    monkeypatch.setattr(outbox, "LONGEST_RETRY_SECONDS", 0)
+    tries = []
+    reporter = start_reporter(tries.append)
+    api.will_answer(503, times=1000)
+
+    reporter.report("deleted", api.target(), status("overtaken"))
+    reporter.close("deleted")
+    reporter.report("kept", api.target(), status("success", B))
+
+    eventually(lambda: tries.count("kept") > 60)
+    assert tries.count("deleted") == 12

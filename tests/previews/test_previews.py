@@ -1,11 +1,15 @@
 """Pull requests on a real Gitea become previews on a real API server, by webhooks alone."""
 
 import contextlib
+import html
 import json
 import re
 
 import pytest
+import urllib3
 
+from reconciler.api.preview_status import PreviewFunction, PreviewStatus
+from reconciler.engine.sets.previews.preview_reports import comment_of
 from tests.cli.harness import Gitfn
 from tests.e2e.functions import secret, webhook_secret
 from tests.kube import FUNCTION, FUNCTION_SET, SECRET, condition
@@ -25,7 +29,7 @@ NEEDS = {"functions/orders/requirements.txt": "left-pad\n"}
 
 
 class PreviewedShop(OnCluster):
-    def start(self, new_controller, gitea, **previews):
+    def start(self, new_controller, gitea, git_fields=(), **previews):
         hosts, profiles = (
             {"api.example.com": [self.namespace]},
             {"sso": {"example.com/login": "on"}},
@@ -38,8 +42,8 @@ class PreviewedShop(OnCluster):
         self.pulls.add_webhook(f"{self.controller.url}/hooks/{self.namespace}/hook", "hook-token")
         first = self.push(folder("orders", **PRODUCTION) | NEEDS | folder("prices"))
         self.create(
-            git_fields={"interval": "1h"},
-            allowed={"secrets": ["production"], "hosts": ["api.example.com"]},
+            git_fields={"interval": "1h", **dict(git_fields)},
+            allowed={"secrets": ["production"], "hosts": ["api.example.com"], "profiles": ["sso"]},
             previews={"provider": "gitea", "secretName": "api", **previews},
         )
         self.settles(first)
@@ -61,10 +65,12 @@ def shop(gitea, kube, namespace, node):
 def test_a_preview_follows_its_request_and_gets_nothing_of_production(
     shop, new_controller, gitea, kube, namespace
 ):
+    kube.create(secret("serverless-package-registry-config", {".npmrc": ""}), namespace)
     shop.start(new_controller, gitea)
-    pull = shop.pulls.open("work", folder("orders", "TWO", **PRODUCTION))
+    without_login = PRODUCTION | {"routes": [{}]}
+    pull = shop.pulls.open("work", folder("orders", "TWO", **without_login))
     name, url = "orders-pr-1", f"http://orders-pr-1.{namespace}.fn.test"
-    pull.comment_says(": Ready**", f"| `{name}` | Ready | {url} |", "env DB")
+    pull.comment_says(": Ready**", f"| `{name}` | Ready | {url} |", "env DB", "packageRegistry")
     assert shop.answers(name, "TWO")
     assert shop.answers("orders", "ONE")
 
@@ -73,7 +79,8 @@ def test_a_preview_follows_its_request_and_gets_nothing_of_production(
     assert "schedules" not in spec
     assert template["metadata"]["labels"]["gitfn.dev/preview"] == "1"
     assert template["spec"]["automountServiceAccountToken"] is False
-    for credential in ('"production"', "serverless-package-registry-config"):
+    assert shop.app("orders").template["spec"]["automountServiceAccountToken"] is False
+    for credential in ('"production"', "serverless-package-registry-config", "PUBLISHER"):
         assert credential in json.dumps(shop.app("orders").template)
         assert credential not in json.dumps(template)
 
@@ -82,8 +89,8 @@ def test_a_preview_follows_its_request_and_gets_nothing_of_production(
     broken = pull.push(folder("orders", "THREE", needs="`@everyone`", **PRODUCTION))
     pull.comment_says(f"{broken[:7]}: Failed**", "KeyError")
     shop.says("True", "Serving")
-    mended = pull.push(folder("orders", "FOUR") | folder("tax"))
-    pull.comment_says(f"{mended[:7]}: Ready**", "tax-pr-1")
+    mended = pull.push(folder("orders", "FOUR") | folder("tax", routes=[{}]))
+    pull.comment_says(f"{mended[:7]}: Ready**", "| `tax-pr-1` | Ready |  | `It has no route")
     assert shop.previews() == {name, "tax-pr-1"}
     assert set(shop.rows()) == {"functions/orders", "functions/prices"}
 
@@ -107,7 +114,9 @@ def test_a_preview_follows_its_request_and_gets_nothing_of_production(
 
 
 def test_who_gets_no_preview_and_who_waits(shop, new_controller, gitea, kube, namespace):
-    shop.start(new_controller, gitea, max=1)
+    kube.create(secret("statuses", {"token": gitea.token}), namespace)
+    statuses = {"commitStatus": {"provider": "gitea", "secretName": "statuses"}}
+    shop.start(new_controller, gitea, statuses, max=1)
     pulls, change = shop.pulls, folder("prices", "TWO")
     pulls.open_without_a_branch(change).comment_says("Skipped", "fork")
     pulls.open("docs", {"README.md": "Hello"}).comment_says("Skipped", "no Function")
@@ -117,8 +126,11 @@ def test_who_gets_no_preview_and_who_waits(shop, new_controller, gitea, kube, na
     second.comment_says("Skipped", "previews.max is 1")
     assert shop.previews() == {f"prices-pr-{first.number}"}
 
+    head = shop.repository.clone.git("rev-parse", "first")
+    eventually(lambda: [it["status"] for it in shop.repository.statuses(head)] == ["pending"])
     first.close()
     first.comment_says("Removed", "closed")
+    eventually(lambda: shop.repository.statuses(head)[-1]["status"] == "success")
     second.comment_says(": Failed**", "functions/prices/function.yaml: ", "| Ready |")
     assert shop.previews() == {f"tax-pr-{second.number}"}
 
@@ -130,9 +142,24 @@ def test_who_gets_no_preview_and_who_waits(shop, new_controller, gitea, kube, na
     shop.says("True", "Serving")
 
 
+def test_gitea_shows_an_error_as_it_was_written(gitea):
+    text = r"`a | b` \| ``@gitea`` <b> [link](https://example.com)`"
+    row = PreviewFunction(name="orders", state="Failed", message=text)
+    comment = comment_of("a", "b", PreviewStatus(number=1, state="Failed", functions=(row,)))
+
+    page = urllib3.request(
+        "POST",
+        f"{gitea.url}/api/v1/markdown",
+        json={"Text": comment, "Mode": "comment"},
+        headers={"Authorization": f"token {gitea.token}"},
+    ).data.decode()
+
+    assert html.unescape(re.findall("<td><code[^>]*>(.*)</code></td>", page)[-1]) == text
+
+
 def test_gitfn_run_serves_a_preview_too(gitea, tmp_path):
     repository = gitea.create(private=False)
-    repository.commit(folder("orders"))
+    repository.commit(folder("orders", routes=[{}]))
     pull = GiteaPulls(gitea, repository).open("work", folder("orders", "TWO"))
     shop = function_set(repository, previews={"provider": "gitea", "secretName": "api"})
     with contextlib.closing(Laptop(tmp_path, runtime_libraries())) as laptop:

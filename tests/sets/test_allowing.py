@@ -157,6 +157,7 @@ def test_overrides_are_not_limited_and_merge_variables_by_name():
         ({"overrides": [{"name": "*", "spec": {"source": {}}}]}, "cannot be overridden"),
         ({"allowed": {"fields": ["spec.tolerations"]}}, "like 'tolerations'"),
         ({"paths": ["../*"]}, r"paths\[0\]: must not hold"),
+        ({"allowed": {"submodules": ["https://h/shop/lib.git"]}}, "such as shop/lib"),
     ],
 )
 def test_a_mistake_in_a_set_is_named(spec, said):

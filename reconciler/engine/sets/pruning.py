@@ -34,15 +34,15 @@ class Replacements:
         for path, is_new in self._refused.items():
             if is_new or addresses:
                 return f"the manifest in {path}, which may replace it, is applied"
-        for name, is_new, wants in self._not_running:
-            if addresses & wants:
-                return f"{name}, which takes over its route, runs"
-            if is_new:
-                return f"{name}, which may replace it, runs"
-        return None
+        heirs = (name for name, _, wants in self._not_running if addresses & wants)
+        if addresses and (heir := next(heirs, None)):
+            return f"{heir}, which takes over its route, runs"
+        newcomer = next((name for name, is_new, _ in self._not_running if is_new), None)
+        return newcomer and f"{newcomer}, which may replace it, runs"
 
     @cached_property
     def _not_running(self) -> list[tuple[str, bool, set[tuple[str, str]]]]:
+        """The name of each, whether it is new, and the addresses that it asks for."""
         members = ((name, it, self._found.get(name)) for name, it in sorted(self._wanted.items()))
         return [
             (name, not (member and member.is_established), _addresses(wanted))
