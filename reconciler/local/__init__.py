@@ -1,13 +1,11 @@
 """Functions without a cluster: each revision is a process behind a gateway."""
 
-from reconciler.engine.platform import CannotRun
 from reconciler.local.console import Console, show_logs
 from reconciler.local.files.catalog import with_absolute_url
 from reconciler.local.runner import RunOptions, running
 from reconciler.local.trial import try_handler
 
 __all__ = [
-    "CannotRun",
     "Console",
     "RunOptions",
     "running",
