@@ -1,7 +1,7 @@
 """The routes of the control port."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from aiohttp import web
@@ -13,7 +13,8 @@ from reconciler.control.forwarding import Forwarder, unavailable
 from reconciler.control.hooks import Hooks, turn_away
 from reconciler.control.intake import MAX_BODY_BYTES, BodyTooLarge, Intake
 
-_Lookup = Callable[[str], Mapping[str, Any] | None]
+HOOK_ROUTE = "hook"
+
 _Leader = Callable[[], str | None]
 
 
@@ -22,8 +23,6 @@ def control_app(
     live: Callable[[], bool],
     ready: Callable[[], bool],
     hooks: Hooks,
-    function: _Lookup | None = None,
-    function_set: _Lookup | None = None,
     leader: _Leader | None = None,
 ) -> web.Application:
     """Build the application; more routes may be added to it.
@@ -36,11 +35,8 @@ def control_app(
     app = health_app(live=live, ready=ready)
     app.middlewares.append(_store_on_leader(leader, forwarder))
     app.cleanup_ctx.append(forwarder.lifetime)
-    app.router.add_post("/hooks/{namespace}/{secret}", _hook(hooks, ready, leader, forwarder))
-    if function:
-        app.router.add_get("/functions/{name}", _shown("Function", function))
-    if function_set:
-        app.router.add_get("/functionsets/{name}", _shown("FunctionSet", function_set))
+    hook = _hook(hooks, ready, leader, forwarder)
+    app.router.add_post("/hooks/{namespace}/{secret}", hook, name=HOOK_ROUTE)
     return app
 
 
@@ -63,17 +59,6 @@ async def _metrics(request: web.Request) -> web.Response:
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
     body = await asyncio.to_thread(encode, REGISTRY)
     return web.Response(body=body, headers={"Content-Type": content_type})
-
-
-def _shown(kind: str, look_up: _Lookup) -> Handler:
-    async def handle(request: web.Request) -> web.Response:
-        name = request.match_info["name"]
-        found = await asyncio.to_thread(look_up, name)
-        if found is None:
-            return web.json_response({"error": f"no {kind} is named {name!r}"}, status=404)
-        return web.json_response(found)
-
-    return handle
 
 
 def _hook(

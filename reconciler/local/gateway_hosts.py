@@ -52,6 +52,9 @@ class GatewayHosts:
             self._hold(key, [])
             self._claims.pop(key)
 
+    def is_routed(self, host: str) -> bool:
+        return host in self._by_host
+
     def function_at(self, host_header: str, path: str) -> str | None:
         """None for a host that is not one of these, and "" if none of its routes holds the path."""
         host = host_header.partition(":")[0].lower().removesuffix(".")

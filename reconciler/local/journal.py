@@ -48,6 +48,10 @@ class Journal:
         with self._lock:
             self._chapters[name].last_calls[schedule] = (stamp(time.time()), result)
 
+    def forget(self, name: str) -> None:
+        with self._lock:
+            self._chapters.pop(name, None)
+
     def events(self, name: str) -> list[list[str]]:
         with self._lock:
             return list(self._chapters[name].events)

@@ -38,8 +38,10 @@ class LocalSets(SetPlatform):
         """Take the sets from the Functions' catalog. Raises StateError."""
         with self._lock:
             manifests = self._overlay.over(self._functions.catalog.sets())
-            self._leaving = self._records.keys() - manifests.keys()
+            self._leaving |= self._records.keys() - manifests.keys()
             for key, manifest in manifests.items():
+                if key in self._leaving:
+                    continue  # it comes back once it has left
                 if key not in self._records:
                     self._functions.recall_members(key, self.takes)
                 self._records[key] = edited(
@@ -57,9 +59,6 @@ class LocalSets(SetPlatform):
     def listed(self, name: str | None = None) -> list[Json]:
         stored = (self.read_set(*key) for key in sorted(self._records) if name in (None, key.name))
         return [_masked(each) for each in stored if each]
-
-    def shown(self, name: str) -> Json | None:
-        return next(iter(self.listed(name)), None)
 
     def takes(self, name: str | None) -> bool:
         return not self._only or name in (None, *self._only)
@@ -90,6 +89,8 @@ class LocalSets(SetPlatform):
         with self._lock:
             if not on and key in self._leaving:
                 del self._records[key]
+                self._leaving.discard(key)
+                self.update()
         return stored
 
     def member_versions(self, namespace: str, name: str) -> Mapping[str, object]:
@@ -100,7 +101,7 @@ class LocalSets(SetPlatform):
 
     def write_function(self, function: Json, *, is_new: bool) -> None:
         key = _key_of(function)
-        if is_new and self._functions.shown(key.name):
+        if is_new and self._functions.listed(key.name):
             message = f"/{key.name} is the path of a Function in another namespace; rename one"
             raise Problem(Reason.APPLY_FAILED, message)
         kept = ("name", "namespace", "labels", "annotations", "ownerReferences")
@@ -127,7 +128,9 @@ class LocalSets(SetPlatform):
 
     def _put(self, key: Key, manifest: Json | None) -> None:
         try:
-            self._functions.put_member(key, manifest)
+            with self._lock:
+                is_leaving = self._functions.set_of(key) in self._leaving
+            self._functions.put_member(key, manifest, is_provisional=is_leaving)
         except StateError as error:
             raise Problem(Reason.APPLY_FAILED, str(error), transient=True) from None
 

@@ -28,6 +28,7 @@ class OwnerAccess:
         self._where: Future[Whereabouts] = Future()
 
     def added_to(self, app: web.Application) -> web.Application:
+        app.add_routes([self._remote.status_route(self._token)])
         app.add_subapp("/api", self._remote.app(self._token))
         if self._pages:
             app.add_subapp("/ui", self._pages(self._token, self._where.result))

@@ -179,7 +179,6 @@ class LocalPlatform(Platform):
             self._console.say(name, event.message)
 
     def forget(self, key: Key) -> None:
-        """Its state is kept, since an edit that removed it may be undone."""
         self._schedules.set(key, [])
         self._hosts.forget(key)
         self.triggers.forget(key)
@@ -188,6 +187,8 @@ class LocalPlatform(Platform):
             deployment.stop()
             if was_running:
                 self._console.say(key.name, "Stopped: it is no longer in the manifests")
+        if self._objects.is_deleted(key):
+            self._remove(key)
 
     def instances(self, key: Key) -> list[Instance]:
         """Those that run or are about to."""
@@ -202,6 +203,19 @@ class LocalPlatform(Platform):
             deployment.stop()
         for deployment in self._deployments.values():
             deployment.wait_for_retired(STOP_SECONDS)
+
+    def _remove(self, key: Key) -> None:
+        """Leave nothing of a deleted Function, on disk or to a namesake."""
+        if deployment := self._deployments.get(key):
+            deployment.wait_for_retired(STOP_SECONDS)
+            del self._deployments[key]
+        self._machine.workshop.collect(key, [])
+        self._troubled.discard(key)
+        # These go by the name alone, which a Function of another namespace may have by now.
+        if not self._objects.listed(key.name):
+            self._machine.routes.naps.pop(key.name, None)
+            self._console.journal.forget(key.name)
+        self._objects.remove(key)
 
     def _plan(self, function: Function, revision: Revision) -> Plan:
         look_up = partial(self._objects.catalog.values, function.metadata.namespace)

@@ -15,7 +15,7 @@ from reconciler.api.function_set import parse_function_set
 from reconciler.api.model import Json
 from reconciler.api.status import parse_status
 from reconciler.control.json_bodies import read_json
-from reconciler.control.owner_only import owner_only
+from reconciler.control.owner_only import has_token, objection_to, owner_only
 from reconciler.engine import Instance, Key
 from reconciler.engine.timestamps import stamp
 from reconciler.local.files.overlay import Overlay
@@ -66,6 +66,19 @@ class RemoteControl:
         ):
             app.router.add_route(method, path, _on_a_thread(answer))
         return app
+
+    def status_route(self, token: str) -> web.RouteDef:
+        """Anyone may read status. A spec may hold code and passwords, so it takes the token."""
+
+        def show(request: web.Request, _: Json) -> Json:
+            plural, name = request.match_info["plural"], request.match_info["name"]
+            if not (found := self._shelves[plural].listed(name)):
+                error = {"error": f"{name!r} is not found among the {plural}"}
+                raise web.HTTPNotFound(text=json.dumps(error), content_type="application/json")
+            is_here = not objection_to(request.remote, request.headers)
+            return found[0] if is_here and has_token(request.headers, token) else _status(found[0])
+
+        return web.get("/{plural:functions|functionsets}/{name}", _on_a_thread(show))
 
     def _list(self, request: web.Request, _: Json) -> list[Json]:
         shelf = self._shelves.get(request.match_info["plural"])
@@ -155,6 +168,12 @@ def _on_a_thread(answer: Callable[[web.Request, Json], Any]) -> Handler:
         return web.json_response(text=json.dumps(result))
 
     return handle
+
+
+def _status(stored: Json) -> Json:
+    """With what says whose status it is, and whether it is up to date."""
+    metadata = {name: stored["metadata"][name] for name in ("name", "namespace", "generation")}
+    return {"kind": stored["kind"], "metadata": metadata, "status": stored["status"]}
 
 
 def _key_of(stored: Json) -> Key:

@@ -34,6 +34,7 @@ from reconciler.local.owner_access import OwnerAccess, Pages
 from reconciler.local.platform import LocalPlatform
 from reconciler.local.remote_control import RemoteControl
 from reconciler.local.replicas.replica import Machine
+from reconciler.local.strangers import no_strangers
 from reconciler.proxy.listening import HttpServer
 
 GIT = GitSettings(allow_local=True)
@@ -74,7 +75,7 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
     with ExitStack() as stack:
         try:
             state = stack.enter_context(closing(StateFolder(_state_path(options))))
-            objects = Records(state, queue)
+            objects = Records(state, queue, inputs.have_dropped)
             sets = LocalSets(objects, queue, console, options.only)
             objects.update(inputs.catalog, inputs.overrides)
             sets.update()
@@ -87,6 +88,8 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
 
         hosts = GatewayHosts(queue.add)
         gateway = gateway_app(routes, objects.summaries, hosts)
+        guards = no_strangers(options.host, hosts.is_routed)
+        gateway.middlewares.extend(guards)
         url = stack.enter_context(
             _serving(gateway, options.host, options.port, "--port", relaying=True)
         )
@@ -111,7 +114,8 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
             {"functions": objects, "functionsets": sets}, platform.instances, state, console.journal
         )
         access = OwnerAccess(remote, state.path, pages)
-        control = access.added_to(_control(engine, objects, sets))
+        control = access.added_to(_control(engine, objects))
+        control.middlewares.extend(guards)
         control_url = stack.enter_context(
             _serving(control, options.host, options.control_port, "--control-port")
         )
@@ -124,18 +128,12 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
         yield
 
 
-def _control(engine: Engine, objects: Records, sets: LocalSets) -> web.Application:
+def _control(engine: Engine, objects: Records) -> web.Application:
     def token(namespace: str, name: str) -> bytes | None:
         return objects.catalog.webhook_token(namespace, name)
 
     hooks = Hooks(engine.poller, token, None, on_pull_request=engine.pulls.wake)
-    return control_app(
-        live=engine.is_alive,
-        ready=lambda: True,
-        hooks=hooks,
-        function=objects.shown,
-        function_set=sets.shown,
-    )
+    return control_app(live=engine.is_alive, ready=lambda: True, hooks=hooks)
 
 
 @contextmanager

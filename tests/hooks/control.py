@@ -37,7 +37,7 @@ class WakeLog:
 class Replica:
     """A control port whose surroundings are plain attributes."""
 
-    def __init__(self, poller=None, leader=None, function=None):
+    def __init__(self, poller=None, leader=None):
         self.poller = poller or WakeLog()
         self.tokens = {("shop", "hook"): payloads.TOKEN}
         self.live = self.ready = True
@@ -46,7 +46,6 @@ class Replica:
             live=lambda: self.live,
             ready=lambda: self.ready,
             hooks=Hooks(self.poller, lambda *name: self.tokens.get(name), "gitfn-system"),
-            function=function,
             leader=lambda: self.leader,
         )
 

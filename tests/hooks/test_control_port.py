@@ -1,5 +1,6 @@
 """Probes, metrics and look-ups, and how the port bears clients that are large or slow."""
 
+import asyncio
 import select
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -41,13 +42,6 @@ def test_metrics_count_deliveries(replica):
     assert b'gitfn_webhook_deliveries_total{result="matched",sender="github"}' in answer.body
 
 
-def test_functions_are_shown_only_where_a_look_up_is_given(serve, replica):
-    local = Replica(function={"orders": {"status": {"replicas": 1}}}.get).on(serve)
-    assert local.call("GET", "/functions/orders").json == {"status": {"replicas": 1}}
-    assert local.call("GET", "/functions/other").status == 404
-    assert replica.call("GET", "/functions/orders").status == 404
-
-
 def test_a_port_in_use_is_an_error_and_is_free_after_stop(replica):
     second = HttpServer(web.Application(), "127.0.0.1", replica.port)
     with pytest.raises(OSError, match="in use"):
@@ -70,14 +64,16 @@ def test_a_failure_at_start_up_reaches_the_caller(serve):
 def test_stopping_lets_a_request_finish(serve):
     entered, release = threading.Event(), threading.Event()
 
-    def look_up(name):
+    async def slowly(_request):
         entered.set()
-        release.wait(60)
-        return {"name": name}
+        await asyncio.to_thread(release.wait, 60)
+        return web.json_response({"name": "orders"})
 
-    replica = Replica(function=look_up).on(serve)
+    replica = Replica()
+    replica.app.router.add_get("/slow", slowly)
+    replica.on(serve)
     with ThreadPoolExecutor() as pool:
-        answer = pool.submit(replica.call, "GET", "/functions/orders")
+        answer = pool.submit(replica.call, "GET", "/slow")
         assert entered.wait(60)
         pool.submit(replica.server.stop, 60)
         eventually(lambda: refuses_connections(replica))

@@ -112,10 +112,17 @@ class Run:
         found = self.prints(r"Functions at http://\S+:(\d+)/NAME, status at http://\S+:(\d+)/")
         return int(found[1]), int(found[2])
 
+    @functools.cached_property
+    def token(self):
+        return self.prints(r"Dashboard at \S+\?token=(\S+)\n")[1]
+
     def call(self, path, method="GET", body=None, headers=None):
         return _request(self.ports[0], path, method, body, headers)
 
     def control(self, path, method="GET", body=None, headers=None):
+        """A Function or a set is asked for as its owner would, unless `headers` are given."""
+        if headers is None and path.startswith("/function"):
+            headers = {"Authorization": f"Bearer {self.token}"}
         return _request(self.ports[1], path, method, body, headers)
 
     def answers(self, name, text):

@@ -7,6 +7,7 @@ import http.client
 
 import pytest
 
+from reconciler.local.strangers import no_strangers, objection_to
 from tests.local.harness import Laptop, function, inline, runtime_libraries
 
 ECHO = {
@@ -110,3 +111,56 @@ def test_the_control_port_serves_health_metrics_and_status(run):
     assert "gitfn_" in run.control("/metrics").text
     assert run.control("/functions/echo").json["spec"]["runtime"] == "python312"
     assert run.control("/functions/nobody").status == 404
+
+
+def test_without_the_token_it_shows_status_and_no_spec(run):
+    shown = run.control("/functions/echo", headers={})
+
+    assert shown.json.keys() == {"kind", "metadata", "status"}
+    assert shown.json["status"]["observedGeneration"] == shown.json["metadata"]["generation"]
+    assert "def main" not in shown.text
+
+
+ELSEWHERE = {"Sec-Fetch-Site": "cross-site"}
+IMAGE, TAB = ({**ELSEWHERE, "Sec-Fetch-Dest": each} for each in ("image", "document"))
+
+
+@pytest.mark.parametrize(
+    ("method", "headers", "is_answered"),
+    [
+        ("GET", {}, True),
+        *(("GET", {"Host": it}, True) for it in ("LocalHost:1", "[::1]:1", "a.localhost.")),
+        ("GET", {"Host": "shop.example:8080", "Origin": "http://shop.example:8080"}, True),
+        *(("GET", {"Host": it}, False) for it in ("a.example", "0.0.0.0:1", "localhost.a.example")),
+        *(("GET", {"Host": it}, False) for it in ("127.0.0.1.a.example", "alocalhost", "", "[")),
+        ("POST", {"Origin": "http://localhost:5173", **ELSEWHERE}, True),
+        *(("POST", {"Origin": it}, False) for it in ("https://a.example", "null", "localhost", "")),
+        ("GET", {"Origin": "null", "Referer": "http://localhost/"}, False),
+        ("GET", {"Sec-Fetch-Site": "none"}, True),
+        ("GET", IMAGE, False),
+        ("GET", IMAGE | {"Referer": "https://a.example/"}, False),
+        ("GET", IMAGE | {"Referer": "http://localhost:5173/"}, True),
+        ("GET", {**ELSEWHERE, "Sec-Fetch-Dest": "iframe"}, False),
+        ("GET", TAB, True),
+        ("POST", TAB, False),
+        ("GET", TAB | {"Sec-Purpose": "prefetch"}, False),
+    ],
+)
+def test_which_requests_are_another_sites(method, headers, is_answered):
+    assert (objection_to(method, headers, "shop.example".__eq__) is None) == is_answered
+
+
+def test_both_ports_refuse_another_site_but_a_webhook_may_come_through_a_tunnel(run):
+    socket = {"Connection": "Upgrade", "Upgrade": "websocket", "Origin": "https://a.example"}
+    renamed = {"Host": "a.example"}
+
+    for reply in (
+        run.call("/echo", headers=socket),
+        run.call("/echo", headers=renamed),
+        run.control("/functions/echo", headers=renamed),
+        run.control("/metrics", headers=renamed),
+    ):
+        assert (reply.status, "spec.routes" in reply.text) == (403, True)
+    assert run.control("/hooks/default/hook", "POST", b"{}", renamed).status == 401
+    assert run.call("/echo", headers={"Origin": "http://localhost:5173"}).status == 200
+    assert no_strangers("0.0.0.0", bool) == []

@@ -1,6 +1,6 @@
 """Probation and smoke tests on real processes. tests/engine has the rules, case by case."""
 
-from tests.local.harness import function, git, inline, saying, steady_load
+from tests.local.harness import function, git, inline, saying, secret, steady_load
 
 FAILING = {
     "python": {"handler.py": "def main(event, context):\n    return {}['s3cret']\n"},
@@ -31,6 +31,25 @@ def test_a_commit_that_fails_its_calls_goes_back(laptop, repository, language):
     assert message.endswith(f"is over 50%; the last exception was {RAISED[language]}")
     assert "s3cret" not in str(run.status("hello"))
     run.prints(f"error: Commit {bad[:7]} failed")
+
+
+def test_a_verdict_outlasts_a_restart_with_fewer_secrets(laptop, repository):
+    repository.commit(saying("one"))
+    hello = function("hello", git(repository))
+    run = laptop.run(hello, secret("other", {"key": "value"}))
+    run.answers("hello", "one")
+    with steady_load(run, "hello"):
+        repository.commit(FAILING["python"])
+        verdict = run.condition("hello", "Stalled", "True", "CallsFailing")
+    run.stop()
+
+    run = laptop.run(hello)
+
+    run.answers("hello", "one")
+    assert run.condition("hello", "Stalled", "True", "CallsFailing") == verdict
+    head = repository.commit({})  # the same files
+    run.until(lambda: run.status("hello")["gitRepository"]["latestCommit"] == head)
+    assert "Rolling out" not in run.output
 
 
 def test_a_commit_that_keeps_dying_goes_back(laptop, repository):

@@ -72,16 +72,16 @@ class Catalog:
         entries = {
             identity: fresh.get(identity, entry)
             for identity, entry in self.entries.items()
-            if identity in fresh or any(_may_hide(problem, entry) for problem in problems)
+            if identity in fresh or any(may_hide(it, identity, entry.file) for it in problems)
         } | fresh
         return _one_function_for_each_path(replace(self, entries=entries, problems=tuple(problems)))
 
 
-def _may_hide(problem: ManifestProblem, entry: Entry) -> bool:
-    if Identity.of(problem) == Identity.of(entry):
-        return True
+def may_hide(problem: ManifestProblem, identity: Identity, file: str) -> bool:
+    """Whether an object that was in this file may be missing only because of the problem."""
     # The mistake may be in the very kind or name, so it cannot tell which object it is about.
-    return Path(problem.file) in (Path(entry.file), *Path(entry.file).parents)
+    is_in_file = Path(file).absolute().is_relative_to(Path(problem.file).absolute())
+    return is_in_file or Identity.of(problem) == identity
 
 
 def _one_function_for_each_path(catalog: Catalog) -> Catalog:

@@ -10,8 +10,10 @@ from dotenv.parser import parse_stream
 
 from auth import decode_text
 from reconciler.api.manifests import ManifestProblem, Manifests, manifest_files, read_manifests
+from reconciler.engine import Key
 from reconciler.local.console import GITFN, Console
-from reconciler.local.files.catalog import Catalog
+from reconciler.local.files.catalog import Catalog, Identity, may_hide
+from reconciler.local.files.provenance import Provenance
 
 
 class Inputs:
@@ -60,12 +62,24 @@ class Inputs:
         self._reported = problems
         self._remark_on(manifests)
 
+    def have_dropped(self, key: Key, known: Provenance) -> bool:
+        """Whether a Function is gone from its file, rather than left out of this run or unread."""
+        kind = "FunctionSet" if known.set_name else "Function"
+        owner, file = Identity(kind, key.namespace, known.set_name or key.name), known.file or ""
+        places = {Path(file), *(Path(file).parents if self._recursive else [Path(file).parent])}
+        return (
+            (known.is_removed or owner not in self.catalog.entries)
+            and (not self._only or key.name in self._only)
+            and any(path.absolute() in places for path in self._manifests)
+            and not any(may_hide(problem, owner, file) for problem in self.catalog.problems)
+            and not _is_empty(file)
+        )
+
     def _emptied(self) -> Iterator[ManifestProblem]:
         """Editors empty a file before they write it, and a full disk leaves it so."""
         for file in sorted({entry.file for entry in self.catalog.entries.values()}):
-            with contextlib.suppress(OSError):
-                if not Path(file).stat().st_size:
-                    yield ManifestProblem(file, "is empty now; what it held is kept")
+            if _is_empty(file):
+                yield ManifestProblem(file, "is empty now; what it held is kept")
 
     def _read_env_files(self) -> Iterator[ManifestProblem]:
         for path in self._variables:
@@ -99,6 +113,13 @@ def parse_env_file(data: bytes) -> dict[str, str]:
         if line.key:
             variables[line.key] = line.value or ""
     return variables
+
+
+def _is_empty(file: str) -> bool:
+    try:
+        return not Path(file).stat().st_size
+    except OSError:
+        return False
 
 
 def _indent(text: str) -> int:

@@ -56,6 +56,9 @@ class Overlay:
     def create(self, key: Key, manifest: Json) -> None:
         self._created[key] = manifest
 
+    def has_created(self, key: Key) -> bool:
+        return key in self._created
+
     def delete(self, key: Key) -> None:
         self._patches.pop(key, None)
         if self._created.pop(key, None) is None:

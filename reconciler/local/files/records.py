@@ -15,9 +15,12 @@ from reconciler.api.model import Json
 from reconciler.api.reasons import READY
 from reconciler.api.status import parse_status
 from reconciler.engine import Key, WorkQueue
+from reconciler.engine.revisions import fingerprint
 from reconciler.engine.timestamps import stamp
-from reconciler.local.files.catalog import Catalog
+from reconciler.local.files.catalog import Catalog, Identity
 from reconciler.local.files.overlay import Overlay
+from reconciler.local.files.provenance import Provenance
+from reconciler.local.files.retention import IsGone, Retention
 from reconciler.local.files.state_folder import StateFolder
 
 
@@ -32,7 +35,7 @@ class Record:
 
 
 class Records:
-    def __init__(self, state: StateFolder, queue: WorkQueue) -> None:
+    def __init__(self, state: StateFolder, queue: WorkQueue, is_gone: IsGone) -> None:
         self.catalog = Catalog()
         self.overrides: Mapping[str, str] = {}
         self._state = state
@@ -41,24 +44,25 @@ class Records:
         self._overlay = Overlay()
         self._records: dict[Key, Record] = {}
         self._members: dict[Key, Json] = {}
+        self._retention = Retention(state, queue, is_gone)
+        self._values: tuple[str, ...] = ()
         self.on_change: Callable[[Json], None] = lambda _: None
 
     def update(self, catalog: Catalog, overrides: Mapping[str, str]) -> None:
         """Take a new reading of the manifests and the env files. Raises StateError."""
-        values_changed = (catalog.all_values(), overrides) != (
-            self.catalog.all_values(),
-            self.overrides,
-        )
+        values = [*catalog.all_values(), *filter(None, [overrides])]
         with self._lock:
-            records = {
-                key: edited(self._records.get(key) or self._load(key, manifest), manifest)
-                for key, manifest in self._overlay.over(self._manifests(catalog)).items()
-            }
-            for key, record in records.items():
-                if values_changed and record.status.get("rollout", {}).get("failed"):
-                    records[key] = replace(record, retry=f"{time.time():.3f}")
+            self._values = tuple(sorted(map(fingerprint, values)))
+            defined = self._manifests(catalog)
+            taken = (self._take(*each, catalog) for each in self._overlay.over(defined).items())
+            records = dict(filter(None, taken))
+            for key in self._records.keys() - records.keys():
+                # What the files still define was deleted by a command.
+                (self._retention.delete if key in defined else self._retention.set_aside)(key)
             affected = [*records.items(), *self._records.items()]
             self.catalog, self.overrides, self._records = catalog, overrides, records
+            for key in self._retention.stored() - records.keys():
+                self._retention.review(key)
         for key, record in affected:
             self._queue.add(key)
             self.on_change(as_stored(key, record))
@@ -74,33 +78,62 @@ class Records:
             if Key(key.namespace, _set_of(record.manifest) or "") == function_set
         }
 
-    def recall_members(self, function_set: Key, takes: Callable[[str], bool]) -> None:
-        """Those of the last run, which start without git. Raises StateError."""
-        for manifest in self._state.members(function_set.namespace):
-            name = manifest["metadata"]["name"]
-            if _set_of(manifest) == function_set.name and takes(name):
-                self._members.setdefault(Key(function_set.namespace, name), manifest)
-        self.update(self.catalog, self.overrides)
+    def set_of(self, key: Key) -> Key | None:
+        name = _set_of(self._members[key]) if key in self._members else None
+        return Key(key.namespace, name) if name else None
 
-    def put_member(self, key: Key, manifest: Json | None) -> None:
-        """Write or delete a Function for a set. Raises StateError."""
+    def recall_members(self, function_set: Key, takes: Callable[[str], bool]) -> None:
+        """Those that the set had before, which start without git. Raises StateError."""
         with self._lock:
-            self._state.function(key).write_member(manifest)
+            for manifest in self._state.members(function_set.namespace):
+                key = Key(function_set.namespace, manifest["metadata"]["name"])
+                if _set_of(manifest) == function_set.name and takes(key.name):
+                    provenance = self._provenance(key, manifest, self.catalog)
+                    if not self._retention.is_anothers(key, provenance):
+                        self._members[key] = manifest
+            self.update(self.catalog, self.overrides)
+
+    def put_member(self, key: Key, manifest: Json | None, *, is_provisional: bool) -> None:
+        """Write or delete a Function for a set. Raises StateError.
+
+        What a set does as it leaves is provisional, since its file may only be half saved.
+        """
+        with self._lock:
+            stored = self._state.function(key)
+            # Earlier releases left the state of pruned Functions behind.
+            is_left_over = key not in self._records and stored.is_unclaimed()
+            if is_provisional:
+                self._retention.set_aside(key)
+            else:
+                if manifest is None or is_left_over:
+                    self._retention.delete(key)
+                stored.write_member(manifest)
             records = {each: record for each, record in self._records.items() if each != key}
             self._members.pop(key, None)
             if manifest:
-                records[key] = edited(self._records.get(key) or self._load(key, manifest), manifest)
                 self._members[key] = manifest
+                records.update(filter(None, [self._take(key, manifest, self.catalog)]))
             self._overlay.settle(key)
             self._overlay.over(self._manifests(self.catalog))
             self._records = records
+            if is_provisional and manifest is None:
+                self._retention.review(key)
         self._queue.add(key)
 
-    def shown(self, name: str) -> Json | None:
-        """The Function for the control port, which anyone who can send a webhook can read."""
-        key = next((key for key in self._records if key.name == name), None)
-        stored = key and self.function(key)
-        return _without_secrets(stored) if stored else None
+    def is_deleted(self, key: Key) -> bool:
+        """Whether the time has come to `remove` a Function."""
+        with self._lock:
+            return self._retention.is_due(key)
+
+    def remove(self, key: Key) -> None:
+        """Remove a Function's state, and let in a namesake that waits for that."""
+        with self._lock:
+            self._retention.remove(key)
+            member = self._members.get(key)
+            is_written = Identity("Function", *key) in self.catalog.entries
+            if member or is_written or self._overlay.has_created(key):
+                self._state.function(key).write_member(member)
+                self.update(self.catalog, self.overrides)
 
     def listed(self, name: str | None = None) -> list[Json]:
         stored = (self.function(key) for key in sorted(self._records) if name in (None, key.name))
@@ -137,11 +170,40 @@ class Records:
             if key not in written or ADOPT_BY in written[key]["metadata"].get("annotations", {})
         }
 
+    def _take(self, key: Key, manifest: Json, catalog: Catalog) -> tuple[Key, Record] | None:
+        """None while a namesake's state is still to be removed."""
+        known = self._retention.provenance(key)
+        provenance = self._provenance(key, manifest, catalog)
+        if key not in self._records and self._retention.is_anothers(key, provenance):
+            self._retention.delete(key)
+            return None
+        record = edited(self._records.get(key) or self._load(key, manifest), manifest)
+        values = self._values
+        if known and record.status.get("rollout", {}).get("failed"):
+            # A value that is new may be the one that the revision lacked.
+            if set(values) <= set(known.values):
+                values = known.values
+            else:
+                record = replace(record, retry=f"{time.time():.3f}")
+        if provenance := provenance or known:
+            self._retention.keep(key, provenance.edited(values=values))
+        return key, record
+
+    def _provenance(self, key: Key, manifest: Json, catalog: Catalog) -> Provenance | None:
+        """None for a Function between two owners, which keeps the one that it has."""
+        own_set = Identity("FunctionSet", key.namespace, _set_of(manifest) or "")
+        if entry := catalog.entries.get(own_set):
+            return Provenance.of(entry)
+        known, asked = self._retention.provenance(key), manifest["metadata"].get("annotations", {})
+        if ADOPT_BY in asked and known and not known.is_removed:
+            return None
+        if entry := catalog.entries.get(Identity("Function", *key)):
+            return Provenance.of(entry)
+        return None if key in self._members else Provenance.without_file(manifest)
+
     def _load(self, key: Key, manifest: Json) -> Record:
         # The conditions were about processes that are gone, and must be announced anew.
         status: Json = self._state.function(key).read_status() | {"conditions": []}
-        # What made a revision fail, such as a missing variable, may have been put right since.
-        status.get("rollout", {}).pop("failed", None)
         return Record(manifest, status.get("observedGeneration", 0) + 1, status)
 
 

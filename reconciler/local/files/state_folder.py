@@ -4,7 +4,7 @@ format                       the version of this layout
 lock                         held by the one gitfn that uses the folder
 control.json                 where the control port is, and its token
 known_hosts/NAMESPACE        SSH host keys that were trusted on first use
-functions/NAMESPACE/NAME/    status.json, bundles/, pins/ and, in a set, member.json
+functions/NAMESPACE/NAME/    status.json, provenance.json, bundles/, pins/; in a set, member.json
 replicas/                    the running processes' folders; emptied at each start
 """
 
@@ -28,9 +28,11 @@ from reconciler.api.reasons import Reason
 from reconciler.api.revision import Bundle, Revision
 from reconciler.api.status import NewerFormat, parse_status
 from reconciler.engine import Key, Problem
+from reconciler.local.files.provenance import Provenance
 
 FORMAT = "1"
 _MEMBER = "member.json"
+_PROVENANCE = "provenance.json"
 _SCRATCH = ".writing-"
 
 
@@ -53,7 +55,22 @@ class StateFolder:
             raise StateError(f"cannot use the state folder {path}: {error.strerror}") from error
 
     def function(self, key: Key) -> "FunctionState":
-        return FunctionState(self.path / "functions" / key.namespace / key.name)
+        return FunctionState(self._folder_of(key))
+
+    def provenances(self) -> dict[Key, Provenance]:
+        """A Function that was stored without one is taken to be whichever has its name."""
+        found = {}
+        for path in self.path.glob(f"functions/*/*/{_PROVENANCE}"):
+            with suppress(OSError, ValueError):
+                found[Key(*path.parts[-3:-1])] = Provenance.model_validate_json(path.read_bytes())
+        return found
+
+    def remove(self, key: Key) -> None:
+        """Remove all that is stored of a Function, in one step. Raises OSError."""
+        folder = self._folder_of(key)
+        if folder.exists():
+            with tempfile.TemporaryDirectory(dir=self.replicas) as trash:
+                folder.rename(Path(trash, key.name))
 
     def members(self, namespace: str) -> list[Json]:
         """The Functions that sets have written. A set makes a lost one again."""
@@ -67,6 +84,9 @@ class StateFolder:
     def close(self) -> None:
         shutil.rmtree(self.replicas, ignore_errors=True)
         self._lock.close()
+
+    def _folder_of(self, key: Key) -> Path:
+        return self.path / "functions" / key.namespace / key.name
 
     def _check_format(self) -> None:
         marker = self.path / "format"
@@ -103,6 +123,7 @@ class FunctionState:
     def __init__(self, path: Path) -> None:
         self._status = path / "status.json"
         self._member = path / _MEMBER
+        self._provenance = path / _PROVENANCE
         self._bundles = path / "bundles"
         self._pins = path / "pins"
 
@@ -121,6 +142,13 @@ class FunctionState:
 
     def write_status(self, status: Json) -> None:
         _write(self._status, lambda file: file.write(json.dumps(status, indent=2).encode()))
+
+    def write_provenance(self, provenance: Provenance) -> None:
+        _write(self._provenance, lambda file: file.write(json.dumps(provenance.to_json()).encode()))
+
+    def is_unclaimed(self) -> bool:
+        """Whether there is state, with nothing to say whose it is."""
+        return self._status.exists() and not (self._provenance.exists() or self._member.exists())
 
     def write_member(self, manifest: Json | None) -> None:
         try:
@@ -167,7 +195,9 @@ class FunctionState:
         return path.read_text(encoding="utf-8") if path.exists() else None
 
     def write_pins(self, dependencies: str, toolchain: str, pins: str) -> None:
-        _write(self._pins / f"{dependencies}-{toolchain}", lambda file: file.write(pins.encode()))
+        if self._bundles.exists():  # an install may end after its Function was deleted
+            path = self._pins / f"{dependencies}-{toolchain}"
+            _write(path, lambda file: file.write(pins.encode()))
 
     def rename_pins(self, dependencies: str, old: str, new: str) -> None:
         if (path := self._pins / f"{dependencies}-{old}").exists():
