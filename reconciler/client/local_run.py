@@ -13,6 +13,7 @@ import urllib3
 
 from reconciler.api.model import Json
 from reconciler.api.names import nearest
+from reconciler.api.reasons import Reason
 from reconciler.api.revision import Bundle
 from reconciler.client.client_error import ClientError
 from reconciler.client.details import EventDetail, PodDetail, ScheduleDetail
@@ -20,7 +21,10 @@ from reconciler.client.label_selectors import parse_selector
 from reconciler.client.log_lines import LogLine, Remark, Wanted
 from reconciler.client.site import Entrance, Site
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.summaries import trouble_of
 from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.cluster.labels import CONTAINER
+from reconciler.cluster.storage.last_output import LastOutput
 from reconciler.kube.client import REQUEST_SECONDS, Query
 from reconciler.kube.kinds import Kind
 from reconciler.local.files.whereabouts import Whereabouts, runs_on_this_machine
@@ -142,8 +146,12 @@ class LocalRun(Site):
             time.sleep(_LOOK_SECONDS)
             query = {"after": page["end"]}
 
-    def failed_output(self, function: StoredFunction) -> None:
-        return None
+    def failed_output(self, function: StoredFunction) -> LastOutput | None:
+        trouble = trouble_of(function)
+        if trouble is None or trouble.reason not in (Reason.HANDLER_FAILED, Reason.CRASH_LOOPING):
+            return None
+        output = self._about(function, "output")
+        return LastOutput(container=CONTAINER, **output) if output else None
 
     def archive(self, function: StoredFunction, bundle: Bundle) -> bytes | None:
         steps = (FUNCTION.plural, function.name, "bundles", bundle.sha256)

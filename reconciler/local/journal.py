@@ -20,6 +20,7 @@ class _Chapter:
     lines: deque[tuple[float, str]] = field(default_factory=lambda: deque(maxlen=KEPT_LINES))
     written: int = 0
     events: deque[list[str]] = field(default_factory=lambda: deque(maxlen=KEPT_EVENTS))
+    failed_output: Json | None = None
     last_calls: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
@@ -51,6 +52,16 @@ class Journal:
     def forget(self, name: str) -> None:
         with self._lock:
             self._chapters.pop(name, None)
+
+    def keep_failed_output(self, name: str, revision: str, replica: str, lines: list[str]) -> None:
+        text = "\n".join(line[:LONGEST_LINE] for line in lines)
+        output = {"revision": revision, "pod": replica, "at": stamp(time.time()), "text": text}
+        with self._lock:
+            self._chapters[name].failed_output = output
+
+    def failed_output(self, name: str) -> Json | None:
+        with self._lock:
+            return self._chapters[name].failed_output
 
     def events(self, name: str) -> list[list[str]]:
         with self._lock:

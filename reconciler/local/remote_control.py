@@ -62,6 +62,7 @@ class RemoteControl:
             ("GET", f"{function}/replicas", self._replicas),
             ("GET", f"{function}/schedules", self._schedules),
             ("GET", f"{function}/log", self._log),
+            ("GET", f"{function}/output", self._output),
             ("GET", f"{function}/bundles/{{sha256:[0-9a-f]{{64}}}}", self._bundle),
         ):
             app.router.add_route(method, path, _on_a_thread(answer))
@@ -144,6 +145,9 @@ class RemoteControl:
         except ValueError:
             raise web.HTTPBadRequest(text="after, tail and since must be numbers.") from None
         return self._journal.log(name, after=after, tail=tail, since=since)
+
+    def _output(self, request: web.Request, _: Json) -> Json | None:
+        return self._journal.failed_output(self._named(request)["metadata"]["name"])
 
     def _bundle(self, request: web.Request, _: Json) -> bytes:
         kept = self._state.function(_key_of(self._named(request)))
