@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from gitsync import Snapshot
-from reconciler.api.function import Function
+from reconciler.api.function import Function, InvalidSpec, parse_function
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, Reason
 from reconciler.api.revision import Bundle, Revision
-from reconciler.api.status import parse_status
+from reconciler.api.status import NewerFormat, parse_status
 from reconciler.api.triggers import TriggerStatus
 from reconciler.engine import (
     Event,
@@ -117,6 +117,14 @@ class LocalPlatform(Platform):
         elif not roll:
             return
         deployment.deploy(plan)
+
+    def recall_routes(self) -> None:
+        """Give back the routes of the last run, before a Function that waits for one can ask."""
+        for key in map(_key_of, self._objects.listed()):
+            with suppress(InvalidSpec, NewerFormat):  # its pass reports that
+                stored = self.read(key) or {}
+                if (status := parse_status(stored)).url and status.history:
+                    self._hosts.claim(as_run(parse_function(stored), status.history[0]), self._url)
 
     def route(self, function: Function) -> Routing:
         routing = self._hosts.claim(function, self._url)

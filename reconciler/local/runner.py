@@ -95,6 +95,7 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
         )
         machine = Machine(Workshop(state, cache, console), routes, console)
         platform = LocalPlatform(objects, state, machine, queue, url, hosts=hosts)
+        platform.recall_routes()
         processes.callback(platform.close)
         stack.callback(platform.triggers.close)
         snapshots = listings = None
