@@ -16,6 +16,7 @@ from reconciler.api.reasons import READY
 from reconciler.api.status import parse_status
 from reconciler.engine import Key, WorkQueue
 from reconciler.engine.revisions import fingerprint
+from reconciler.engine.sets.member_specs import as_declared
 from reconciler.engine.timestamps import stamp
 from reconciler.local.files.catalog import Catalog, Identity
 from reconciler.local.files.overlay import Overlay
@@ -90,7 +91,7 @@ class Records:
                 if _set_of(manifest) == function_set.name and takes(key.name):
                     provenance = self._provenance(key, manifest, self.catalog)
                     if not self._retention.is_anothers(key, provenance):
-                        self._members[key] = manifest
+                        self._members[key] = as_declared(manifest)
             self.update(self.catalog, self.overrides)
 
     def put_member(self, key: Key, manifest: Json | None, *, is_provisional: bool) -> None:
