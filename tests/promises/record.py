@@ -103,20 +103,21 @@ def deploy_all(kube, repository, ssh):
 
 def install(kube, pod, root, controller_url, index):
     """Runs the pod's init container as a process, with its volumes as folders under `root`."""
+    namespace = pod["metadata"]["namespace"]
     (container,) = pod["spec"]["initContainers"]
     mounts = {each["name"]: root / each["mountPath"][1:] for each in container["volumeMounts"]}
     for folder in (*mounts.values(), root / "dev"):
         folder.mkdir(parents=True)
     bound = {"apiVersion": "v1", "kind": "Pod", "name": pod["metadata"]["name"]}
     request = {"spec": {"audiences": ["gitfn.dev/store"], "boundObjectRef": bound}}
-    path = kube.path(*SERVICE_ACCOUNT, NAMESPACE, "functions", "token")
+    path = kube.path(*SERVICE_ACCOUNT, namespace, "functions", "token")
     (mounts["store-token"] / "token").write_text(
         kube.request("POST", path, request)["status"]["token"]
     )
     (mounts["registry"] / "pip.conf").write_text(index.settings["pip.conf"])
     volumes = {each["name"]: each for each in pod["spec"]["volumes"]}
     (part,) = volumes["bundle"]["projected"]["sources"]
-    data = kube.get(*SECRET, part["secret"]["name"], NAMESPACE)["data"]["part"]
+    data = kube.get(*SECRET, part["secret"]["name"], namespace)["data"]["part"]
     subprocess.run(
         ["sh", "-c", "base64 -d >0000"], input=data.encode(), cwd=mounts["bundle"], check=True
     )
