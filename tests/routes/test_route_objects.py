@@ -35,7 +35,8 @@ class Installation:
     def install(self, **routes):
         routes = {"domain": "fn.test", "hosts": {HOST: [self.shop, self.other]}} | routes
         routes.setdefault("scheme", "" if "tls" in routes else "http")
-        objects = render(self.home, watchNamespaces=[self.shop, self.other], routes=routes)
+        values = {"watchNamespaces": [self.shop, self.other], "rollouts": {"probation": "0s"}}
+        objects = render(self.home, routes=routes, **values)
         if self._controller:
             self._controller.stop()
         for each in (each for kind in RBAC for each in objects[kind]):
