@@ -8,6 +8,7 @@ from tests.controller.app import App
 from tests.kube import FUNCTION, FUNCTION_SET, condition
 from tests.local.harness import git
 from tests.servers.node import by_compiling, exited
+from tests.servers.traefik import INGRESS
 from tests.waiting import eventually
 
 
@@ -91,6 +92,15 @@ class OnCluster(Shop):
         self.kube.delete(*FUNCTION_SET, "shop", self.namespace, **query)
         eventually(lambda: self.get() is None)
 
+    def restart(self):
+        self.controller.stop()
+        self.controller.start()
+
+    def route_answers(self, host, variable):
+        (rule,) = (each["spec"]["rules"][0] for each in self.kube.list(*INGRESS, self.namespace))
+        name = rule["http"]["paths"][0]["backend"]["service"]["name"]
+        return rule["host"] == host and self.answers(name, variable)
+
     def app(self, name):
         return App(self.kube, self.namespace, name, self.repository)
 
@@ -112,9 +122,9 @@ class OnLaptop(Shop):
         super().__init__(repository)
         self.laptop = laptop
 
-    def create(self, options=(), **spec):
-        self._manifest = function_set(self.repository, **spec)
-        self.run = self.laptop.run(self._manifest, options=options)
+    def create(self, *others, options=(), **spec):
+        self._manifest, self._others = function_set(self.repository, **spec), others
+        self.run = self.laptop.run(self._manifest, *others, options=options)
 
     def get(self):
         reply = self.run.control("/functionsets/shop")
@@ -123,8 +133,15 @@ class OnLaptop(Shop):
     def edit(self, **spec):
         generation = self.get()["metadata"]["generation"]
         self._manifest["spec"] |= spec
-        self.laptop.write(self._manifest)
+        self.laptop.write(self._manifest, *self._others)
         eventually(lambda: self.get()["metadata"]["generation"] > generation)
+
+    def restart(self):
+        self.run.stop()
+        self.run = self.laptop.run()
+
+    def route_answers(self, host, variable):
+        return self.run.call("/", headers={"Host": host}).text == variable
 
     def delete(self):
         self.laptop.manifest.write_text("# nothing\n")

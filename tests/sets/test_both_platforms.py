@@ -10,6 +10,7 @@ from tests.sets.shop import OnCluster, OnLaptop, by_variables, folder, manifest
 from tests.waiting import eventually
 
 ORDERS, PRICES = "functions/orders", "functions/prices"
+HOST = "api.example.com"
 
 
 @pytest.fixture(params=["cluster", "laptop"])
@@ -19,8 +20,9 @@ def shop(request, repository, tmp_path, monkeypatch):
     with contextlib.ExitStack() as stack:
         if request.param == "cluster":
             need("node").outcome = by_variables
-            need("new_controller")().start()
             shop = OnCluster(repository, need("kube"), need("namespace"))
+            routes = {"hosts": {HOST: [shop.namespace]}, "scheme": "http"}
+            shop.controller = need("new_controller")(routes=routes).start()
         else:
             laptop = Laptop(tmp_path / "laptop", runtime_libraries())
             monkeypatch.setenv("XDG_STATE_HOME", laptop.env["XDG_STATE_HOME"])
@@ -69,6 +71,29 @@ def test_commits_move_and_remove_functions_and_mistakes_delete_none(shop, git_se
     shop.delete()
     assert "gitfn.dev/set" not in shop.function("prices")["metadata"].get("labels", {})
     shop.serves("prices", "ONE")
+
+
+def test_a_rename_that_does_not_load_takes_nothing_down(shop):
+    routes = [{"host": HOST}]
+    shop.edit(allowed={"hosts": [HOST]}, overrides=[{"name": "ordres", "spec": {"replicas": 2}}])
+    routed = shop.push(folder("orders", routes=routes))
+    assert "'ordres' matches no Function; did you mean 'orders'?" in shop.says(
+        "True", "Serving", routed
+    )
+
+    broken = shop.push(folder("cart", at=ORDERS, needs="OTHER", routes=routes))
+
+    assert "Not pruned yet: orders" in shop.says("False", "FunctionsNotReady", broken)
+    shop.restart()
+    shop.says("False", "FunctionsNotReady", shop.push({"README.md": "Hello"}))
+    waiting = next(row for row in shop.status["functions"] if row["name"] == "orders")
+    assert "pruned once cart, which takes over its route, runs" in waiting["message"]
+    shop.serves("orders", "ONE")
+    assert shop.route_answers(HOST, "ONE")
+
+    shop.settles(shop.push(folder("cart", "TWO", at=ORDERS, routes=routes)))
+    assert shop.function("orders") is None
+    eventually(lambda: shop.route_answers(HOST, "TWO"))
 
 
 def test_code_and_variables_go_forward_and_back_together(shop):
