@@ -21,14 +21,6 @@ def _check_headers(headers: dict[str, str]) -> dict[str, str]:
     return headers
 
 
-def _check_data(data: JsonValue) -> JsonValue:
-    try:
-        json.dumps(data, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise ValueError("holds half of a surrogate pair; write the whole character") from None
-    return data
-
-
 class SmokeTest(Closed):
     path: Annotated[str, Field(max_length=2048), matching("/.*", "must start with /")] = "/"
     """With its query, if any. Defaults to /."""
@@ -37,11 +29,9 @@ class SmokeTest(Closed):
         | None
     ) = None
     """Defaults to GET, or to POST with data."""
-    data: Annotated[
-        JsonValue,
-        AfterValidator(_check_data),
-        WithJsonSchema({"x-kubernetes-preserve-unknown-fields": True}),
-    ] = Field(default=None, repr=False)
+    data: Annotated[JsonValue, WithJsonSchema({"x-kubernetes-preserve-unknown-fields": True})] = (
+        Field(default=None, repr=False)
+    )
     """The body. Text is sent as it is, and anything else as JSON."""
     headers: Annotated[StringMap, AfterValidator(_check_headers)] | None = Field(None, repr=False)
     """The request's headers. Like all of the spec, they are no place for a secret."""

@@ -17,6 +17,7 @@ FieldPath = tuple[str | int, ...]
 _M = TypeVar("_M", bound=Model)
 
 _MOST_PROBLEMS = 10
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _CAUSES = {
     "missing": "is required",
     "string_type": "must be text; put it in quotes",
@@ -44,6 +45,8 @@ class InvalidSpec(ValueError):
 def validate(model: type[_M], obj: Json) -> _M:
     """Reads an object, less its status, by its wire names only."""
     fields = {key: value for key, value in obj.items() if key != "status"}
+    if path := _half_a_character(fields):
+        raise InvalidSpec(f"{dotted(path)}: {_CAUSES['string_unicode']}")
     try:
         return model.model_validate(fields, by_alias=True, by_name=False)
     except ValidationError as error:
@@ -53,6 +56,18 @@ def validate(model: type[_M], obj: Json) -> _M:
 def dotted(path: Sequence[str | int]) -> str:
     steps = (f"[{step}]" if isinstance(step, int) else f".{_field_name(step)}" for step in path)
     return "".join(steps).removeprefix(".")
+
+
+def _half_a_character(value: object, path: FieldPath = ()) -> FieldPath | None:
+    """Where text holds half of a surrogate pair, which JSON can spell and nothing can send."""
+    if isinstance(value, str):
+        return path if not value.isascii() and _SURROGATE.search(value) else None
+    if not isinstance(value, dict | list):
+        return None
+    for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if found := _half_a_character(step, path) or _half_a_character(inner, (*path, step)):
+            return found
+    return None
 
 
 def _field_name(key: str) -> str:

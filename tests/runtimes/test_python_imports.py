@@ -62,6 +62,15 @@ LAYOUTS = {
         },
         "my handler",
     ),
+    "by a computed name": (
+        "handler",
+        SIBLINGS
+        | {
+            "handler.py": "import importlib\nfrom . import prices"
+            + returning("str(importlib.import_module('.tax', __package__).RATE)")
+        },
+        "7",
+    ),
     "circular": (
         "handler",
         {
@@ -95,6 +104,15 @@ LAYOUTS = {
             "src/tax.py": "RATE = object()",
         },
         "True",
+    ),
+    "a value named like the module that it comes from": (
+        "shop.web",
+        {
+            "src/shop/__init__.py": "from .app import app",
+            "src/shop/app.py": "app = 'the value'",
+            "src/shop/web.py": "import src.shop.app\nfrom . import app" + returning("app"),
+        },
+        "the value",
     ),
     "src a package": (
         "src/web",

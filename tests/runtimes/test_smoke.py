@@ -1,12 +1,13 @@
 """Smoke tests, against the real servers."""
 
 import pytest
-from pydantic import ValidationError
 
-from reconciler.api.rollout_policy import SmokeTest
+from reconciler.api.function import InvalidSpec, parse_function
 from reconciler.runtimes.smoke import first_failure
+from tests.local.harness import function, inline, saying
 from tests.runtimes.harness import PATIENCE
 
+HALF = "\ud83c"
 TEXT = 'thé "🍵" a/b\n'
 
 
@@ -28,22 +29,22 @@ def test_text_is_found_in_the_charset_that_the_reply_names(start, charset):
 
 
 @pytest.mark.parametrize(
-    "fields",
+    ("spec", "field"),
     [
-        {"data": "\ud83c"},
-        {"data": {"a": ["\ud83c"]}},
-        {"path": "/\ud83c"},
-        {"headers": {"A": "\ud83c"}},
-        {"contains": "\ud83c"},
+        ({"rollout": {"smokeTests": [{"data": HALF}]}}, "spec.rollout.smokeTests[0].data"),
+        ({"rollout": {"smokeTests": [{"data": {HALF: 1}}]}}, "spec.rollout.smokeTests[0].data"),
+        ({"env": [{"name": "A", "value": HALF}]}, "spec.env[0].value"),
     ],
-    ids=range(5),
+    ids=["text", "key", "variable"],
 )
-def test_half_a_surrogate_pair_is_refused(fields):
-    with pytest.raises(ValidationError, match=next(iter(fields))):
-        SmokeTest.model_validate(fields)
+def test_half_a_surrogate_pair_is_refused_in_any_field(spec, field):
+    with pytest.raises(InvalidSpec) as refusal:
+        parse_function(function("orders", inline(saying("one")), **spec))
+
+    assert str(refusal.value) == f"{field}: must be valid Unicode text"
 
 
 def test_a_test_that_cannot_be_sent_still_has_a_verdict(shared):
-    failure = first_failure(shared("python").port, PATIENCE, [{"path": "/", "data": "\ud83c"}])
+    failure = first_failure(shared("python").port, PATIENCE, [{"path": "/", "data": HALF}])
 
     assert "POST / cannot be sent" in failure

@@ -40,6 +40,19 @@ def test_a_users_value_counts_on_both_platforms_or_gets_a_warning(runtime, name,
     assert any(name in warning for warning in warnings) is is_ignored
 
 
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_only_a_revision_from_before_the_rule_may_swap_its_framework(is_stored):
+    function, revision = function_of(runtime="python312"), revision_with({"code": ""})
+    if is_stored:
+        revision = revision.model_copy(update={"defaults_version": None})
+
+    listed = pod_variables(function, revision, built_in(function, "python312", {}), FunctionPods())
+    locally = plan_of(function, revision, lambda *_: None, {}).variables
+
+    for names in ([variable["name"] for variable in listed], locally):
+        assert ("FUNC_SWAP_FRAMEWORK" in names) is is_stored
+
+
 def test_env_from_ranks_below_env_and_later_sources_win():
     secrets = {"first": {"A": b"1", "B": b"1", "FUNC_NAME": b"1"}, "second": {"A": b"2"}}
     sources = [

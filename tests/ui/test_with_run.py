@@ -32,6 +32,15 @@ def address_of(run):
     return run.prints(r"Dashboard at (\S+)")[1]
 
 
+def test_the_text_of_a_load_error_is_shown_though_status_lacks_it(page, laptop):
+    run = laptop.run(function("orders", inline({"handler.py": "raise KeyError('pri' + 'ce')"})))
+    page.goto(address_of(run))
+
+    follow(page, "orders")
+
+    expect(region(page, "Problem").get_by_label("Last output")).to_contain_text("KeyError: 'price'")
+
+
 def test_a_failed_commit_is_found_understood_and_put_right(page, laptop, git_server):
     repository = git_server.create("shop")
     first = repository.commit(saying("one"), "Say one")

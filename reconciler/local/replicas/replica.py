@@ -118,6 +118,9 @@ class Replica:
                 except Problem as problem:
                     self.last_death = Death(time.time() - began, problem)
                     self._deaths += 1
+                    self._machine.console.journal.keep_failed_output(
+                        self.plan.key.name, self.plan.revision.id, self._name, [*server.last_lines]
+                    )
                     raise
         self.port = None
 

@@ -17,7 +17,7 @@ if __name__ in ("__main__", "__mp_main__"):
 
     kyma_paths.hide_link()
 
-    from gitfn_runtime import main  # type: ignore[import-not-found]
+    from gitfn_runtime import main
 
     gc.freeze()
     gc.enable()

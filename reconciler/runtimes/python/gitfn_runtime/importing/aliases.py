@@ -27,6 +27,10 @@ class Aliases:
         alias, real = stand_in.__name__, stand_in.__spec__.loader_state
         del sys.modules[alias]  # a circular import must get the real module, not the stand-in
         sys.modules[alias] = importlib.import_module(real)
+        # Importing one of these anew would bind it in its package, over any name set since.
+        for name, module in sys.modules.copy().items():
+            if name.startswith(f"{real}."):
+                sys.modules.setdefault(alias + name.removeprefix(real), module)
 
 
 def cloudevents_1(name: str) -> str | None:

@@ -90,16 +90,21 @@ def _let_relative_imports_reach(source: Path) -> None:
         fromlist: Any = (),
         level: int = 0,
     ) -> ModuleType:
-        if level and globals:
-            package, file = globals.get("__package__"), globals.get("__file__") or ""
-            if level > (package.count(".") + 1 if package else 0) and _is_own(file, source):
-                folders = Path(file).parent.relative_to(source).parts
-                return plain(
-                    name, {"__package__": ".".join([_PACKAGE, *folders])}, None, fromlist, level
-                )
+        if level and globals and (package := _package_within(source, globals, level)):
+            if not globals.get("__package__"):
+                globals["__package__"] = package  # for `import_module(".prices", __package__)`
+            return plain(name, {"__package__": package}, None, fromlist, level)
         return plain(name, globals, locals, fromlist, level)
 
     builtins.__import__ = importing
+
+
+def _package_within(source: Path, module: dict[str, Any], level: int) -> str | None:
+    """The module's package as seen from the source, if its own name is too short for `level`."""
+    package, file = module.get("__package__") or _PACKAGE, module.get("__file__") or ""
+    if (package != _PACKAGE and level <= package.count(".") + 1) or not _is_own(file, source):
+        return None
+    return ".".join([_PACKAGE, *Path(file).parent.relative_to(source).parts])
 
 
 def _is_own(file: str, source: Path) -> bool:
