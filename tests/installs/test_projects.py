@@ -121,8 +121,9 @@ def test_a_project_installs_as_it_is(serve, developer, index, name):
 def test_a_lock_that_lags_is_refused(serve, developer, name):
     project = PROJECTS[name]
 
-    message = serve(developer.files_of(name), project.language).outcome()
+    served = serve(developer.files_of(name), project.language)
 
+    message = served.run.condition(served.name, "Stalled", "True", "DependenciesRefused")
     assert re.search(project.refusal, message), message
 
 

@@ -60,6 +60,8 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
     if not (survey.has_work or survey.has_build):
         return Survey(wants=survey.wants)
     choose_manager(view, root, packages.manifest(root), survey, is_workspace=is_workspace)
+    if b"\0" in (view.read(manifest) or b""):  # UTF-16, which no package manager reads
+        survey.refuses(f"{manifest} is not UTF-8; save the file as UTF-8")
     is_npm = (survey.installer or "").startswith("npm")
     survey.inputs.update(join(root, name) for name in _NPM_FILES + (() if is_npm else _OTHER_FILES))
     for name in (*_NPM_FILES, *_OTHER_FILES, *_ROOT_FOLDERS):

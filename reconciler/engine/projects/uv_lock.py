@@ -62,6 +62,7 @@ class _Lock:
                 canonicalize_name(key): tables_in(source)
                 for each in (root, project)
                 for key, source in table_at(each, "tool", "uv", "sources").items()
+                if not at(root, "tool", "uv", "no-sources")
             }
             for needed, wanted in _requirements(project, "project", "dependencies"):
                 entries = _named(needed, recorded)
@@ -104,7 +105,8 @@ def _has_extras(entries: list[Table], wanted: Requirement) -> bool:
 
 def _has_origin(entries: list[Table], wanted: Requirement, sources: list[Table]) -> bool:
     """Whether the git reference or the file that is asked for is the one that was locked."""
-    asked = [each.get(key) for each in sources for key in ("rev", "tag", "branch", "url")]
+    plain = [each for each in sources if each.keys().isdisjoint(("extra", "group", "marker"))]
+    asked = [each.get(key) for each in plain for key in ("rev", "tag", "branch", "url")]
     if not sources and (wanted.url or "").startswith(("git+", "http")):
         asked.append(wanted.url)
     locked = [_last_word(str(each.get("git") or each.get("url"))) for each in entries]

@@ -82,6 +82,8 @@ class Installer:
             cause = message.read_text(errors="replace").strip() if message.exists() else ""
             for line in list(last_lines)[: -len(cause.splitlines()) or None]:
                 self.on_line(line)
+            if code == install.REFUSED:
+                raise Problem(Reason.DEPENDENCIES_REFUSED, cause)
             raise install_failed(cause or f"{title} {describe_exit(code)}")
 
     def run_one(self, title: str, *command: str | Path, folder: Path) -> None:

@@ -4,6 +4,8 @@ from importlib.resources import files
 
 SHELL = ("output.sh", "run.sh")
 """Together they define `run_steps`."""
+REFUSED = 65
+"""Their exit code when a tool refuses the project, as for a lock that lags."""
 STEPS = {"python": "python_steps.py", "nodejs": "nodejs-steps.cjs"}
 RUN_TEXT = {"python": ("-I", "-c"), "nodejs": ("-e",)}
 """What makes each interpreter run its next argument."""

@@ -5,6 +5,8 @@
 #   INSTALL_VERSIONS  a file with the versions to repeat; if there is none, the steps write it
 #   INSTALL_MESSAGE   where to say why this failed
 #   TMPDIR            an empty folder that the handler never sees
+#
+# The exit code is 65 if the project is to blame, and 1 if the cause may pass.
 
 run_steps() {
   # git looks for these at home only.
@@ -20,7 +22,16 @@ run_steps() {
   sed -n '/^==> /h; /^==> /!H; ${x;p;}' "$log" >"$log.step"
   title=$(sed -n 's/^==> //p' "$log.step")
   if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
-  fail 1 "${title:-the install} failed: $($cause | head -c 1500)$(remedy)"
+  if is_refused; then code=65; else code=1; fi
+  fail $code "${title:-the install} failed: $($cause | head -c 1500)$(remedy)"
+}
+
+# The tool has found the project at fault, so trying again would not help.
+is_refused() {
+  lags='ERR_PNPM_(OUTDATED_LOCKFILE|BROKEN_LOCKFILE|LOCKFILE_CONFIG_MISMATCH)'
+  lags="$lags|since poetry.lock was last generated|^it is out of date, and lacks"
+  excludes='ERR_PNPM_UNSUPPORTED_ENGINE|The engine ".*" is incompatible|^pyproject.toml asks for Python'
+  grep -qE "$lags|$excludes" "$log.step"
 }
 
 has_failed_in_script() {

@@ -75,7 +75,14 @@ spec:
         sed -n '/^==> /h; /^==> /!H; $${x;p;}' "$$log" >"$$log.step"
         title=$$(sed -n 's/^==> //p' "$$log.step")
         if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
-        fail 1 "$${title:-the install} failed: $$($$cause | head -c 1500)$$(remedy)"
+        if is_refused; then code=65; else code=1; fi
+        fail $$code "$${title:-the install} failed: $$($$cause | head -c 1500)$$(remedy)"
+      }
+      is_refused() {
+        lags='ERR_PNPM_(OUTDATED_LOCKFILE|BROKEN_LOCKFILE|LOCKFILE_CONFIG_MISMATCH)'
+        lags="$$lags|since poetry.lock was last generated|^it is out of date, and lacks"
+        excludes='ERR_PNPM_UNSUPPORTED_ENGINE|The engine ".*" is incompatible|^pyproject.toml asks for Python'
+        grep -qE "$$lags|$$excludes" "$$log.step"
       }
       has_failed_in_script() {
         grep -qE '^==> .* run build$$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$$log.step"
