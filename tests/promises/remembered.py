@@ -2,9 +2,12 @@
 
 import json
 
+# `gitfn run` shows no manifest, which a revision's digest covers. Nothing reads `isFallback` now.
+_LEFT_OUT = ("manifest", "isFallback")
+
 
 def remembered(status):
-    status = json.loads(json.dumps(status), object_hook=_as_shown)
+    status = json.loads(json.dumps(status), object_hook=_compared)
     rollout = status["rollout"]
     failed, candidate = rollout.get("failed"), rollout.get("candidate")
     return {
@@ -16,6 +19,5 @@ def remembered(status):
     }
 
 
-def _as_shown(fields):
-    """`gitfn run` shows no revision's manifest. The revision's digest covers it."""
-    return {name: value for name, value in fields.items() if name != "manifest"}
+def _compared(fields):
+    return {name: value for name, value in fields.items() if name not in _LEFT_OUT}
