@@ -44,7 +44,8 @@ def test_each_commit_gets_its_statuses_once(laptop, git_server, repository):
     wish = {"provider": "gitea", "secretName": "status", "targetUrl": link}
     reporting = git(repository, commitStatus=wish)
     good = repository.commit(saying("one"))
-    run = laptop.run(function("hello", reporting), secret("status", {"token": "CANARY"}))
+    hello = function("hello", reporting, rollout={"probation": "0s"})
+    run = laptop.run(hello, secret("status", {"token": "CANARY"}))
     wait_for_report(run, good, "success")
     broken = repository.commit({"handler.py": "import missing\n"})
     wait_for_report(run, broken, "failure")
