@@ -283,7 +283,11 @@ class Project {
 
   checkPnpmLock() {
     for (const each of this.packages) each.edit((json) => delete json.packageManager);
-    const command = ['pnpm', 'install', '--frozen-lockfile', '--lockfile-only', '--ignore-scripts'];
+    // Older releases check nothing under --lockfile-only.
+    const dry = /^pnpm@[0-8]\./.test(job.installer)
+      ? ['--prod', '--config.enable-modules-dir=false']
+      : ['--lockfile-only'];
+    const command = ['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', ...dry];
     command.push(`--store-dir=${scratch('pnpm')}`, '--reporter=append-only');
     must(run(`checking ${path.relative('', this.lock)}`, command, this.root.folder));
   }

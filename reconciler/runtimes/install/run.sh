@@ -53,7 +53,7 @@ tool_errors() {
   case $errors in
     # pip crashed, and the cause ends its traceback.
     *Exception:) sed '/^ *$/d' "$log.step" | tail -n 1 ;;
-    '') sed -E "/$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$)/d" "$log.step" | tail -n 12 ;;
+    '') sed -E "/$prefix|^(==> |Using CPython |Note that in CI |npm (error|warn|notice)| +at .*node_modules| *$)/d" "$log.step" | tail -n 12 ;;
     *) echo "$errors" ;;
   esac
 }

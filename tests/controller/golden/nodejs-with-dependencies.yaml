@@ -98,7 +98,7 @@ spec:
         errors=$$(sed -nE "s/$$prefix//p" "$$log.step" | sed -E "\\#$$noise#d" | head -n 8)
         case $$errors in
           *Exception:) sed '/^ *$$/d' "$$log.step" | tail -n 1 ;;
-          '') sed -E "/$$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
+          '') sed -E "/$$prefix|^(==> |Using CPython |Note that in CI |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
           *) echo "$$errors" ;;
         esac
       }
@@ -486,7 +486,10 @@ spec:
         }
         checkPnpmLock() {
           for (const each of this.packages) each.edit((json) => delete json.packageManager);
-          const command = ['pnpm', 'install', '--frozen-lockfile', '--lockfile-only', '--ignore-scripts'];
+          const dry = /^pnpm@[0-8]\./.test(job.installer)
+            ? ['--prod', '--config.enable-modules-dir=false']
+            : ['--lockfile-only'];
+          const command = ['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', ...dry];
           command.push(`--store-dir=$${scratch('pnpm')}`, '--reporter=append-only');
           must(run(`checking $${path.relative('', this.lock)}`, command, this.root.folder));
         }

@@ -98,7 +98,7 @@ spec:
         errors=$$(sed -nE "s/$$prefix//p" "$$log.step" | sed -E "\\#$$noise#d" | head -n 8)
         case $$errors in
           *Exception:) sed '/^ *$$/d' "$$log.step" | tail -n 1 ;;
-          '') sed -E "/$$prefix|^(==> |Using CPython |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
+          '') sed -E "/$$prefix|^(==> |Using CPython |Note that in CI |npm (error|warn|notice)| +at .*node_modules| *$$)/d" "$$log.step" | tail -n 12 ;;
           *) echo "$$errors" ;;
         esac
       }
