@@ -58,7 +58,7 @@ class _Lock:
                 yield from [name] * (project is projects[0])
                 continue
             recorded = tables_in(at(self._packages[name][0], "metadata", "requires-dist"))
-            sources = {
+            sources: dict[str, list[Table]] = {
                 canonicalize_name(key): tables_in(source)
                 for each in (root, project)
                 for key, source in table_at(each, "tool", "uv", "sources").items()
