@@ -97,6 +97,8 @@ def why_it_ended(container: str, ended: Json, memory_limit: str | None) -> Probl
         return Problem(
             Reason.BUILD_FAILED, said or f"exit code {code}", transient=code != SOURCE_AT_FAULT
         )
+    if container == "install" and code == SOURCE_AT_FAULT:
+        return Problem(Reason.DEPENDENCIES_REFUSED, said or f"exit code {code}")
     if container == "install":
         return _passing(Reason.INSTALL_FAILED, said or f"the install ended with exit code {code}")
     return _passing(
