@@ -29,7 +29,8 @@ def test_a_push_goes_live_and_its_commit_shows_how_it_went(gitea, release, deplo
             interval="1h",
             auth={"type": "key", "secretName": "deploy-key"},
             commitStatus={"provider": "gitea", "secretName": "status-token", "address": gitea.url},
-        )
+        ),
+        rollout={"probation": "1s"},
     )
     function.wait_until_serving("one", first)
     repository.add_webhook(f"{release.url}/hooks/{namespace}/hook", HOOK_TOKEN)
