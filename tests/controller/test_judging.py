@@ -122,6 +122,7 @@ def ended(name, code, reason="Error"):
         ("Failed", [ended("function", 1), ended("smoke-tests", 65)], "CrashLooping", True),
         ("Running", [ended("smoke-tests", 137, "OOMKilled")], "OutOfMemory", False),
         ("Failed", [ended("install", 1)], "InstallFailed", False),
+        ("Failed", [ended("install", 65)], "DependenciesRefused", True),
         ("Failed", [], "ContainerFailed", False),
         ("Pending", [], "RolloutTimedOut", False),
     ],
