@@ -178,6 +178,12 @@ def test_a_stored_revision_whose_lock_lags_still_installs(
     assert said.strip() == answer
 
 
+def test_a_git_dependency_that_cannot_be_fetched_names_its_cause(serve, private_git):
+    files = {"fn/requirements.txt": f"money @ git+{private_git.create('library').url}"}
+
+    assert re.search("(?s)could not read Username.*a .netrc", serve(files, "python").outcome())
+
+
 def test_a_crash_of_pip_names_its_cause(tmp_path, index):
     files = {"fn/requirements.txt": "demo # thé".encode("cp1252")}
     job = {"file": "fn/requirements.txt", "folder": "fn", "installer": "pip"}
@@ -335,7 +341,7 @@ def test_what_a_failed_script_printed_stays_in_the_log(serve, files):
     language, password = "nodejs" if "fn/package.json" in files else "python", secrets.token_hex()
     served = serve(files | LEAK, language, env=[{"name": "PASSWORD", "value": password}])
 
-    assert "a script failed, and its output is in the log" in served.outcome()
+    assert "a command failed, and its output is in the log" in served.outcome()
     assert password not in str(served.run.status(served.name))
     served.run.prints(f"cannot sign in with {password}")
 

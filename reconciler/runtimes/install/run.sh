@@ -39,11 +39,12 @@ has_failed_in_script() {
 }
 
 # A script gets the Function's secrets, and status is widely read. So of what it printed, only lines
-# that speak of the source or of a missing program go there.
+# that speak of the source, a missing program or a git dependency go there.
 script_errors() {
   safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$|Failed (to build|building wheel for) '
+  safe="$safe|fatal: (could not read|Authentication failed|repository|unable to access)"
   grep -E "$safe" "$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
-  printf %s "a script failed, and its output is in the log"
+  printf %s "a command failed, and its output is in the log"
 }
 
 tool_errors() {

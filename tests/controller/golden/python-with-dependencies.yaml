@@ -89,8 +89,9 @@ spec:
       }
       script_errors() {
         safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$$|Failed (to build|building wheel for) '
+        safe="$$safe|fatal: (could not read|Authentication failed|repository|unable to access)"
         grep -E "$$safe" "$$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
-        printf %s "a script failed, and its output is in the log"
+        printf %s "a command failed, and its output is in the log"
       }
       tool_errors() {
         prefix='^ *(ERROR:|npm error|npm ERR!) +'
