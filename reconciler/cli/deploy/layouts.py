@@ -13,7 +13,7 @@ from reconciler.cli.deploy.handlers import find_handler
 from reconciler.client.client_error import ClientError
 from reconciler.engine import Layout, layout_of
 from reconciler.engine.dependencies import read_installs
-from reconciler.engine.install_notes import allows
+from reconciler.engine.projects.interpreters import allows
 
 _BY_EXTENSION = {
     extension: language.usual_runtime
