@@ -5,7 +5,6 @@ from reconciler.api.handler_variables import ignored_variables
 from reconciler.api.languages import Language
 from reconciler.api.revision import Revision
 from reconciler.engine.layer_key import install_of
-from reconciler.engine.projects.interpreters import allows as allows  # noqa: PLC0414
 from reconciler.engine.projects.interpreters import exclusion
 
 
