@@ -11,6 +11,7 @@ from aiohttp import web
 from yarl import URL
 
 from reconciler.local.gateway_hosts import GatewayHosts
+from reconciler.local.gateway_key import THROUGH_THE_GATEWAY
 from reconciler.local.nap import Nap
 from reconciler.proxy.holding import HoldLimits, WaitingRoom, answer_for_sleeper
 from reconciler.proxy.upstreams import Upstreams
@@ -93,7 +94,7 @@ def gateway_app(
                     return await upstreams.forward(
                         request,
                         _address(port, rest, request.rel_url.raw_query_string),
-                        added,
+                        added | THROUGH_THE_GATEWAY,
                         # A WebSocket has no end to wait for: the runtime closes it when it drains.
                         on_upgrade=borrowed.close,
                     )

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import hashlib
 import http.client
+from unittest import mock
 
 import pytest
 
@@ -79,6 +80,7 @@ def test_headers_pass_except_those_of_the_connection(run):
         "Accept-Encoding": "identity",
         "Authorization": "Bearer t",
         "X-Forwarded-Prefix": "/echo",
+        "Gitfn-Gateway": mock.ANY,
     }
 
 
