@@ -49,6 +49,8 @@ GITFN_GIT:
   max_object_size: {{ $limits.objectSize }}B
   max_objects: {{ int $limits.objects }}
 {{- with .Values.routes }}
+{{- /* Helm drops a key that has no value, as in `hosts:`, and that means empty. */}}
+{{- $tls := .tls | default dict }}
 {{- if and .gateway (or .ingressClassName .tls) }}
 {{- fail "routes.gateway excludes routes.ingressClassName and routes.tls: give the Gateway's listener the certificate, and set routes.scheme to https" }}
 {{- end }}
@@ -57,9 +59,9 @@ GITFN_GIT:
 {{- fail (printf "routes would carry calls and logins unencrypted: %s. To accept plain HTTP, set routes.scheme to http" $remedy) }}
 {{- end }}
 GITFN_ROUTES:
-  domain: {{ toJson .domain }}
-  hosts: {{ toJson .hosts }}
-  ingress_class_name: {{ toJson .ingressClassName }}
+  domain: {{ .domain | default "" | toJson }}
+  hosts: {{ .hosts | default dict | toJson }}
+  ingress_class_name: {{ .ingressClassName | default "" | toJson }}
   {{- with .gateway }}
   gateway:
     name: {{ toJson .name }}
@@ -67,11 +69,11 @@ GITFN_ROUTES:
     section_name: {{ .sectionName | default "" | toJson }}
   {{- end }}
   tls:
-    cluster_issuer: {{ .tls.clusterIssuer | default "" | toJson }}
-    issuer: {{ .tls.issuer | default "" | toJson }}
-    secret_name: {{ .tls.secretName | default "" | toJson }}
-  profiles: {{ toJson .profiles }}
-  filters: {{ toJson .filters }}
+    cluster_issuer: {{ $tls.clusterIssuer | default "" | toJson }}
+    issuer: {{ $tls.issuer | default "" | toJson }}
+    secret_name: {{ $tls.secretName | default "" | toJson }}
+  profiles: {{ .profiles | default dict | toJson }}
+  filters: {{ .filters | default dict | toJson }}
   scheme: {{ .scheme | default nil | toJson }}
   port: {{ toJson .port }}
 {{- end }}
@@ -93,7 +95,7 @@ GITFN_STORE:
   {{- end }}
 GITFN_CONSUMERS:
   image: {{ quote .Values.images.controller }}
-  resources: {{ .Values.consumers.resources | default dict | toJson }}
+  resources: {{ (.Values.consumers).resources | default dict | toJson }}
 GITFN_FUNCTION_PODS:
   profile: {{ $pods.profile | default nil | toJson }}
   resources: {{ $pods.resources | default dict | toJson }}

@@ -1,6 +1,6 @@
 {{- $isKnown := .Capabilities.APIVersions.Has "gitfn.dev/v1alpha1/Environment" }}
 {{- range $name, $spec := .Files.Get "environments.yaml" | fromYaml }}
-{{- if get $.Values.environments $name }}
+{{- if get ($.Values.environments | default dict) $name }}
 {{- $image := printf "localhost/gitfn-%%s:%s" $.Chart.AppVersion }}
 {{- $_ := set $spec "image" (get $.Values.images $name | default (printf $image $name)) }}
 {{- with $spec.builder }}

@@ -10,7 +10,7 @@ metadata:
   {{- include "gitfn.metadata" $ | nindent 2 }}
   annotations:
     {{- /* For `gitfn webhook create`, which cannot see TLS that ends elsewhere. */}}
-    {{- merge (dict "gitfn.dev/scheme" (.scheme | default "https")) .annotations | toYaml | nindent 4 }}
+    {{- merge (dict "gitfn.dev/scheme" (.scheme | default "https")) (.annotations | default dict) | toYaml | nindent 4 }}
 spec:
   {{- with .className }}
   ingressClassName: {{ quote . }}

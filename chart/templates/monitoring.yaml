@@ -81,7 +81,7 @@ spec:
               Functions keep serving, but take no commits, and gitfn's other alerts are silent.
               Run `kubectl get pods -n {{ .Release.Namespace }}`.
 {{- end }}
-{{- if .Values.grafanaDashboard.enabled }}
+{{- if (.Values.grafanaDashboard).enabled }}
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -10,6 +10,7 @@ import yaml
 from reconciler.api.languages import BUILT_IN
 from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.render.pod_runtime import built_in_image
+from reconciler.cluster.route_settings import RouteSettings
 from tests.chart.helm import CHART, ROOT, HelmError, controller_environment, controller_pod, render
 
 KNOWN_HOSTS = '# "quoted": yes\n[git.example.com]:2222 ssh-ed25519 AAAA+/= $(HOME) $$\n'
@@ -119,6 +120,16 @@ def test_a_null_error_limit_means_the_default():
     environment = controller_environment(render(rollouts={"maxErrorPercent": None}))
 
     assert settings_from(environment)["max_error_percent"] == 50
+
+
+def test_a_key_with_no_value_means_empty():
+    routes = dict.fromkeys(["domain", "hosts", "ingressClassName", "tls", "profiles", "filters"])
+    ingress = {"enabled": True, "host": "a.example.com", "scheme": "https", "annotations": None}
+    sections = dict.fromkeys(["environments", "consumers", "grafanaDashboard"])
+
+    environment = controller_environment(render(routes=routes, ingress=ingress, **sections))
+
+    assert settings_from(environment)["routes"] == RouteSettings().model_dump()
 
 
 def test_the_proxy_serves_the_controller_and_the_installers():
