@@ -1,11 +1,14 @@
 """Sleep opens a Function to nobody whom its NetworkPolicies shut out."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reconciler.cluster.render import activator_access as access
-from reconciler.cluster.render.network_policies import Pod
+from reconciler.cluster.render.network_policies import ANYONE, Pod
+from reconciler.cluster.workloads.activator_policy import ActivatorPolicy
 from tests.chart.helm import controller_pod, named, render
 from tests.chart.traffic import may_enter
 from tests.sleep.callers import witness
@@ -143,6 +146,32 @@ def test_an_upgrade_keeps_a_rule_for_all_ports_until_the_controller_replaces_it(
     assert rules() == [calls]
     kube.apply(policy(namespace, metrics, name="gitfn-activator"))
     assert rules() is None
+
+
+def test_one_write_restores_the_rules_of_all_sleepers():
+    """Helm 3 removes them in the first upgrade whose chart no longer has a rule for all ports."""
+    listeners, written = [], []
+
+    def store(ports_policy):
+        listeners[0](None, ports_policy)
+
+    kube = SimpleNamespace(replace=lambda _, it: written.append(it) or it)
+    watches = SimpleNamespace(
+        own_namespace=HOME,
+        listen=lambda _, listener: listeners.append(listener),
+        network_policies=SimpleNamespace(wrote=store),
+    )
+    keeper = ActivatorPolicy(kube, watches, SimpleNamespace(is_taken=bool), lambda _: None)
+    template = {"metadata": {"labels": ORDERS.labels}}
+    deployment = {"metadata": {"namespace": "shop"}, "spec": {"template": template}}
+    whole = access.with_callers(PORTS_POLICY, dict.fromkeys(range(PORT, PORT + 3), ANYONE))
+
+    for found in (whole, PORTS_POLICY):
+        store(found)
+        for port in range(PORT, PORT + 3):
+            keeper.admit(deployment, port)
+
+    assert written == [whole]
 
 
 def test_the_controller_follows_the_policies_of_a_sleeper(new_stage, kube, namespace):

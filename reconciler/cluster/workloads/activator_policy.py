@@ -32,6 +32,8 @@ class ActivatorPolicy:
         self._policies: dict[str, dict[str, Json]] = {}
         # The ports policy, and whom it admits to each port.
         self._live: tuple[Json, dict[int, Peers]] | None = None
+        # Whom it should admit. One write then restores all the rules that an upgrade has removed.
+        self._wanted: dict[int, Peers] = {}
         self._last_written: dict[int, Peers] | None = None
         self._writing = threading.Lock()
         watches.listen(NETWORK_POLICY, self._changed)
@@ -47,14 +49,14 @@ class ActivatorPolicy:
     def admit(self, deployment: Json, port: int) -> None:
         """Admit the Deployment's callers, and nobody else, to this port. Raises ApiError."""
         pod = _pod_of(deployment)
-        callers = access.callers_of(self._of(pod.namespace), pod)
+        self._wanted[port] = callers = access.callers_of(self._of(pod.namespace), pod)
         with self._writing:
             if (live := self._live) is None or live[1].get(port, frozenset()) == callers:
                 return
             policy, before = live
             self._last_written = {
                 each: peers
-                for each, peers in (before | {port: callers}).items()
+                for each, peers in (before | self._wanted).items()
                 if peers and self._ports.is_taken(each)
             }
             wanted = access.with_callers(policy, self._last_written)
