@@ -1,6 +1,7 @@
 """What becomes of a Function's stored state when it leaves the manifests, and when it does not."""
 
 import contextlib
+import json
 from types import SimpleNamespace
 
 import pytest
@@ -168,6 +169,20 @@ def test_a_namesake_gets_neither_the_code_nor_the_log_of_a_deleted_function(lapt
     assert (run.call("/hello").status, run.status("hello")["history"]) == (503, [])
     assert "deleted" not in gitfn("logs hello --local").stdout
     assert revision not in gitfn("describe hello --local").stdout
+
+
+def test_one_that_the_dashboard_deletes_can_be_made_anew_at_once(laptop):
+    run = laptop.run(function("hello", inline(saying("one"))))
+    run.answers("hello", "one")
+    signed = {"Authorization": f"Bearer {run.token}", "Content-Type": "application/json"}
+    namesake = function("hello", inline(saying("two")))
+    namesake["metadata"]["namespace"] = "default"
+
+    run.control("/api/functions/hello", "DELETE", headers=signed)
+    made = run.control("/api/functions", "POST", json.dumps(namesake), signed)
+
+    assert (made.status, made.json["status"].get("history", [])) == (200, [])
+    run.answers("hello", "two")
 
 
 def test_a_pruned_member_leaves_nothing_and_a_half_saved_set_loses_nothing(

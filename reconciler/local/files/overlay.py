@@ -56,8 +56,8 @@ class Overlay:
     def create(self, key: Key, manifest: Json) -> None:
         self._created[key] = manifest
 
-    def has_created(self, key: Key) -> bool:
-        return key in self._created
+    def created(self) -> set[Key]:
+        return set(self._created)
 
     def delete(self, key: Key) -> None:
         self._patches.pop(key, None)

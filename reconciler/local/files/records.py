@@ -22,7 +22,9 @@ from reconciler.local.files.catalog import Catalog, Identity
 from reconciler.local.files.overlay import Overlay
 from reconciler.local.files.provenance import Provenance
 from reconciler.local.files.retention import IsGone, Retention
-from reconciler.local.files.state_folder import StateFolder
+from reconciler.local.files.state_folder import StateError, StateFolder
+
+_REMOVAL_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Records:
         self.overrides: Mapping[str, str] = {}
         self._state = state
         self._queue = queue
-        self._lock = threading.RLock()
+        self._lock = threading.Condition(threading.RLock())
         self._overlay = Overlay()
         self._records: dict[Key, Record] = {}
         self._members: dict[Key, Json] = {}
@@ -132,9 +134,10 @@ class Records:
             self._retention.remove(key)
             member = self._members.get(key)
             is_written = Identity("Function", *key) in self.catalog.entries
-            if member or is_written or self._overlay.has_created(key):
+            if member or is_written or key in self._overlay.created():
                 self._state.function(key).write_member(member)
                 self.update(self.catalog, self.overrides)
+                self._lock.notify_all()
 
     def listed(self, name: str | None = None) -> list[Json]:
         stored = (self.function(key) for key in sorted(self._records) if name in (None, key.name))
@@ -145,6 +148,10 @@ class Records:
         with self._lock:
             yield self._overlay
             self.update(self.catalog, self.overrides)
+            if not self._lock.wait_for(
+                lambda: self._overlay.created() <= self._records.keys(), _REMOVAL_SECONDS
+            ):
+                raise StateError("a deleted Function of that name is still being removed")
 
     def set_status(self, key: Key, status: Json) -> None:
         self._state.function(key).write_status(status)
