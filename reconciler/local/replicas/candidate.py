@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from reconciler.api.reasons import Reason
 from reconciler.api.rollout_policy import SmokeTest
 from reconciler.engine import Problem, SmokeResult
+from reconciler.local.gateway_key import THROUGH_THE_GATEWAY
 from reconciler.local.plan import Plan
 from reconciler.local.replicas.replica import Machine, Replica
 from reconciler.runtimes.smoke import first_failure
@@ -24,7 +25,11 @@ class Candidate:
     ) -> None:
         self.attempt = attempt
         self.replica = Replica(plan, machine, self._changed)
-        self._tests = [test.to_json() for test in tests]
+        # A test may send any Host or Origin.
+        self._tests = [
+            test.to_json() | {"headers": (test.headers or {}) | THROUGH_THE_GATEWAY}
+            for test in tests
+        ]
         self._on_change = on_change
         self._began = False
         self._verdict: SmokeResult | None = None

@@ -16,6 +16,7 @@ from reconciler.api.reasons import Reason
 from reconciler.api.time_limits import LOAD_SECONDS, time_limit
 from reconciler.engine import Problem
 from reconciler.local.child import Child, describe_exit
+from reconciler.local.gateway_key import GATEWAY_KEY
 from reconciler.local.install.toolchains import Launch
 from reconciler.local.replicas.server_output import readable
 
@@ -47,6 +48,7 @@ class ServerProcess:
             **launch.env,
             "FUNC_HOST": "127.0.0.1",
             "FUNC_BEHIND_GATEWAY": "1",
+            "FUNC_GATEWAY_KEY": GATEWAY_KEY,
             "FUNC_PORT": str(self.port),
             "FUNC_TERMINATION_LOG": str(self._termination_log),
         }

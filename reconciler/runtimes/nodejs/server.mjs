@@ -1,4 +1,5 @@
 // Serves a Function's Node.js handler over HTTP: load the handler, serve, drain.
+import { behindGateway } from './lib/behind-gateway.mjs';
 import { Calls } from './lib/calls.mjs';
 import { DrainingServer } from './lib/http-server.mjs';
 import { loadHandler } from './lib/loading.mjs';
@@ -29,7 +30,8 @@ process.on('uncaughtException', (error) => console.error('Uncaught:', error));
 const calls = new Calls(settings, project, tracing, watchdog);
 const { serve } = await import(`./lib/signature-${handler.signature}.mjs`);
 const routes = buildRoutes(serve(handler, settings, tracing), calls, settings);
-const server = new DrainingServer(routes, calls, settings);
+const guarded = settings.gatewayKey ? behindGateway(routes, settings.gatewayKey) : routes;
+const server = new DrainingServer(guarded, calls, settings);
 const port = await orGiveUp(CANNOT_START, () => server.listen());
 const stopped = new Promise((resolve) => (stop = resolve));
 watchdog.guardCalls(server.descriptor, () => stop(STUCK));

@@ -36,6 +36,7 @@ export function readSettings(env) {
     takesCloudEvents: env.FUNCTION_SIGNATURE_TYPE === 'cloudevent',
     host: env.FUNC_HOST || kyma.SERVER_HOST || undefined, // every address, IPv6 included
     port: number(kyma.SERVER_PORT && !env.FUNC_PORT ? 'SERVER_PORT' : 'FUNC_PORT', 8080, 65535),
+    gatewayKey: env.FUNC_GATEWAY_KEY,
     timeout: number('FUNC_TIMEOUT', 180, 2_000_000),
     loadTimeout: number('FUNC_LOAD_TIMEOUT', 280, 2_000_000),
     drainDelay: number('FUNC_DRAIN_DELAY', 2, 3600),

@@ -16,6 +16,7 @@ from .importing.aliases import Aliases, cloudevents_1
 from .importing.loading import Loader, LoadError
 from .importing.source import add_source
 from .output import say, warn, write_whole_lines
+from .serving.behind_gateway import GateBehindGateway
 from .serving.gate import Gate, Served
 from .serving.http_server import HttpServer
 from .serving.lifespan import Lifespan
@@ -84,7 +85,7 @@ def _run(settings: Settings) -> None:
             loop.run_until_complete(lifespan.start())
     clock.cancel()
 
-    gate = Gate(served, settings, tracing)
+    gate = (GateBehindGateway if settings.gateway_key else Gate)(served, settings, tracing)
     signals: list[int] = []
     replaced = {n: signal.signal(n, lambda got, _: signals.append(got)) for n in _STOP_SIGNALS}
     try:

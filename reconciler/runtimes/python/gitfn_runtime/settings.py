@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     host: str | None
     port: int
     is_behind_gateway: bool  # on a laptop, where a prefix of the path names the Function
+    gateway_key: str
     may_swap_framework: bool  # for a revision from before a broken pin was refused
     threads: int
     most_calls: int
@@ -82,6 +83,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         host=environ.get("FUNC_HOST") or environ.get(newer("SERVER_HOST", "")),
         port=int(number(port, 8080, most=65535)),
         is_behind_gateway=bool(environ.get("FUNC_BEHIND_GATEWAY")),
+        gateway_key=environ.get("FUNC_GATEWAY_KEY", ""),
         may_swap_framework=bool(environ.get("FUNC_SWAP_FRAMEWORK")),
         threads=int(number(newer("SERVER_NUMTHREADS", "CHERRYPY_NUMTHREADS"), 50, least=1)),
         most_calls=int(number("FUNC_MAX_CALLS", 1000, least=1)),
