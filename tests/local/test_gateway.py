@@ -4,12 +4,12 @@ import contextlib
 import gzip
 import hashlib
 import http.client
-from unittest import mock
 
 import pytest
 
 from reconciler.local.strangers import no_strangers, objection_to
-from tests.local.harness import Laptop, function, inline, runtime_libraries
+from tests.local.harness import Laptop, function, inline, runtime_libraries, saying
+from tests.runtimes.harness import exchange
 
 ECHO = {
     "handler.py": """
@@ -80,7 +80,6 @@ def test_headers_pass_except_those_of_the_connection(run):
         "Accept-Encoding": "identity",
         "Authorization": "Bearer t",
         "X-Forwarded-Prefix": "/echo",
-        "Gitfn-Gateway": mock.ANY,
     }
 
 
@@ -166,3 +165,21 @@ def test_both_ports_refuse_another_site_but_a_webhook_may_come_through_a_tunnel(
     assert run.control("/hooks/default/hook", "POST", b"{}", renamed).status == 401
     assert run.call("/echo", headers={"Origin": "http://localhost:5173"}).status == 200
     assert no_strangers("0.0.0.0", bool) == []
+
+
+def test_a_page_cannot_go_around_the_gateway_to_a_process(laptop, language):
+    smoke_tests = [{"headers": {"Host": "shop.example", "Origin": "https://shop.example"}}]
+    source = inline(saying("one", language))
+    run = laptop.run(function("hello", source, language, rollout={"smokeTests": smoke_tests}))
+    run.answers("hello", "one")
+    signed = {"Authorization": f"Bearer {run.token}"}
+    (replica,) = run.control("/api/functions/hello/replicas", headers=signed).json
+
+    def status(**headers):
+        connection = http.client.HTTPConnection("127.0.0.1", replica["port"])
+        with contextlib.closing(connection):
+            return exchange(connection, "/", headers=headers).status
+
+    assert (status(), status(**ELSEWHERE), status(Origin="null")) == (200, 403, 403)
+    assert status(Host="a.example", **{"Gitfn-Gateway": "a guess"}) == 403
+    assert run.call("/", headers={"Host": "hello.localhost"}).text == "one"
