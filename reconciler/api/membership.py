@@ -48,6 +48,8 @@ class Membership(Model):
     """By digest, why `allowed` no longer admits a kept revision's manifest."""
     submodules: tuple[str, ...] = ()
     """The set's `allowed.submodules`."""
+    former_groups: dict[str, str] = Field(default_factory=dict)
+    """By topic, the consumer groups of the Functions that were pruned when this one was added."""
     defaults_version: int | None = None
     """Of the rules that its commit was admitted under. Absent means 1."""
 

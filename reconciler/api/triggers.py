@@ -63,6 +63,8 @@ class Subscription(Model):
     """Its consumer group, unless the spec names one."""
     since: str | None = None
     """From when its messages are wanted. Absent for a trigger that is older than this record."""
+    former_group: str | None = None
+    """A group that may have read the topic in its place. What that left unread is wanted too."""
 
 
 class TriggerStatus(Model):

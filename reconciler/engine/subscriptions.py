@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Callable, Collection
 
 from reconciler.api.function import Function
+from reconciler.api.membership import membership_of
 from reconciler.api.reasons import RUNNING
 from reconciler.api.status import FunctionStatus
 from reconciler.api.triggers import MOST_TRIGGERS, Subscription, Trigger
@@ -36,9 +37,12 @@ def subscriptions_of(
             group = old.group
         else:
             group = _new_group(function, trigger, installation, groups)
-        since = old.since if old and old.topic == topic else now
         groups.add(group)
-        current.append(Subscription(trigger=trigger.name, topic=topic, group=group, since=since))
+        if old and old.topic == topic:
+            current.append(old.edited(trigger=trigger.name, group=group))
+        else:
+            new = Subscription(trigger=trigger.name, topic=topic, group=group, since=now)
+            current.append(new.edited(former_group=_former_group(function, trigger, installation)))
     former = [each for each in spare.values() if each.trigger not in found]
     return (*current, *former)[:_MOST_KEPT] or None
 
@@ -70,6 +74,14 @@ def _new_group(
     first = _group(function, trigger.name, installation)
     others = (_group(function, f"{trigger.name}_{n}", installation) for n in itertools.count(2))
     return next(name for name in itertools.chain([first], others) if name not in taken)
+
+
+def _former_group(function: Function, trigger: Trigger, installation: str | None) -> str | None:
+    """That of the Function which this one replaces in its set, or of a namesake under 0.2."""
+    membership = membership_of(function)
+    if membership and (group := membership.former_groups.get(trigger.kafka.topic)):
+        return group
+    return _group(function, trigger.name) if installation else None
 
 
 def _group(function: Function, *rest: str | None) -> str:

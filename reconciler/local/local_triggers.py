@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reconciler.api.function import Function
 from reconciler.api.status import parse_status
-from reconciler.api.triggers import Trigger, TriggerStatus
+from reconciler.api.triggers import TriggerStatus
 from reconciler.engine import Key
 from reconciler.engine.platform import Advice
 from reconciler.local.files.records import Records
@@ -85,11 +85,15 @@ class LocalTriggers:
         if any(each.name not in subscriptions for each in function.spec.triggers):
             return None
         plan = ConsumerPlan.of(function, subscriptions, f"{self._url}/{function.metadata.name}/")
-        triggers = tuple(map(_in_own_group, plan.triggers))
-        return plan.edited(triggers=triggers, prints_dead_letters=True)
+        triggers = tuple(
+            each.edited(kafka=each.kafka.edited(group=_own_group(each.kafka.group)))
+            for each in plan.triggers
+        )
+        former = {name: _own_group(group) for name, group in plan.former_groups.items()}
+        return plan.edited(triggers=triggers, former_groups=former, prints_dead_letters=True)
 
 
-def _in_own_group(trigger: Trigger) -> Trigger:
+def _own_group(group: str | None) -> str:
     """In the cluster's group, a laptop would take messages away from production."""
     machine = re.sub("[^-A-Za-z0-9]", "-", socket.gethostname().partition(".")[0])
-    return trigger.edited(kafka=trigger.kafka.edited(group=f"{trigger.kafka.group}.run-{machine}"))
+    return f"{group}.run-{machine}"

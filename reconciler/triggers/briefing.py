@@ -27,6 +27,8 @@ class ConsumerPlan(Model):
     """Each names its group."""
     since: dict[str, AwareDatetime] = Field(default_factory=dict)
     """By trigger: where `latest` begins. One that is not here begins at the earliest message."""
+    former_groups: dict[str, str] = Field(default_factory=dict)
+    """By trigger: a group whose unread messages are wanted, even if they are older than that."""
     uid: str = ""
     """The Function's. Other callers do not know it, and so cannot hold up a partition's calls."""
     prints_dead_letters: bool = False
@@ -34,19 +36,22 @@ class ConsumerPlan(Model):
     @classmethod
     def of(cls, function: Function, subscriptions: Mapping[str, Subscription], url: str) -> Self:
         """`subscriptions` has one for each trigger."""
-        triggers, since = [], {}
+        triggers, since, former_groups = [], {}, {}
         for trigger in function.spec.triggers:
             subscription = subscriptions[trigger.name]
             kafka = trigger.kafka.edited(group=trigger.kafka.group or subscription.group)
             triggers.append(trigger.edited(kafka=kafka))
             if subscription.since:
                 since[trigger.name] = datetime.fromisoformat(subscription.since)
+            if subscription.former_group:
+                former_groups[trigger.name] = subscription.former_group
         return cls(
             namespace=function.metadata.namespace,
             function=function.metadata.name,
             url=url,
             triggers=tuple(triggers),
             since=since,
+            former_groups=former_groups,
             uid=function.metadata.uid,
         )
 

@@ -72,6 +72,22 @@ def test_a_group_without_offsets_skips_nothing_since_its_trigger_was_added(
     assert message.endswith(f"without its messages from before {stamp(added_at)}") is is_known
 
 
+def test_a_new_group_takes_over_what_a_former_one_left_unread(noida, consume, handler):
+    topic = noida.new_topic()
+    noida.send(topic, b"read", timestamp=1000)
+    former = consume(noida, topic, startAt="earliest")
+    commits(noida, former, topic, [1, 0, 0, 0])
+    former.stop()
+    noida.send(topic, b"waiting", timestamp=2000)
+    plan = {"since": {"new": int(time.time())}, "formerGroups": {"new": former.group}}
+
+    renamed = consume(noida, topic, plan=plan)
+
+    commits(noida, renamed, topic, [2, 0, 0, 0])
+    assert renamed.group != former.group
+    assert handler.bodies == [b"read", b"waiting"]
+
+
 def test_after_a_timeout_a_partition_stays_with_the_replica_that_runs_its_call(
     noida, consume, handler, monkeypatch
 ):

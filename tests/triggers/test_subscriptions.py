@@ -4,8 +4,14 @@ import random
 
 import pytest
 
+from reconciler.api.function import parse_function
+from reconciler.api.status import FunctionStatus, Rollout, parse_status
+from reconciler.engine.sets.members import Member
+from reconciler.engine.subscriptions import subscriptions_of
 from reconciler.triggers.briefing import ConsumerPlan
 from tests.engine.world import World
+from tests.sets.planning import SHOP, plan, stored
+from tests.sets.shop import manifest
 
 
 def trigger(name, topic="orders", **kafka):
@@ -29,6 +35,7 @@ class Consumed(World):
         plan = ConsumerPlan.of(function, self.status.subscriptions, "")
         self.groups = {each.name: each.kafka.group for each in plan.triggers}
         self.since = {name: moment.timestamp() for name, moment in plan.since.items()}
+        self.former_groups = plan.former_groups
         self.prefix = f"gitfn.{plan.namespace}.{plan.function}"
 
 
@@ -80,6 +87,35 @@ def test_a_trigger_from_before_the_record_keeps_its_group(is_restored):
 
     assert world.groups == {"old": f"{world.prefix}.old", "new": f"{world.prefix}.new.ours"}
     assert list(world.since) == ["new"]
+
+
+def test_a_function_that_is_created_again_takes_over_from_the_group_without_an_id():
+    world = Consumed(trigger("new"))
+
+    assert world.former_groups == {"new": f"{world.prefix}.new"}
+
+
+def test_a_function_that_is_renamed_in_a_set_takes_over_from_the_pruned_one():
+    def function(name, *topics):
+        return manifest(name, triggers=[trigger(topic, topic) for topic in topics])
+
+    def member(membership):
+        made = stored(membership)
+        recorded = subscriptions_of(parse_function(made), FunctionStatus(), "ours", "")
+        status = FunctionStatus(rollout=Rollout(subscriptions=recorded))
+        return made | {"status": status.to_json()}
+
+    old = member(plan({"fn/old": function("old", "orders", "returns")}, {}).wanted["old"])
+    renamed = {"fn/new": function("new", "orders", "refunds")}
+
+    new = member(plan(renamed, {"old": Member.of(old, SHOP)}).wanted["new"])
+
+    assert {it.topic: it.former_group for it in parse_status(new).subscriptions.values()} == {
+        "orders": "gitfn.default.old.orders.ours",
+        "refunds": "gitfn.default.new.refunds",
+    }
+    after_the_prune = Member.of(new, SHOP)
+    assert plan(renamed, {"new": after_the_prune}).wanted["new"] == after_the_prune.membership
 
 
 def test_a_copy_in_another_namespace_has_a_group_of_its_own():

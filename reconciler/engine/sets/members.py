@@ -40,6 +40,8 @@ class Member:
     is_leaving: bool = False
     manifests: tuple[KeptManifest, ...] = ()
     """Of its kept revisions."""
+    groups: tuple[tuple[str, str], ...] = ()
+    """The topic and the consumer group of each of its triggers."""
     is_running: bool = False
     """It runs its membership's manifest, sleeps with it, or is asked to have no replica."""
     is_established: bool = False
@@ -90,6 +92,7 @@ class Member:
                     if it.manifest
                 )
             ),
+            groups=_groups(status, stored["spec"]),
             is_running=is_observed and _is_running(status, stored["spec"], membership),
             is_established=state is not None
             and any(standing_of(it, state, kept) is not Standing.UNPROVEN for it in kept),
@@ -99,6 +102,14 @@ class Member:
             has_failed=bool(status.rollout and status.rollout.failed),
             sync=sync,
         )
+
+
+def _groups(status: FunctionStatus, spec: Json) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (subscription.topic, trigger["kafka"].get("group") or subscription.group)
+        for trigger in spec.get("triggers") or ()
+        if (subscription := status.subscriptions.get(trigger["name"]))
+    )
 
 
 def _is_running(status: FunctionStatus, spec: Json, membership: Membership | None) -> bool:

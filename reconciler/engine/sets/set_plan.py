@@ -10,6 +10,7 @@ from reconciler.api.membership import ADOPT_BY, Membership
 from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.first_defaults import as_admitted
 from reconciler.engine.sets.folder_claims import FolderClaim, override_fault
+from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
 from reconciler.engine.sets.pruning import Replacements
 
@@ -71,6 +72,7 @@ def plan_of(charter: Charter, commit: CommitClaims | None, found: Mapping[str, M
                 plan.notes[name] = f"Warning: {claim.file}: {'; '.join(claim.warnings)}"
         plan.is_empty = commit.is_empty and not charter.allow_empty
         _prune(charter, commit, own, plan)
+        _pass_on_groups(found, plan)
         if charter.preview is None:  # nobody relies on a preview's address
             _await_replacements(own, found, plan)
         _limit(charter, commit, own, plan)
@@ -153,6 +155,20 @@ def _prune(
             plan.deletions.append(name)
             continue
         plan.notes[name] = f"{_UNNAMED}. It is kept, since {kept}"
+
+
+def _pass_on_groups(found: Mapping[str, Member], plan: SetPlan) -> None:
+    """Tell each new Function who read its topics, since it may be that one under a new name."""
+    leaving = {topic: group for name in plan.deletions for topic, group in found[name].groups}
+    for name, wanted in plan.wanted.items():
+        groups: dict[str, str] = {}
+        if (member := found.get(name)) and member.membership:
+            groups = member.membership.former_groups
+        elif leaving:
+            topics = (trigger["kafka"]["topic"] for trigger in spec_of(wanted).get("triggers", ()))
+            groups = {topic: leaving[topic] for topic in topics if topic in leaving}
+        if groups:
+            plan.wanted[name] = wanted.edited(former_groups=groups)
 
 
 def _await_replacements(

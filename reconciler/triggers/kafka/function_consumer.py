@@ -71,6 +71,7 @@ class FunctionConsumer:
         errand = Errand(
             source=source.edited(dead_letter_topic=None) if prints_dead_letters else source,
             group=source.group or "",
+            former_group=plan.former_groups.get(trigger.name),
             sequence=f"{plan.uid}/{trigger.name}",
             event_source=f"/namespaces/{namespace}/functions/{function}/triggers/{trigger.name}",
             prints_dead_letters=prints_dead_letters,

@@ -27,6 +27,7 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
         source, pace = errand.source, errand.pace
         self._errand = errand
         self._since = since
+        self._login = login
         # No group.instance.id: a static member that returns with another topic is not given it.
         self._client = AIOKafkaConsumer(
             **client_settings(source, login),
@@ -125,6 +126,8 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
             # A partition that is younger than the group holds no old messages.
             if self._since and not offsets:
                 earliest, starts = starts, await self._offsets_since(self._since, new)
+                for each, offset in (await self._former_offsets(new)).items():
+                    starts[each] = min(starts[each], max(offset, earliest[each]))
                 if count := sum(starts[each] - earliest[each] for each in new):
                     self._errand.counts["left_out"] += count
                     self._errand.log.info(
@@ -143,6 +146,21 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
         milliseconds = round(since.timestamp() * 1000)
         found = await self._client.offsets_for_times(dict.fromkeys(partitions, milliseconds))
         return {it: min(found[it].offset, end) if found[it] else end for it, end in ends.items()}
+
+    async def _former_offsets(self, partitions: list[TopicPartition]) -> dict[TopicPartition, int]:
+        """Where the former group stopped. Asking does not join that group."""
+        if (group := self._errand.former_group) is None:
+            return {}
+        settings = client_settings(self._errand.source, self._login)
+        # Most triggers have no such group, and so the brokers' ACLs need not grant it.
+        with suppress(errors.GroupAuthorizationFailedError):
+            async with (
+                asyncio.timeout(_JOIN_SECONDS),
+                AIOKafkaConsumer(**settings, group_id=group, enable_auto_commit=False) as client,
+            ):
+                found = await asyncio.gather(*map(client.committed, partitions))
+                return {it: at for it, at in zip(partitions, found, strict=True) if at is not None}
+        return {}
 
     async def _commit(self, workers: list[PartitionWorker]) -> None:
         due = {it: it.next_offset for it in workers if it.next_offset != it.committed}

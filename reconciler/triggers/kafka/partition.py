@@ -27,6 +27,7 @@ class Errand:
 
     source: KafkaSource
     group: str
+    former_group: str | None = None
     sequence: str
     """With a partition's number, names the calls that must not overlap."""
     event_source: str
