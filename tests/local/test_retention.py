@@ -152,6 +152,16 @@ def test_between_runs_it_may_change_its_file_or_its_source(desk, file, url, is_t
     assert desk.is_remembered == is_the_same
 
 
+@pytest.mark.parametrize("spelling", ["../files/a.yaml", "../link/a.yaml", "../link"])
+def test_an_edit_between_runs_loses_nothing_however_the_path_is_typed(desk, spelling):
+    (desk.files.parent / "link").symlink_to(desk.files)
+    desk.write("a.yaml", orders("/second"))
+
+    desk.start(spelling)
+
+    assert desk.is_remembered
+
+
 def test_a_namesake_gets_neither_the_code_nor_the_log_of_a_deleted_function(laptop):
     keeper, gitfn = function("keeper", inline(saying("one")), replicas=0), Gitfn(laptop.env)
     run = laptop.run(

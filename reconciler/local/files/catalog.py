@@ -80,8 +80,14 @@ class Catalog:
 def may_hide(problem: ManifestProblem, identity: Identity, file: str) -> bool:
     """Whether an object that was in this file may be missing only because of the problem."""
     # The mistake may be in the very kind or name, so it cannot tell which object it is about.
-    is_in_file = Path(file).absolute().is_relative_to(Path(problem.file).absolute())
+    is_in_file = place_of(file).is_relative_to(place_of(problem.file))
     return is_in_file or Identity.of(problem) == identity
+
+
+def place_of(given: str | Path) -> Path:
+    """One name for a manifest or a folder, however it was typed. A linked file keeps its folder."""
+    path = Path(given)
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def _one_function_for_each_path(catalog: Catalog) -> Catalog:

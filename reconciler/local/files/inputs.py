@@ -12,7 +12,7 @@ from auth import decode_text
 from reconciler.api.manifests import ManifestProblem, Manifests, manifest_files, read_manifests
 from reconciler.engine import Key
 from reconciler.local.console import GITFN, Console
-from reconciler.local.files.catalog import Catalog, Identity, may_hide
+from reconciler.local.files.catalog import Catalog, Identity, may_hide, place_of
 from reconciler.local.files.provenance import Provenance
 
 
@@ -70,7 +70,7 @@ class Inputs:
         return (
             (known.is_removed or owner not in self.catalog.entries)
             and (not self._only or key.name in self._only)
-            and any(path.absolute() in places for path in self._manifests)
+            and any(place_of(path) in places for path in self._manifests)
             and not any(may_hide(problem, owner, file) for problem in self.catalog.problems)
             and not _is_empty(file)
         )

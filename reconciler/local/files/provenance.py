@@ -1,11 +1,11 @@
 """Where a Function was defined, which tells its stored state from that of a namesake."""
 
-from pathlib import Path
 from typing import Literal, Self
 
 from reconciler.api.manifests import Entry
 from reconciler.api.model import Json, Model
 from reconciler.engine.revisions import fingerprint
+from reconciler.local.files.catalog import place_of
 
 
 class Provenance(Model):
@@ -22,7 +22,7 @@ class Provenance(Model):
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
-        file, spec = str(Path(entry.file).absolute()), entry.body["spec"]
+        file, spec = str(place_of(entry.file)), entry.body["spec"]
         if entry.kind == "FunctionSet":
             return cls(file=file, set_name=entry.name, source=_hash_of(spec, entry.name))
         return cls(file=file, source=_hash_of(spec["source"]))
