@@ -1,6 +1,7 @@
 """Python dependency files that are not installed from, and whether anything is lost by that."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable
 
 from packaging.utils import canonicalize_name
@@ -24,6 +25,7 @@ _UNREAD_LOCKS = ("pdm.lock", "pylock.toml")
 _CHOOSE = "delete the one that is not meant"
 _CONVERT = "export it to requirements.txt, or leave it out with .sourceignore"
 _MOST_NAMES = 3
+_CONDAS = re.compile(r"^dependencies:", re.MULTILINE)
 
 
 def survey_passed_over(
@@ -52,7 +54,9 @@ def survey_passed_over(
         is_settled = chosen == "requirements.txt" or (chosen in _READ_LOCKS and not is_read)
         remedy = _CHOOSE if is_read and chosen else _CONVERT
         survey.passes_over(path, remedy, loss=None if is_settled else PINS)
-    for path in present("Pipfile", "environment.yml"):
+    # An application may keep its own settings under conda's name.
+    condas = [it for it in present("environment.yml") if _CONDAS.search(read_text(view, it) or "")]
+    for path in present("Pipfile") + condas:
         survey.refuses_unreadable(view, path)
         table = read_table(view, path)
         names = _in_table(table_at(table, "packages")) | _in_conda_file(table, survey)
