@@ -111,6 +111,10 @@ def test_a_fault_refuses_only_new_files_in_its_own_language(runtime, files, caus
         (PYTHON, {"pyproject.toml": pyproject("fn", "a; os_name == 'nt'"), "requirements.txt": ""}),
         (PYTHON, {"environment.yml": "dependencies: [pytorch]", "requirements.txt": "torch"}),
         (PYTHON, {"setup.py": "def setup_tables(): ..."}),
+        (
+            PYTHON,
+            {"pyproject.toml": pyproject("fn", "a", "setuptools"), "requirements.txt": "a==1"},
+        ),
         (PYTHON, {"environment.yml": "database: !ENV ${DATABASE}"}),
         (PYTHON, {"environment.yml": "- {name: MODE, value: live}"}),
         (PYTHON, {"requirements.txt": "demo # thé".encode("utf-16")}),

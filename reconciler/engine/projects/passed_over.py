@@ -25,6 +25,7 @@ _UNREAD_LOCKS = ("pdm.lock", "pylock.toml")
 _CHOOSE = "delete the one that is not meant"
 _CONVERT = "export it to requirements.txt, or leave it out with .sourceignore"
 _MOST_NAMES = 3
+_NEVER_EXPORTED = {"pip", "setuptools", "wheel"}  # pip-compile or `pip freeze` leaves them out
 _CONDAS = re.compile(r"^dependencies:", re.MULTILINE)
 
 
@@ -36,11 +37,12 @@ def survey_passed_over(
         return [path for path in paths if view.is_file(path) and path != survey.file]
 
     def lacking(names: set[str]) -> str | None:
-        missing = [] if UNNAMED in installed else sorted(names - installed)
+        missing = [] if UNNAMED in installed else sorted(names - installed - implied)
         return f"asks for {', '.join(missing[:_MOST_NAMES])}" if missing else None
 
     chosen, project = posixpath.basename(survey.file or ""), manifest_of(folder)
     installed, declared = _installed(survey, manifest_of), _declared(project)
+    implied = _NEVER_EXPORTED if survey.listed else set()
     if chosen == "requirements.txt" and declared and folder not in survey.members:
         if loss := lacking(declared):
             remedy = f"complete requirements.txt, or {_CHOOSE}"
