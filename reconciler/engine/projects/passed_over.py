@@ -26,6 +26,10 @@ _CHOOSE = "delete the one that is not meant"
 _CONVERT = "export it to requirements.txt, or leave it out with .sourceignore"
 _MOST_NAMES = 3
 _NEVER_EXPORTED = {"pip", "setuptools", "wheel"}  # pip-compile or `pip freeze` leaves them out
+# Neither in a comment, nor an empty list, nor a key of setup.cfg with no line below it.
+_INSTALL_REQUIRES = re.compile(
+    r"^[^#\n]*install_requires(?!\s*=\s*(\[\s*\]|\(\s*\)|\Z|\n\S))", re.MULTILINE
+)
 _CONDAS = re.compile(r"^dependencies:", re.MULTILINE)
 
 
@@ -64,7 +68,7 @@ def survey_passed_over(
         names = _in_table(table_at(table, "packages")) | _in_conda_file(table, survey)
         survey.passes_over(path, _CONVERT, loss=lacking(names))
     for path in () if survey.has_work else present("setup.py", "setup.cfg"):
-        if "install_requires" in (read_text(view, path) or ""):
+        if _INSTALL_REQUIRES.search(read_text(view, path) or ""):
             remedy = "add a requirements.txt that holds `.`, or leave it out with .sourceignore"
             survey.passes_over(path, remedy, loss="has install_requires")
 
