@@ -50,6 +50,9 @@ FAULTY = [
     (PYTHON, {"pyproject.toml": '[project]\ndependecies = ["a"]'}, "mean 'dependencies'"),
     (PYTHON, {"pyproject.toml": '[projet]\ndependencies = ["a"]'}, "'projet'; did you mean"),
     (PYTHON, {"pyproject.toml": '[project.dependencies]\na = "1"'}, "is not a list of strings"),
+    (PYTHON, {"pyproject.toml": '[tool.poetry.dependecies]\na = "1"'}, "key 'dependecies'"),
+    (PYTHON, {"pyproject.toml": 'dependencies = ["a"]\n[project]'}, "dependencies at the top"),
+    (PYTHON, {"pyproject.toml": '[project.urls]\ndependencies = ["a"]'}, "move them under"),
     (PYTHON, {"setup.cfg": "[options]\ninstall_requires =\n  a"}, "cfg has install_requires"),
     (PYTHON, {"pyproject.toml": pyproject("fn", "a @ ../a")}, "names ../a, which is missing"),
     (PYTHON, {"requirements.txt": "-r base.txt"}, "names base.txt, which is missing"),
@@ -112,6 +115,7 @@ def test_a_fault_refuses_only_new_files_in_its_own_language(runtime, files, caus
         (PYTHON, {"pyproject.toml": pyproject("fn", "a; os_name == 'nt'"), "requirements.txt": ""}),
         (PYTHON, {"environment.yml": "dependencies: [pytorch]", "requirements.txt": "torch"}),
         (PYTHON, {"setup.py": "def setup_tables(): ..."}),
+        (PYTHON, {"pyproject.toml": '[tool.poetry.dev-dependencies]\na = "1"'}),
         (PYTHON, {"setup.py": "setup(install_requires=[])  # install_requires=['a']"}),
         (PYTHON, {"setup.cfg": "[options]\ninstall_requires =\n\n[flake8]"}),
         (

@@ -104,7 +104,16 @@ def _misspelling(project: Table, manifest: str) -> str | None:
     table = table_at(project, "project")
     if table.get("dependencies"):
         return f"project.dependencies in {manifest} is not a list of strings; correct it"
-    for keys, meant in ((project, "project"), (table, "dependencies")):
+    # A line that is added at the start or the end of a file lands in the wrong table.
+    misplaced = {"at the top": project} | {
+        f"under [{name}]": table_at(project, *name.split("."))
+        for name in ("build-system", "project.urls", "project.scripts")
+    }
+    for where, other in misplaced.items():
+        if texts_at(other, "dependencies"):
+            return f"{manifest} has dependencies {where}; move them under [project]"
+    poetrys = table_at(project, "tool", "poetry").keys() - {"dev-dependencies"}
+    for keys, meant in ((project, "project"), (table, "dependencies"), (poetrys, "dependencies")):
         if meant not in keys and (found := nearest(meant, keys, cutoff=0.8)):
             return f"{manifest} has the key {found!r}; did you mean {meant!r}?"
     return None
