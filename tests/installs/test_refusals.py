@@ -50,6 +50,8 @@ FAULTY = [
     (PYTHON, {"pyproject.toml": '[project]\ndependecies = ["a"]'}, "mean 'dependencies'"),
     (PYTHON, {"pyproject.toml": '[projet]\ndependencies = ["a"]'}, "'projet'; did you mean"),
     (PYTHON, {"pyproject.toml": '[project.dependencies]\na = "1"'}, "is not a list of strings"),
+    (PYTHON, locked("demo", recorded='{name = "demo", marker = "os_name == 1"}'), "out of date"),
+    (PYTHON, locked("demo", rest='[tool.uv.sources]\ndemo = {git = "x"}'), "out of date"),
     (PYTHON, {"pyproject.toml": '[tool.poetry.dependecies]\na = "1"'}, "key 'dependecies'"),
     (PYTHON, {"pyproject.toml": 'dependencies = ["a"]\n[project]'}, "dependencies at the top"),
     (PYTHON, {"pyproject.toml": '[project.urls]\ndependencies = ["a"]'}, "move them under"),

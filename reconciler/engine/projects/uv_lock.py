@@ -28,6 +28,9 @@ from reconciler.engine.projects.project_files import (
 from reconciler.engine.projects.requirements import parse_requirement
 from reconciler.engine.projects.survey import Survey
 
+# The keys, in tool.uv.sources or in the lock, of a package that comes from no index.
+_NO_INDEX = {"git", "url", "path", "workspace", "directory", "editable", "virtual"}
+
 
 def refuse_lagging_lock(view: RepositoryView, survey: Survey) -> None:
     if not (lock := survey.file or "").endswith("uv.lock"):
@@ -67,7 +70,10 @@ class _Lock:
             for needed, wanted in _requirements(project, "project", "dependencies"):
                 entries = _named(needed, recorded)
                 is_met = _has_extras(entries, wanted) and self._fits(entries, needed, wanted)
-                if not (is_met and _has_origin(entries, wanted, sources.get(needed, []))):
+                origins = sources.get(needed, [])
+                if not (wanted.marker or origins):  # a source may have markers of its own
+                    is_met &= any("marker" not in each for each in entries)
+                if not (is_met and _has_origin(entries, wanted, origins)):
                     yield needed
         for kind in ("constraint", "override"):
             recorded = tables_in(self._settings.get(f"{kind}s"))
@@ -106,6 +112,10 @@ def _has_extras(entries: list[Table], wanted: Requirement) -> bool:
 def _has_origin(entries: list[Table], wanted: Requirement, sources: list[Table]) -> bool:
     """Whether the git reference or the file that is asked for is the one that was locked."""
     plain = [each for each in sources if each.keys().isdisjoint(("extra", "group", "marker"))]
+    if any(_NO_INDEX & each.keys() for each in plain) and not any(
+        _NO_INDEX & each.keys() for each in entries
+    ):
+        return False
     asked = [each.get(key) for each in plain for key in ("rev", "tag", "branch", "url")]
     if not sources and (wanted.url or "").startswith(("git+", "http")):
         asked.append(wanted.url)
