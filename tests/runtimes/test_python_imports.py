@@ -186,6 +186,20 @@ def test_a_pinned_framework_that_cannot_be_imported_is_swapped_only_for_a_stored
     assert stored.call("/").text == "fine"
 
 
+def test_a_warning_at_import_names_the_importer(start):
+    handler = """import warnings
+with warnings.catch_warnings(record=True) as seen:
+    import old
+
+def main(event, context):
+    return [(each.filename == __file__, each.lineno) for each in seen]
+"""
+    old = "import warnings; warnings.warn('old', stacklevel=2)"
+    server = start("python", {"handler.py": handler, "old.py": old})
+
+    assert server.call("/").json == [[True, 3]]
+
+
 def test_a_spawned_worker_finds_the_handlers_modules(start):
     handler = """
 import multiprocessing

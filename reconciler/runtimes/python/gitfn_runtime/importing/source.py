@@ -5,6 +5,7 @@ one module, under the name that came first.
 """
 
 import builtins
+import functools
 import importlib
 import importlib.util
 import sys
@@ -96,7 +97,9 @@ def _let_relative_imports_reach(source: Path) -> None:
             return plain(name, {"__package__": package}, None, fromlist, level)
         return plain(name, globals, locals, fromlist, level)
 
-    builtins.__import__ = importing
+    # `warnings` and others skip frames of this name when they look for the importer.
+    importing.__code__ = importing.__code__.replace(co_filename="<frozen importlib._bootstrap>")
+    builtins.__import__ = functools.update_wrapper(importing, plain)
 
 
 def _package_within(source: Path, module: dict[str, Any], level: int) -> str | None:
