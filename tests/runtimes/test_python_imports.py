@@ -200,6 +200,19 @@ def main(event, context):
     assert server.call("/").json == [[True, 3]]
 
 
+def test_a_worker_can_be_given_listdir(start):
+    handler = """
+import multiprocessing, os
+
+def main(event, context):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.map(os.listdir, ["data"])
+"""
+    server = start("python", {"handler.py": handler, "data/a.txt": ""})
+
+    assert server.call("/").json == [["a.txt"]]
+
+
 def test_a_spawned_worker_finds_the_handlers_modules(start):
     handler = """
 import multiprocessing

@@ -34,9 +34,14 @@ class _Listing:
 
     def __init__(self, plain: Callable[..., Any], without_link: Callable[[Any], Any]) -> None:
         functools.update_wrapper(self, plain)
+        self.__module__ = os.__name__
         os.supports_fd.add(self)
         self._plain = plain
         self._without_link = without_link
+
+    def __reduce__(self) -> str:
+        """It is pickled by name, as when a pool of processes maps it."""
+        return self._plain.__name__
 
     def __call__(self, path: Any = None) -> Any:
         entries = self._plain(path)
