@@ -121,6 +121,8 @@ def test_a_handler_that_does_not_load_is_named_by_file_and_line(start, runtime, 
         ("handler.js", "require(key)", "Error"),
         ("handler.js", "JSON.parse(key)", "SyntaxError"),
         ("handler.mjs", "new RegExp(`(${key}`)", "SyntaxError"),
+        ("handler.js", "require(`${key}/config`);", "Error"),
+        ("handler.mjs", "await import(`./${key}/config.js`);", "Error"),
     ],
 )
 def test_the_text_of_any_other_error_goes_to_the_log_alone(start, file, statement, kind):

@@ -69,7 +69,11 @@ function missingModule(error, thrownAt, source) {
   const importer = asker ?? error.requireStack?.[0];
   if (!missing || !fs.existsSync(importer)) return undefined;
   const lines = fs.readFileSync(importer, 'utf8').split('\n');
-  const namesIt = (line) => line.includes(path.basename(missing));
+  const leadsToIt = (name) =>
+    `${name}/`.startsWith(`${missing}/`) ||
+    missing.endsWith(`/node_modules/${name}`) ||
+    path.resolve(path.dirname(importer), name) === missing;
+  const namesIt = (line) => line.split(/['"`]/).some(leadsToIt);
   if (!lines.some(namesIt)) return undefined;
   if (thrownAt || !importer.startsWith(`${source}/`)) return {};
   // Errors from linking ES modules have no frame of the code at fault.
