@@ -33,7 +33,8 @@ def test_a_push_sent_as_a_form_goes_live_and_its_commit_shows_the_result(gitea, 
         return status["status"], status["description"]
 
     with contextlib.closing(Laptop(tmp_path, runtime_libraries())) as laptop:
-        run = laptop.run(function("hello", source), credentials, HOOK_SECRET)
+        hello = function("hello", source, rollout={"probation": "0s"})
+        run = laptop.run(hello, credentials, HOOK_SECRET)
         run.answers("hello", "one")
         hook = f"http://127.0.0.1:{run.ports[1]}/hooks/default/hook"
         repository.add_webhook(hook, HOOK_TOKEN, content_type="form")

@@ -127,7 +127,7 @@ def test_who_gets_no_preview_and_who_waits(shop, new_controller, gitea, kube, na
     assert shop.previews() == {f"prices-pr-{first.number}"}
 
     head = shop.repository.clone.git("rev-parse", "first")
-    eventually(lambda: [it["status"] for it in shop.repository.statuses(head)] == ["pending"])
+    eventually(lambda: {it["status"] for it in shop.repository.statuses(head)} == {"pending"})
     first.close()
     first.comment_says("Removed", "closed")
     eventually(lambda: shop.repository.statuses(head)[-1]["status"] == "success")

@@ -74,12 +74,12 @@ def test_a_group_without_offsets_skips_nothing_since_its_trigger_was_added(
 
 def test_a_new_group_takes_over_what_a_former_one_left_unread(noida, consume, handler):
     topic = noida.new_topic()
-    noida.send(topic, b"read", timestamp=1000)
+    noida.send(topic, b"read")
     former = consume(noida, topic, startAt="earliest")
     commits(noida, former, topic, [1, 0, 0, 0])
     former.stop()
-    noida.send(topic, b"waiting", timestamp=2000)
-    plan = {"since": {"new": int(time.time())}, "formerGroups": {"new": former.group}}
+    noida.send(topic, b"waiting")
+    plan = {"formerGroups": {"new": former.group}}
 
     renamed = consume(noida, topic, plan=plan)
 
