@@ -29,6 +29,7 @@ class Install(Model):
     runs_scripts: bool | None = Field(None, description="The project's own code runs in it.")
     committed: str | None = Field(None, description="A handler's module that needs no build.")
     wants: dict[str, str] | None = Field(None, description="The language versions asked for.")
+    is_fallback: bool | None = Field(None, description="Only in 0.2: it followed a failed one.")
     warnings: tuple[str, ...] | None = None
 
 

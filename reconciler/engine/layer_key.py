@@ -17,7 +17,7 @@ _FORMAT = 1
 _INSTALLER_SETTINGS = ("PIP_", "NPM_CONFIG_")
 _LATER_SETTINGS = ("UV_", "PNPM_CONFIG_", "YARN_")
 _FIRST_INSTALLERS = {"python": "pip", "nodejs": "npm"}
-_NOT_FOR_THE_STEPS = ("hasBuild", "committed", "runsScripts", "wants", "warnings")
+_NOT_FOR_THE_STEPS = ("hasBuild", "committed", "runsScripts", "wants", "warnings", "isFallback")
 
 
 class Layer(NamedTuple):

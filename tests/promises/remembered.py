@@ -2,9 +2,6 @@
 
 import json
 
-# `gitfn run` shows no manifest, which a revision's digest covers. Nothing reads `isFallback` now.
-_LEFT_OUT = ("manifest", "isFallback")
-
 
 def remembered(status):
     status = json.loads(json.dumps(status), object_hook=_compared)
@@ -20,4 +17,5 @@ def remembered(status):
 
 
 def _compared(fields):
-    return {name: value for name, value in fields.items() if name not in _LEFT_OUT}
+    """Leave out the manifest, which `gitfn run` does not show and the digest covers."""
+    return {name: value for name, value in fields.items() if name != "manifest"}
