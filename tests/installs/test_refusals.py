@@ -90,6 +90,10 @@ FAULTY = [
     (NODEJS, {"package.json": PACKAGE["package.json"].encode("utf-16")}, "json is not UTF-8"),
     (NODEJS, PACKAGE | TWO_LOCKS, "pnpm-lock.yaml pins versions.*or set packageManager"),
     (NODEJS, PACKAGE | {"bun.lock": ""}, "bun.lock pins versions"),
+    (NODEJS, {"package.json": '{"dependecies": {"a": "1"}}'}, "json has the key 'dependecies'"),
+    (PYTHON, {"Pipfile.lock": "{}"}, "nothing is installed, but Pipfile.lock pins"),
+    (PYTHON, PYPROJECT | PIPFILE | {"Pipfile.lock": "{}"}, "Pipfile.lock pins versions"),
+    (PYTHON, {"pyproject.toml": '[tool.poetry.group.main.dependencies]\na = "1"'}, "group main"),
     (NODEJS, NODE_26 | {"pnpm-lock.yaml": ""}, "engines.node in package.json asks for >=26"),
 ]
 
@@ -117,6 +121,9 @@ def test_a_fault_refuses_only_new_files_in_its_own_language(runtime, files, caus
         (PYTHON, {"pyproject.toml": pyproject("fn", "a; os_name == 'nt'"), "requirements.txt": ""}),
         (PYTHON, {"environment.yml": "dependencies: [pytorch]", "requirements.txt": "torch"}),
         (PYTHON, {"setup.py": "def setup_tables(): ..."}),
+        (PYTHON, {"pyproject.toml": "[tool.ruff]\nlint = {a = 1,\n}", "requirements.txt": "a"}),
+        (PYTHON, PIPFILE | {"Pipfile.lock": "{}", "requirements.txt": "demo"}),
+        (NODEJS, {"package.json": '{"devDependencies": {"a": "1"}, "devDependecies": {"b": "1"}}'}),
         (PYTHON, {"pyproject.toml": '[tool.poetry.dev-dependencies]\na = "1"'}),
         (PYTHON, {"setup.py": "setup(install_requires=[])  # install_requires=['a']"}),
         (PYTHON, {"setup.cfg": "[options]\ninstall_requires =\n\n[flake8]"}),

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import product
 
 from gitsync import Need, RepositoryView
+from reconciler.api.names import nearest
 from reconciler.engine.projects.package_managers import LOCKS, choose_manager
 from reconciler.engine.projects.project_files import (
     Table,
@@ -25,6 +26,7 @@ from reconciler.engine.projects.survey import Survey
 
 MANIFEST = "package.json"
 SERVED = ("dependencies", "optionalDependencies", "peerDependencies")
+_SECTIONS = (*SERVED, "devDependencies", "dependenciesMeta")
 _INSTALL_SCRIPTS = {"preinstall", "install", "postinstall", "prepublish", "prepare"}
 _NPM_FILES = (MANIFEST, "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", ".npmrc")
 _PNPM_WORKSPACE = "pnpm-workspace.yaml"
@@ -48,6 +50,7 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
         survey.has_work = True
         survey.inputs = {join(folder, name) for name in _NPM_FILES}
         return survey
+    survey.refuses(_misspelling(package, manifest))
     root = packages.workspace_root(folder)
     survey.has_build = "build" in table_at(package, "scripts")
     if isinstance(span := at(package, "engines", "node"), str):
@@ -58,7 +61,7 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
     survey.runs_scripts = survey.uses_source
     survey.has_work = has_dependencies or survey.uses_source or (is_workspace and root == folder)
     if not (survey.has_work or survey.has_build):
-        return Survey(wants=survey.wants)
+        return Survey(wants=survey.wants, faults=survey.faults)
     choose_manager(view, root, packages.manifest(root), survey, is_workspace=is_workspace)
     if b"\0" in (view.read(manifest) or b""):  # UTF-16, which no package manager reads
         survey.refuses(f"{manifest} is not UTF-8; save the file as UTF-8")
@@ -76,6 +79,14 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
         for above, name in product(upwards(folder), (MANIFEST, _PNPM_WORKSPACE)):
             survey.refuses_unreadable(view, join(above, name))
     return survey
+
+
+def _misspelling(package: Table, manifest: str) -> str | None:
+    """Why a manifest that has no `dependencies` seems meant to."""
+    for key in () if "dependencies" in package else package:
+        if table_at(package, key) and nearest(key, _SECTIONS, cutoff=0.9) == "dependencies":
+            return f"{manifest} has the key {key[:64]!r}; did you mean 'dependencies'?"
+    return None
 
 
 def _declared(package: Table | None, sections: tuple[str, ...]) -> dict[str, str]:

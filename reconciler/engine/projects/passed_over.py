@@ -53,8 +53,11 @@ def survey_passed_over(
             survey.passes_over(join(folder, "pyproject.toml"), remedy, loss=loss)
         elif not present(*_READ_LOCKS):
             survey.passes_over(join(folder, "pyproject.toml"), _CHOOSE)
+    locks = present(*_READ_LOCKS, *_UNREAD_LOCKS)
+    if declared or not present("Pipfile"):  # otherwise the Pipfile is judged in its place
+        locks += present("Pipfile.lock")
     # The lock of a project with no dependencies pins nothing.
-    for path in present(*_READ_LOCKS, *_UNREAD_LOCKS) if declared or project is None else ():
+    for path in locks if declared or project is None else ():
         is_read = path.endswith(_READ_LOCKS)
         # requirements.txt is what a lock is exported to.
         is_settled = chosen == "requirements.txt" or (chosen in _READ_LOCKS and not is_read)

@@ -3,12 +3,12 @@
 import json
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
+import tomli  # unlike tomllib, it reads TOML 1.1, as uv and ruff do
 import yaml
 
 from auth import decode_text
@@ -110,11 +110,11 @@ def _parse(view: RepositoryView, path: str) -> Table:
 
 
 def _toml(text: str) -> object:
-    # tomllib's memory grows with the square of a dotted key's length.
+    # The parser's memory grows with the square of a dotted key's length.
     if found := _LONG_KEY.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise ValueError(f"a key has more than {_MOST_KEY_PARTS} parts (at line {line})")
-    return tomllib.loads(text)
+    return tomli.loads(text)
 
 
 def _yaml(text: str) -> object:

@@ -112,6 +112,8 @@ def _misspelling(project: Table, manifest: str) -> str | None:
     for where, other in misplaced.items():
         if texts_at(other, "dependencies"):
             return f"{manifest} has dependencies {where}; move them under [project]"
+    if table_at(project, "tool", "poetry", "group", "main", "dependencies"):
+        return f"{manifest} has the group main; move its packages to [tool.poetry.dependencies]"
     poetrys = table_at(project, "tool", "poetry").keys() - {"dev-dependencies"}
     for keys, meant in ((project, "project"), (table, "dependencies"), (poetrys, "dependencies")):
         if meant not in keys and (found := nearest(meant, keys, cutoff=0.8)):
