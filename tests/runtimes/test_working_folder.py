@@ -14,6 +14,7 @@ def main(event, context):
         glob.glob("**/*.txt", recursive=True),
         [str(path) for each in ("*.txt", "*/*.txt") for path in pathlib.Path().glob(each)],
         [f"{at}/{name}"[2:] for at, _, names in os.walk(".", followlinks=True) for name in names],
+        [f"{at}/{it}"[2:] for at, _, its, _ in os.fwalk(follow_symlinks=True) for it in its],
         [name for top in os.listdir() for name in glob.glob(f"{top}/*") or [top]],
     ]
 """,

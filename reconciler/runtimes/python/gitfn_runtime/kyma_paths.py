@@ -11,6 +11,7 @@ This module is imported before `pathlib` and `glob`, which keep the functions th
 import contextlib
 import functools
 import os
+import stat
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
@@ -45,9 +46,16 @@ class _Listing:
 
     def __call__(self, path: Any = None) -> Any:
         entries = self._plain(path)
-        if isinstance(path, int) or not os.path.islink(os.path.join(os.fsdecode(path or ""), LINK)):
-            return entries
-        return self._without_link(entries)
+        return self._without_link(entries) if _holds_link(path) else entries
+
+
+def _holds_link(folder: Any) -> bool:
+    try:
+        if isinstance(folder, int):
+            return stat.S_ISLNK(os.lstat(LINK, dir_fd=folder).st_mode)
+    except OSError:
+        return False
+    return os.path.islink(os.path.join(os.fsdecode(folder or ""), LINK))
 
 
 class _Entries:
