@@ -1,6 +1,6 @@
 """The terms on which a commit's manifests become Functions."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Self
@@ -61,21 +61,18 @@ class Charter:
         return tuple(each.spec for each in self.overrides if fnmatchcase(name, each.name))
 
 
-def unmatched_overrides(function_set: FunctionSet, names: Collection[str]) -> list[str]:
+def unmatched_overrides(function_set: FunctionSet, names: Collection[str]) -> Iterator[str]:
     """A warning for each override that applies to none of the Functions with these names."""
-    spec, warnings = function_set.spec, []
+    spec = function_set.spec
     for where, overrides in (
         ("spec.overrides", spec.overrides),
         ("spec.previews.overrides", spec.previews.overrides if spec.previews else ()),
     ):
         for index, each in enumerate(overrides if names else ()):
-            if not any(fnmatchcase(name, each.name) for name in names):
+            if each.name not in names and not any(fnmatchcase(it, each.name) for it in names):
                 guess = nearest(each.name, names)
                 remedy = f"did you mean {guess!r}?" if guess else "correct it or remove it"
-                warnings.append(
-                    f"{where}[{index}].name: {each.name!r} matches no Function; {remedy}"
-                )
-    return warnings
+                yield f"{where}[{index}].name: {each.name!r} matches no Function; {remedy}"
 
 
 def secrets_of(function_set: FunctionSet) -> list[str]:

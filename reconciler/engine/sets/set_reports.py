@@ -124,9 +124,9 @@ def _remarks(function_set: FunctionSet, applied: Applied) -> Iterator[str]:
     if waiting := applied.plan.waiting:
         more = f" and {len(waiting) - 1} more" if waiting[1:] else ""
         yield f"Not pruned yet: {waiting[0]}{more}"
-    if warnings := unmatched_overrides(function_set, applied.names):
-        more = f" (and {len(warnings) - 1} more)" if warnings[1:] else ""
-        yield f"Warning: {warnings[0]}{more}"
+    # Only the first, since guessing a name among thousands is slow.
+    if warning := next(unmatched_overrides(function_set, applied.names), None):
+        yield f"Warning: {warning}"
 
 
 def _ready(
