@@ -53,9 +53,9 @@ def survey_passed_over(
             survey.passes_over(join(folder, "pyproject.toml"), remedy, loss=loss)
         elif not present(*_READ_LOCKS):
             survey.passes_over(join(folder, "pyproject.toml"), _CHOOSE)
-    locks = present(*_READ_LOCKS, *_UNREAD_LOCKS)
-    if declared or not present("Pipfile"):  # otherwise the Pipfile is judged in its place
-        locks += present("Pipfile.lock")
+    # A Pipfile that is the only manifest is judged below, in place of its lock.
+    pipenvs = () if present("Pipfile") and not declared else ("Pipfile.lock",)
+    locks = present(*_READ_LOCKS, *_UNREAD_LOCKS, *pipenvs)
     # The lock of a project with no dependencies pins nothing.
     for path in locks if declared or project is None else ():
         is_read = path.endswith(_READ_LOCKS)
