@@ -6,6 +6,7 @@ never refers to anything that status does not know of, and collection cannot tak
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from reconciler.api.function import Function, InvalidSpec, parse_function
@@ -22,6 +23,7 @@ from reconciler.engine.gate import RolloutGate
 from reconciler.engine.platform import Event, Key, Platform, Problem, Stage, Stale
 from reconciler.engine.queue import WorkQueue
 from reconciler.engine.reporting import events_between, status_of
+from reconciler.engine.revisions import Layout
 from reconciler.engine.rollout import may_run_again
 from reconciler.engine.sets.member_specs import as_run
 from reconciler.engine.subscriptions import subscriptions_of
@@ -52,6 +54,7 @@ class Reconciler:
         stored = self.platform.read(key)
         if stored is None or stored["metadata"].get("deletionTimestamp"):
             self._let_go(key)
+            self.decider.sources.forget(key)
             self.commit_statuses.close(key)
             metrics.forget(key)
             self.platform.forget(key)
@@ -169,13 +172,22 @@ class Reconciler:
         )
         try:
             self.platform.keep_reachable(status.stored)
+            self._restore_target(status)
         except Problem as obstacle:
             self.platform.record(status.stored, Event(obstacle.reason, str(obstacle), warning=True))
             return True
         return problem.recheck
 
+    def _restore_target(self, status: "_StatusWriter") -> None:
+        """Fetch a refused Function's bundle again if it is lost, so that its pods still start."""
+        target = status.current.rollout and status.current.rollout.target
+        if target and target.commit:
+            with suppress(InvalidSpec):
+                function = as_run(parse_function(status.stored), target)
+                self.decider.sources.restore(function, Layout(""), target)
+
     def _let_go(self, key: Key) -> None:
-        self.decider.sources.forget(key)
+        self.decider.sources.unfollow(key)
         self.decider.watcher.forget(key)
         self.gate.leave(key)
 

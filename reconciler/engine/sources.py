@@ -106,8 +106,12 @@ class Sources:
         return revision.model_copy(update={"bundle": bundle})
 
     def forget(self, key: Key) -> None:
-        self._poller.forget(key)
+        self.unfollow(key)
         self._poller.forget(_restore_key(key))
+
+    def unfollow(self, key: Key) -> None:
+        """Stop looking for new revisions. A bundle that is being restored still is."""
+        self._poller.forget(key)
         self._rejected.pop(key, None)
         self.offers.withdraw(key)
 

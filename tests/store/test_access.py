@@ -94,7 +94,8 @@ def test_uploads_are_checked_and_the_first_versions_count(
     eventually(lambda: not list(tmp_path.glob("*-store/v1/*/layer.*")))
 
 
-def test_a_new_leader_fetches_a_large_source_again(new_controller, new_tenant):
+@pytest.mark.parametrize("is_refused", [False, True])
+def test_a_new_leader_fetches_a_large_source_again(new_controller, new_tenant, is_refused):
     settings = {"store": STORE, "max_bundle_size": "10KiB", "leader_election": True}
     leader = new_controller(**settings).start()
     leader.wait_for_log("leading")
@@ -107,6 +108,9 @@ def test_a_new_leader_fetches_a_large_source_again(new_controller, new_tenant):
 
     eventually(is_served)
     assert orders.app.secret_names() == set()
+    if is_refused:
+        orders.app.edit(runtime="deleted")
+        orders.app.wait_for_condition("Ready", "False", "RuntimeNotFound")
 
     leader.stop()
     eventually(is_served)
