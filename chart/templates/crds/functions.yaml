@@ -1837,6 +1837,9 @@ spec:
                           installer:
                             description: The tool, and its version if that matters.
                             type: string
+                          isFallback:
+                            description: 'Only in 0.2: it followed a failed one.'
+                            type: boolean
                           isStale:
                             description: 'Only in 0.2: the lock lags its project.'
                             type: boolean
@@ -1975,6 +1978,9 @@ spec:
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
+                            isFallback:
+                              description: 'Only in 0.2: it followed a failed one.'
+                              type: boolean
                             isStale:
                               description: 'Only in 0.2: the lock lags its project.'
                               type: boolean
@@ -2086,6 +2092,9 @@ spec:
                                 installer:
                                   description: The tool, and its version if that matters.
                                   type: string
+                                isFallback:
+                                  description: 'Only in 0.2: it followed a failed one.'
+                                  type: boolean
                                 isStale:
                                   description: 'Only in 0.2: the lock lags its project.'
                                   type: boolean
@@ -2228,6 +2237,9 @@ spec:
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
+                            isFallback:
+                              description: 'Only in 0.2: it followed a failed one.'
+                              type: boolean
                             isStale:
                               description: 'Only in 0.2: the lock lags its project.'
                               type: boolean
@@ -2332,6 +2344,10 @@ spec:
                       description: What is remembered of a trigger, so that it finds its place in the
                         topic again.
                       properties:
+                        formerGroup:
+                          description: A group that may have read the topic in its place. What that left
+                            unread is wanted too.
+                          type: string
                         group:
                           description: Its consumer group, unless the spec names one.
                           type: string
@@ -2401,6 +2417,9 @@ spec:
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
+                            isFallback:
+                              description: 'Only in 0.2: it followed a failed one.'
+                              type: boolean
                             isStale:
                               description: 'Only in 0.2: the lock lags its project.'
                               type: boolean

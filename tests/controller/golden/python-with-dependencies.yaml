@@ -304,8 +304,10 @@ spec:
           try:
               import tomllib
               return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-          except (ImportError, OSError, ValueError):
+          except (ImportError, OSError):
               return {}
+          except ValueError as error:  # going on would lose its indexes
+              sys.exit(f"ERROR: {path.name} is not TOML 1.0, which the install reads: {error}")
       class Tools:
           def __init__(self, job: dict[str, Any], scratch: Path) -> None:
               self.scratch = scratch
