@@ -116,7 +116,8 @@ class _Tap:
         self._last = Counts() if is_new else None
         self._process: str | None = None
         self._not_before = 0.0
-        self._connection = http.client.HTTPConnection("localhost")
+        # Under this name alone does a process of `gitfn run` answer without the gateway.
+        self._connection = http.client.HTTPConnection("127.0.0.1")
         self._connection.auto_open = 0
 
     def news(self, function: StoredFunction) -> Counts | None:
