@@ -48,7 +48,7 @@ def failures_until_taken_back(run, repository, round_):
 
 def test_a_commit_that_fails_every_call(laptop, git_server, report):
     repository = git_server.create("hello")
-    run = serve(laptop, {"hello": repository}, hello={"maxErrorPercent": 50})
+    run = serve(laptop, {"hello": repository}, hello={})
 
     rounds = [failures_until_taken_back(run, repository, number) for number in range(ROUNDS)]
 
@@ -67,7 +67,7 @@ def test_the_same_with_a_smoke_test(laptop, git_server, report):
 
 def test_a_good_commit_with_and_without_probation(laptop, git_server, report):
     repositories = {name: git_server.create(name) for name in ("on", "off")}
-    run = serve(laptop, repositories, on={"maxErrorPercent": 50}, off={"probation": "0s"})
+    run = serve(laptop, repositories, on={}, off={"probation": "0s"})
     times = {name: [] for name in repositories}
 
     for number in range(2 * ROUNDS + 1):

@@ -31,7 +31,7 @@ def test_a_commit_that_keeps_dying_goes_back_and_leaves_its_output(deploy, repos
 
 def test_a_commit_that_fails_its_calls_goes_back(deploy, repository):
     good = repository.commit(answering("good"))
-    function = deploy(git_source(repository.url), rollout={"maxErrorPercent": 50})
+    function = deploy(git_source(repository.url))
     function.wait_until_serving("good", good)
 
     with function.load():

@@ -44,7 +44,7 @@ def test_messages_reach_the_function_and_a_bad_revision_costs_none(
         function = deploy(
             {"inline": {"source": RECORDER}},
             triggers=[{"name": "new", "kafka": kafka}],
-            rollout={"probation": "1s", "maxErrorPercent": 50},
+            rollout={"probation": "1s"},
         )
         function.wait_for_condition("Ready")
         function.wait_for_condition("Proven")

@@ -19,7 +19,6 @@ class Chaos:
         self.random = choose = random.Random(seed)
         policy = {
             "probation": "50s",
-            "maxErrorPercent": 50,
             "smokeTests": choose.choice([[], [{"path": "/"}]]),
         }
         self.world = World(

@@ -20,7 +20,7 @@ def serving_one(laptop, repository, language="python", **spec):
 
 
 def test_a_commit_that_fails_its_calls_goes_back(laptop, repository, language):
-    run = serving_one(laptop, repository, language, rollout={"maxErrorPercent": 50})
+    run = serving_one(laptop, repository, language)
 
     with steady_load(run, "hello"):
         bad = repository.commit(FAILING[language])

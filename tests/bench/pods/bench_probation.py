@@ -27,7 +27,7 @@ class TimedLoad(Load):
 
 def test_a_commit_that_fails_every_call(alone, deploy, repository, report):
     good = repository.commit(answering("good"))
-    function = deploy(git_source(repository.url), rollout={"maxErrorPercent": 50})
+    function = deploy(git_source(repository.url))
     function.wait_until_serving("good", good)
 
     def failures_of(number):
@@ -69,7 +69,7 @@ def test_what_probation_adds_to_a_good_commit(alone, kube, namespace, deploy, gi
 
     variants = {
         "off": variant("off", {"probation": "0s"}),
-        "watched": variant("watched", {"maxErrorPercent": 50}),
+        "watched": variant("watched", {}),
         "tested": variant("tested", {"smokeTests": [{"path": "/"}]}),
     }
     medians = interleaved_medians(kube, namespace, variants, rounds=7)

@@ -66,7 +66,7 @@ def test_it_answers_rolls_and_goes_back(
         git_source(repository.url),
         runtime=environment(shipped(language)),
         handler=case["handler"],
-        rollout={"maxErrorPercent": 50, "probation": "10s"},
+        rollout={"probation": "10s"},
     )
     function.wait_until_serving(case["hello"], first)
 
