@@ -3,12 +3,13 @@
 from pydantic_core import from_json
 
 
-def media_type_of(body: bytes) -> str:
+def media_type_of(body: bytes, *, has_json_scalars: bool = False) -> str:
     """JSON for an object or an array, else text or bytes.
 
-    Servers' JSON parsers take no bare number or string, so those go as text.
+    With `has_json_scalars`, a bare number, quoted string, boolean or null is JSON too. That suits
+    what a person types. In a message, `1.10` is as likely to be a version.
     """
-    if body.lstrip(b" \t\r\n")[:1] in (b"{", b"["):
+    if has_json_scalars or body.lstrip(b" \t\r\n")[:1] in (b"{", b"["):
         try:
             from_json(body, allow_inf_nan=False, cache_strings=False)
         except ValueError:

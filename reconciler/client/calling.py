@@ -38,7 +38,9 @@ def call(
     timeout: float,
 ) -> Iterator[Reply]:
     """A body goes as JSON, text or bytes, whichever it is, unless `headers` says otherwise."""
-    fields = {} if body is None else {"Content-Type": media_type_of(body).encode()}
+    fields = {}
+    if body is not None:
+        fields["Content-Type"] = media_type_of(body, has_json_scalars=True).encode()
     fields |= {key.title(): value for key, value in headers.items()}
     target = quote("/" + path.removeprefix("/"), safe="/?=&%+:@,;")
     entrance = site.enter(site.function(name), timeout)

@@ -140,3 +140,9 @@ def test_a_secret_that_cannot_be_used_is_explained_and_not_quoted(data, message)
         login(**data)
 
     assert "CANARY" not in str(raised.value)
+
+
+@pytest.mark.parametrize("value", [b"1.10", b'"tea"', b"null"])
+def test_a_bare_json_value_is_json_when_it_is_typed_and_text_in_a_message(value):
+    assert media_type_of(value, has_json_scalars=True) == "application/json"
+    assert media_type_of(value).startswith("text/plain")
