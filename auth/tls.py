@@ -2,10 +2,13 @@
 
 import functools
 import os
+import re
 import ssl
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_PEM_BLOCK = re.compile(rb"-----BEGIN [^-]+-----[^-]*(?:-----END [^-]+-----)?")
 
 
 def tls_context(ca: bytes, certificate: bytes, key: bytes) -> ssl.SSLContext:
@@ -27,8 +30,9 @@ def check_tls(ca: bytes, certificate: bytes, key: bytes) -> None:
 
 def _load(context: ssl.SSLContext, ca: bytes, certificate: bytes, key: bytes) -> None:
     if ca:
-        with _as_file(ca) as path:  # `cadata` takes only ASCII, and bundles have comments
-            context.load_verify_locations(path)
+        # Bundles have comments in any language, and `cadata` takes only ASCII. A consumer's pod
+        # may have nowhere to write a file.
+        context.load_verify_locations(cadata=b"\n".join(_PEM_BLOCK.findall(ca)).decode("ascii"))
     if certificate:
         with _as_file(certificate + b"\n" + key + b"\n") as path:
             # Without a password OpenSSL would prompt for one on the terminal.
@@ -37,7 +41,7 @@ def _load(context: ssl.SSLContext, ca: bytes, certificate: bytes, key: bytes) ->
 
 @contextmanager
 def _as_file(content: bytes) -> Iterator[str]:
-    """A path from which OpenSSL can read the content. On Linux it is on no disk."""
+    """A path from which OpenSSL can read a key. On Linux it is on no disk."""
     if hasattr(os, "memfd_create"):
         with os.fdopen(os.memfd_create("pem"), "wb", buffering=0) as memory:
             memory.write(content)
