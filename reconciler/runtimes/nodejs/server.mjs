@@ -1,5 +1,4 @@
 // Serves a Function's Node.js handler over HTTP: load the handler, serve, drain.
-import { behindGateway } from './lib/behind-gateway.mjs';
 import { Calls } from './lib/calls.mjs';
 import { DrainingServer } from './lib/http-server.mjs';
 import { loadHandler } from './lib/loading.mjs';
@@ -29,9 +28,12 @@ process.on('uncaughtException', (error) => console.error('Uncaught:', error));
 
 const calls = new Calls(settings, project, tracing, watchdog);
 const { serve } = await import(`./lib/signature-${handler.signature}.mjs`);
-const routes = buildRoutes(serve(handler, settings, tracing), calls, settings);
-const guarded = settings.gatewayKey ? behindGateway(routes, settings.gatewayKey) : routes;
-const server = new DrainingServer(guarded, calls, settings);
+let routes = buildRoutes(serve(handler, settings, tracing), calls, settings);
+if (settings.gatewayKey) {
+  const { behindGateway } = await import('./lib/behind-gateway.mjs');
+  routes = behindGateway(routes, settings.gatewayKey);
+}
+const server = new DrainingServer(routes, calls, settings);
 const port = await orGiveUp(CANNOT_START, () => server.listen());
 const stopped = new Promise((resolve) => (stop = resolve));
 watchdog.guardCalls(server.descriptor, () => stop(STUCK));
