@@ -40,7 +40,7 @@ labels:
   {{- include "gitfn.activator.labels" . | nindent 2 }}
 {{- end -}}
 
-{{/* One for each sleeping Function: PORTS in reconciler/cluster/render/detour.py. */}}
+{{/* One for each sleeping Function: PORTS in reconciler/cluster/sleep/render.py. */}}
 {{- define "gitfn.activator.ports" -}}
 [{ protocol: TCP, port: 16000, endPort: 31999 }]
 {{- end -}}

@@ -1,4 +1,4 @@
-{{/* The values as the controller reads them: see reconciler/cluster/controller_settings.py. */}}
+{{/* The values as the controller reads them: see reconciler/cluster/settings.py. */}}
 {{- define "gitfn.settings" -}}
 {{- $git := .Values.git -}}
 {{- $limits := .Values.limits -}}

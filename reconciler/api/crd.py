@@ -7,11 +7,13 @@ from pathlib import Path
 
 import yaml
 
-from reconciler.api import environment, function, function_set
+from reconciler.api import environment
+from reconciler.api.function import spec as function
+from reconciler.api.function.status import FunctionStatus
 from reconciler.api.model import Json, Model, keyed_by
 from reconciler.api.schema import structural
-from reconciler.api.set_status import FunctionSetStatus
-from reconciler.api.status import FunctionStatus
+from reconciler.api.sets import spec as function_set
+from reconciler.api.sets.status import FunctionSetStatus
 from reconciler.api.validation import FieldPath, dotted
 
 __all__ = ["chart_files", "environment_crd", "function_crd", "function_set_crd", "outdated"]

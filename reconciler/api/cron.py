@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from reconciler.api.names import nearest
+from reconciler.api.validation import nearest
 
 __all__ = ["Cron", "check_line", "check_time_zone", "parse"]
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from reconciler.api.core import Metadata
-from reconciler.api.languages import BUILT_IN, Language
+from reconciler.api.kubernetes.core import Metadata
+from reconciler.api.kubernetes.names import ImageName, ObjectName
 from reconciler.api.model import Bool, Closed, Json, Rule, matching
-from reconciler.api.names import ImageName, ObjectName
+from reconciler.api.runtimes import BUILT_IN, Language
 from reconciler.api.validation import validate
 
 GROUP = "gitfn.dev"

@@ -1,5 +1,7 @@
 """The bases of every model, and rules that Python and the API server both enforce."""
 
+import hashlib
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -119,3 +121,8 @@ Int64 = Annotated[int, Field(strict=True)]
 Text = Annotated[str, Field(min_length=1)]
 NO_NULLS = BeforeValidator(_without_nulls)
 StringMap = Annotated[dict[str, str], NO_NULLS]
+
+
+def fingerprint(*values: object) -> str:
+    """A short hash of JSON values, for noticing that they changed."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]

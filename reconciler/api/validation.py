@@ -1,15 +1,16 @@
 """Validation, with messages that name the field and the remedy and never quote a value."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import reduce
 from typing import TypeVar
+from unicodedata import normalize
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from reconciler.api.model import Json, Model
-from reconciler.api.names import nearest
 from reconciler.api.printable import printable
 from reconciler.api.schema import child, structural
 
@@ -126,3 +127,10 @@ def _fields(schema: Json, path: FieldPath = ()) -> Iterator[FieldPath]:
     for name, field in schema.get("properties", {}).items():
         yield (*path, name)
         yield from _fields(field, (*path, name))
+
+
+def nearest(name: str, valid: Iterable[str], *, cutoff: float = 0.6) -> str | None:
+    """The valid name that `name` is most likely a typo of."""
+    by_lower_case = {candidate.lower(): candidate for candidate in valid}
+    matches = get_close_matches(normalize("NFKC", name).lower(), by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[matches[0]] if matches else None

@@ -5,9 +5,9 @@ import asyncio
 import click
 
 from reconciler.cli import in_pod
-from reconciler.cluster.activator.activation import activate
-from reconciler.cluster.activator.activator_settings import ActivatorSettings
-from reconciler.cluster.activator.reveille import wake_all
+from reconciler.cluster.sleep.activator.main import activate
+from reconciler.cluster.sleep.activator.settings import ActivatorSettings
+from reconciler.cluster.sleep.activator.wake_all import wake_all
 from reconciler.kube.client import Kube
 
 

@@ -8,21 +8,21 @@ import click
 
 from gitsync.errors import GitError
 from gitsync.urls import parse_url
-from reconciler.api.manifests import Entry
+from reconciler.api.kubernetes.names import LAST_APPLIED
+from reconciler.api.manifests.reader import Entry
 from reconciler.api.model import Json
-from reconciler.api.names import LAST_APPLIED
 from reconciler.cli import options
 from reconciler.cli.entries import UnknownKind, aimed_at, locate, read_entries
 from reconciler.cli.output import print_objects, reference_to, say, warn
 from reconciler.cli.progress import follow
 from reconciler.cli.sets.set_progress import follow_set
-from reconciler.client import goals
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster, change_between
+from reconciler.client.cluster.site import Cluster, change_between
+from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import find_set, why_edits_are_undone
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.stored_set import StoredSet
-from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
+from reconciler.client.waiting import goals
+from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.kube.client import ApiError
 
 _SET_BY_OTHERS = ("replicas", "suspend")

@@ -10,7 +10,7 @@ import click
 from reconciler.cli import options
 from reconciler.cli.output import say
 from reconciler.client.calling import HTTP_TOKEN, Reply, call, parse_header
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 
 

@@ -7,21 +7,21 @@ from pathlib import Path
 import click
 
 from reconciler.cli import in_pod
-from reconciler.triggers import briefing
+from reconciler.triggers import protocol
 
 _PORT = click.IntRange(1, 65535)
 
 
 @click.command("consumer")
 @in_pod.host_option
-@click.option("--port", type=_PORT, default=briefing.REPORT_PORT, help="For the report.")
+@click.option("--port", type=_PORT, default=protocol.REPORT_PORT, help="For the report.")
 @click.option(
-    "--publish-port", type=_PORT, default=briefing.PUBLISH_PORT, help="On loopback, for publish."
+    "--publish-port", type=_PORT, default=protocol.PUBLISH_PORT, help="On loopback, for publish."
 )
 @click.option(
     "--secrets-dir",
     type=click.Path(file_okay=False, path_type=Path),
-    default=briefing.SECRETS_FOLDER,
+    default=protocol.SECRETS_FOLDER,
     help="Holds a folder for each Secret.",
 )
 def command(host: str, port: int, publish_port: int, secrets_dir: Path) -> None:
@@ -29,10 +29,10 @@ def command(host: str, port: int, publish_port: int, secrets_dir: Path) -> None:
     from reconciler.triggers.kafka.consumer_pod import consuming
 
     try:
-        plan = briefing.ConsumerPlan.model_validate_json(os.environ[briefing.PLAN_VARIABLE])
+        plan = protocol.ConsumerPlan.model_validate_json(os.environ[protocol.PLAN_VARIABLE])
     except (KeyError, ValueError):
         raise click.ClickException(
-            f"{briefing.PLAN_VARIABLE} is not as the controller sets it. "
+            f"{protocol.PLAN_VARIABLE} is not as the controller sets it. "
             "To consume on this machine, use 'gitfn run'."
         ) from None
     # The client logs each attempt to reconnect, ten times a second. The cause is in the report.

@@ -3,8 +3,8 @@
 import click
 
 from reconciler.cli import in_pod
-from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.lifecycle import Controller
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.kube.client import Kube
 
 

@@ -2,16 +2,16 @@
 
 import click
 
-from reconciler.api.manifests import Entry
+from reconciler.api.manifests.reader import Entry
 from reconciler.cli import options
 from reconciler.cli.entries import aimed_at, locate, read_entries
 from reconciler.cli.output import say
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
-from reconciler.client.deleting import delete_function, delete_object
+from reconciler.client.cluster.deleting import delete_function, delete_object
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import delete_set, find_set, why_edits_are_undone
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
+from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 
 
 @click.command("delete")

@@ -14,9 +14,9 @@ from reconciler.cli.description import (
 from reconciler.cli.output import Row, age, say
 from reconciler.cli.sets.set_display import describe_set
 from reconciler.client import details
-from reconciler.client.fact_sheet import facts_of
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.views.configuration import facts_of
 from reconciler.kube.client import ApiError
 
 _LAST_LINES = 20

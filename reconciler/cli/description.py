@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import click
 
+from reconciler.api.function.status import Condition
 from reconciler.api.model import Json
-from reconciler.api.status import Condition
 from reconciler.cli.output import Row, Table, age, say
 from reconciler.client.site import Site
 from reconciler.kube.client import ApiError

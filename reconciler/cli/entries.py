@@ -6,11 +6,11 @@ from functools import cache
 from http import HTTPStatus
 from urllib.parse import quote
 
-from reconciler.api.manifests import Entry, read_manifests
+from reconciler.api.manifests.reader import Entry, read_manifests
 from reconciler.cli.output import warn
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
-from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
+from reconciler.cluster.kinds import FUNCTION
 from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import DOT_SEGMENTS, Kind
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from reconciler.api.languages import BUILT_IN, LANGUAGES
+from reconciler.api.runtimes import BUILT_IN, LANGUAGES
 from reconciler.cli.init_templates import TEMPLATES, plain_template
 
 MANIFEST = """\

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reconciler.api.function import Signature
-from reconciler.api.languages import BUILT_IN, Language
+from reconciler.api.function.spec import Signature
+from reconciler.api.runtimes import BUILT_IN, Language
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from reconciler.api.printable import printable
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 
 
 class Verb(NamedTuple):

@@ -9,12 +9,11 @@ from typing import Any
 import click
 
 from reconciler.api.durations import parse_duration
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
-from reconciler.client.kubeconfig import read_kubeconfig
-from reconciler.client.plain_words import in_plain_words
+from reconciler.client.cluster.kubeconfig import read_kubeconfig
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError, in_plain_words
 from reconciler.client.site import Site
-from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.cluster.kinds import FUNCTION
 from reconciler.kube.access import NoCluster
 from reconciler.kube.kinds import Kind
 
@@ -123,7 +122,7 @@ def with_site(callback: Callback) -> Callback:
 
 
 def _local_run(cluster: Cluster, control_port: int | None) -> Site:
-    from reconciler.client.local_run import find_run
+    from reconciler.client.local import find_run
 
     if cluster.context or cluster.kubeconfig:
         raise click.UsageError("--local needs no cluster; leave out --context and --kubeconfig.")

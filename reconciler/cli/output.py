@@ -8,7 +8,7 @@ from itertools import zip_longest
 import click
 import yaml
 
-from reconciler.api.documents import is_read_as_text
+from reconciler.api.manifests.documents import is_read_as_text
 from reconciler.api.model import Json
 from reconciler.api.printable import printable
 

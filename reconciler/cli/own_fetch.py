@@ -7,9 +7,9 @@ import structlog
 from auth.users_host_keys import UsersHostKeys
 from gitsync import GitError, GitSettings, Snapshot, Source, fetch
 from gitsync.fetching import Batch
-from reconciler.api.function_source import GitRepository
+from reconciler.api.function.source import GitRepository
 from reconciler.api.reasons import Reason
-from reconciler.engine.git_source import folder_alone, source_of
+from reconciler.engine.source.git import folder_alone, source_of
 
 SecretReader = Callable[[str], Mapping[str, bytes] | None]
 

@@ -4,11 +4,11 @@ import click
 
 from reconciler.api.printable import printable
 from reconciler.cli.output import note, say
-from reconciler.client.goals import Goal
 from reconciler.client.site import Site
 from reconciler.client.steering import Asked, why_not_following
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.waiting import wait_for
+from reconciler.client.waiting.functions import wait_for
+from reconciler.client.waiting.goals import Goal
 
 
 def follow(

@@ -7,18 +7,18 @@ from functools import partial
 import click
 
 from auth import CredentialError
-from reconciler.api.function import parse_function
-from reconciler.api.manifests import read_manifests
+from reconciler.api.function.spec import parse_function
+from reconciler.api.manifests.reader import read_manifests
 from reconciler.cli import options
 from reconciler.cli.call import body_of, header_of
 from reconciler.cli.output import say
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
-from reconciler.client.publishing import choose_trigger, publish_through_pod
+from reconciler.client.cluster.publishing import choose_trigger, publish_through_pod
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
 from reconciler.engine import Problem
 from reconciler.local.files.catalog import Catalog
-from reconciler.triggers.briefing import MESSAGE_BYTES, NewMessage
 from reconciler.triggers.kafka_login import login_of
+from reconciler.triggers.protocol import MESSAGE_BYTES, NewMessage
 
 
 @click.command("publish")

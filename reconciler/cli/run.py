@@ -14,8 +14,8 @@ from reconciler.cli.plain_http_flag import plain_http_hosts
 if TYPE_CHECKING:
     from aiohttp import web
 
-    from reconciler.local.files.whereabouts import Whereabouts
-    from reconciler.ui.desk import Desk
+    from reconciler.local.files.control_file import ControlFile
+    from reconciler.ui.operations import Operations
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 PORT = click.IntRange(0, 65535)
@@ -91,14 +91,14 @@ def command(manifests: tuple[Path, ...], more: tuple[Path, ...], **options: Any)
         raise click.ClickException(str(error)) from error
 
 
-def _pages(token: str, where: Callable[[], "Whereabouts"]) -> "web.Application":
+def _pages(token: str, where: Callable[[], "ControlFile"]) -> "web.Application":
     from reconciler.ui import dashboard_app
 
-    def open_desk() -> "Desk":
-        from reconciler.client.local_run import LocalRun
-        from reconciler.ui.desk import Desk
+    def open_desk() -> "Operations":
+        from reconciler.client.local import LocalRun
+        from reconciler.ui.operations import Operations
 
-        return Desk(LocalRun(where()), is_local=True)
+        return Operations(LocalRun(where()), is_local=True)
 
     return dashboard_app(token, open_desk)
 

@@ -13,13 +13,13 @@ from reconciler.cli import options
 from reconciler.cli.output import note, say
 from reconciler.cli.plain_http_flag import plain_http_hosts
 from reconciler.cli.run import PORT, StopSignal
-from reconciler.client.cluster import Cluster
-from reconciler.client.prometheus import Prometheus
-from reconciler.client.watched_cluster import WatchedCluster
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.cluster.watched import WatchedCluster
+from reconciler.client.traffic.prometheus import Prometheus
 from reconciler.control.owner_only import new_token
 from reconciler.proxy.listening import HttpServer
 from reconciler.ui import dashboard_app
-from reconciler.ui.desk import Desk
+from reconciler.ui.operations import Operations
 
 
 def _prometheus(_context: click.Context, _: click.Parameter, url: str | None) -> Prometheus | None:
@@ -67,7 +67,7 @@ def command(
     title, token, stop = site.title, new_token(), StopSignal()
     app = web.Application()
     app.router.add_get("/", _to_the_pages)
-    app.add_subapp("/ui", dashboard_app(token, lambda: Desk(site, prometheus=prometheus)))
+    app.add_subapp("/ui", dashboard_app(token, lambda: Operations(site, prometheus=prometheus)))
     server = HttpServer(app, "127.0.0.1", port)
     try:
         server.start()

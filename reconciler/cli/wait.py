@@ -12,9 +12,9 @@ from reconciler.cli import options
 from reconciler.cli.ancestry import descends
 from reconciler.cli.progress import follow
 from reconciler.cli.sets.set_progress import once_applied, wait_on_set
-from reconciler.client import goals
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
+from reconciler.client.waiting import goals
 
 
 @click.command("wait")

@@ -10,8 +10,8 @@ from reconciler.api.model import Json
 from reconciler.api.webhooks import TOKEN_KEY, WEBHOOK_LABEL
 from reconciler.cli import options
 from reconciler.cli.output import Table, note, print_document
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
 from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import SECRET, SERVICE, Kind
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from reconciler.api.media_types import media_type_of
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 
 HTTP_TOKEN = r"[-!#$%&'*+.^_`|~0-9A-Za-z]+"  # noqa: S105 - HTTP's word for a name

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from reconciler.api.revision import Revision
+from reconciler.api.function.revision import Revision
 from reconciler.client.stored_function import StoredFunction
 
 

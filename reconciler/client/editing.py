@@ -1,15 +1,14 @@
 """Changes to a Function's spec that need no checkout and no manifest."""
 
 from auth import redact_url
-from reconciler.api.function import InvalidSpec, parse_function
-from reconciler.api.model import Json
-from reconciler.client.client_error import ClientError
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.api.model import Json, fingerprint
+from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import why_edits_are_undone
 from reconciler.client.site import Site
 from reconciler.client.steering import Asked
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.custom_kinds import FUNCTION
-from reconciler.engine.revisions import fingerprint
+from reconciler.cluster.kinds import FUNCTION
 
 
 def scale(site: Site, name: str, replicas: int) -> Asked:

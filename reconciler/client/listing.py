@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reconciler.api.model import Json
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.cluster.kinds import FUNCTION
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from auth import decode_text
-from reconciler.api.revision import Revision
-from reconciler.client.client_error import ClientError
+from reconciler.api.function.revision import Revision
 from reconciler.client.details import revisions_of
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
 from reconciler.kube.client import ApiError

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.membership import SET_LABEL
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.model import Json
-from reconciler.api.names import nearest
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster_objects import ClusterObjects
-from reconciler.client.deleting import delete_object, secrets_to_delete_with
+from reconciler.api.sets.membership import SET_LABEL
+from reconciler.api.validation import nearest
+from reconciler.client.cluster.deleting import delete_object, secrets_to_delete_with
+from reconciler.client.cluster.objects import ClusterObjects
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site, request_token
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.stored_set import StoredSet
-from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
+from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import SECRET
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
+from reconciler.api.function.revision import Bundle
 from reconciler.api.model import Json
-from reconciler.api.revision import Bundle
-from reconciler.client.client_error import ClientError
 from reconciler.client.details import EventDetail, PodDetail, ScheduleDetail
+from reconciler.client.errors import ClientError
 from reconciler.client.log_lines import LogLine, Remark, Wanted
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.cluster.kinds import FUNCTION
 from reconciler.cluster.storage.last_output import LastOutput
 from reconciler.kube.client import Query
 from reconciler.kube.kinds import Kind

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from reconciler.api import annotations
-from reconciler.api.revision import Revision
-from reconciler.client import goals
-from reconciler.client.client_error import ClientError
+from reconciler.api.function import annotations
+from reconciler.api.function.revision import Revision
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site, request_token
 from reconciler.client.stored_function import StoredFunction, titled
-from reconciler.engine.rollout import find_revision
+from reconciler.client.waiting import goals
+from reconciler.engine.rollout.targets import find_revision
 
 
 class Asked(NamedTuple):

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from reconciler.api import annotations
-from reconciler.api.membership import SET_LABEL
+from reconciler.api.function import annotations
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.status import Condition, FunctionStatus, Rollout, parse_status
 from reconciler.api.model import Json
 from reconciler.api.reasons import CONFIGURATION_READY, READY, RUNNING, Reason
-from reconciler.api.revision import Revision
-from reconciler.api.status import Condition, FunctionStatus, Rollout, parse_status
+from reconciler.api.sets.membership import SET_LABEL
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from reconciler.api.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.status import Condition
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, STALLED, Reason
-from reconciler.api.set_status import FunctionSetStatus, parse_set_status
-from reconciler.api.status import Condition
+from reconciler.api.sets.status import FunctionSetStatus, parse_set_status
 
 
 @dataclass(frozen=True)

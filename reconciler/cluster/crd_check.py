@@ -8,7 +8,7 @@ from http import HTTPStatus
 
 from reconciler.api.crd import outdated
 from reconciler.api.model import Json
-from reconciler.cluster.custom_kinds import ENVIRONMENT, FUNCTION, FUNCTION_SET
+from reconciler.cluster.kinds import ENVIRONMENT, FUNCTION, FUNCTION_SET
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import HTTP_ROUTE, Kind
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import structlog
 
+from reconciler.api.labels import MANAGER
 from reconciler.api.model import Json
-from reconciler.cluster.custom_kinds import FUNCTION
-from reconciler.cluster.labels import MANAGER
+from reconciler.cluster.kinds import FUNCTION
 from reconciler.engine import Event
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import EVENT, Kind

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.engine.revisions import fingerprint
+from reconciler.api.model import fingerprint
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import Kind
 

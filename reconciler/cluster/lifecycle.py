@@ -12,10 +12,10 @@ from contextlib import ExitStack
 
 import structlog
 
-from reconciler.cluster.controller_settings import ControllerSettings
 from reconciler.cluster.crd_check import crd_problem
 from reconciler.cluster.events import EventRecorder
 from reconciler.cluster.platform import ClusterPlatform
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.cluster.storage.learned_hosts import ConfigMapHostKeys
 from reconciler.cluster.watching.secrets import WebhookTokens
 from reconciler.cluster.watching.watches import Watches

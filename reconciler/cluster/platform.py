@@ -7,46 +7,46 @@ from http import HTTPStatus
 
 from gitsync import Snapshot
 from reconciler.api.environment import parse_environment
-from reconciler.api.function import Function, FunctionMetadata, FunctionSpec, InvalidSpec
-from reconciler.api.function_source import FunctionSource
-from reconciler.api.languages import BUILT_IN
+from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.source import FunctionSource
+from reconciler.api.function.spec import Function, FunctionMetadata, FunctionSpec, InvalidSpec
+from reconciler.api.function.status import Inherited, parse_status
+from reconciler.api.function.triggers import TriggerStatus
+from reconciler.api.labels import Role, selector, selector_text
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Bundle, Revision
-from reconciler.api.runtimes import describe_unknown
-from reconciler.api.status import Inherited, parse_status
-from reconciler.api.triggers import TriggerStatus
-from reconciler.cluster.cluster_sets import ClusterSets
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.api.runtimes import BUILT_IN, Layout, describe_unknown
+from reconciler.cluster.budgets.step import Budgets
+from reconciler.cluster.consumers.step import ConsumerWorkload
 from reconciler.cluster.events import EventRecorder
 from reconciler.cluster.installation import Installation
-from reconciler.cluster.labels import Role, selector, selector_text
-from reconciler.cluster.render import pod_defaults, pod_runtime
-from reconciler.cluster.render.deployment import slept_with
-from reconciler.cluster.render.detour import Detour
-from reconciler.cluster.render.layers import layer_of
-from reconciler.cluster.render.pod import DIGEST, pod_template, template_hash
-from reconciler.cluster.storage.keeping import Storage
+from reconciler.cluster.kinds import FUNCTION
+from reconciler.cluster.pod import defaults as pod_defaults
+from reconciler.cluster.pod import runtime as pod_runtime
+from reconciler.cluster.pod.layers import layer_of
+from reconciler.cluster.pod.template import DIGEST, pod_template, template_hash
+from reconciler.cluster.restore.mirror import Mirror
+from reconciler.cluster.restore.secrets import own_secrets_anew
+from reconciler.cluster.routes.step import RouteKeeper
+from reconciler.cluster.schedules.step import CronJobs
+from reconciler.cluster.serving import adoption
+from reconciler.cluster.serving.logs import tail_of
+from reconciler.cluster.serving.observation import are_all_known, workload_of
+from reconciler.cluster.serving.render import slept_with
+from reconciler.cluster.serving.workload import ServingWorkload
+from reconciler.cluster.sets import ClusterSets
+from reconciler.cluster.settings import ControllerSettings
+from reconciler.cluster.sleep.render import Detour
+from reconciler.cluster.sleep.step import Sleepers
 from reconciler.cluster.storage.last_output import LastOutput, keep_last_output
-from reconciler.cluster.storage.mirror import Mirror
-from reconciler.cluster.storage.restored import own_secrets_anew
 from reconciler.cluster.storage.shared_secrets import share_secrets
+from reconciler.cluster.storage.store import Storage
+from reconciler.cluster.trial.step import Candidates
 from reconciler.cluster.watching.configuration import Configuration
 from reconciler.cluster.watching.secrets import FunctionSecrets
 from reconciler.cluster.watching.watches import Watches
-from reconciler.cluster.workloads import adoption
-from reconciler.cluster.workloads.budgets import Budgets
-from reconciler.cluster.workloads.candidates import Candidates
-from reconciler.cluster.workloads.consumer_workload import ConsumerWorkload
-from reconciler.cluster.workloads.cron_jobs import CronJobs
-from reconciler.cluster.workloads.observation import are_all_known, workload_of
-from reconciler.cluster.workloads.pod_logs import tail_of
-from reconciler.cluster.workloads.route_keeper import RouteKeeper
-from reconciler.cluster.workloads.serving_workload import ServingWorkload
-from reconciler.cluster.workloads.sleepers import Sleepers
-from reconciler.engine import Event, Key, Layout, Platform, Problem, Stale, Workload
-from reconciler.engine.platform import Advice, Depth, Routing, SmokeResult
+from reconciler.engine import Event, Key, Platform, Problem, Stale, Workload
+from reconciler.engine.platform import ConsumerHint, Routing, SleepPhase, SmokeResult
 from reconciler.kube.cache import name_of
 from reconciler.kube.client import ApiError, Kube
 
@@ -142,7 +142,7 @@ class ClusterPlatform(Platform):
         with self._writing(function):
             return self._routes.ensure(function)
 
-    def rest(self, function: Function, depth: Depth, judged: str) -> None:
+    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
         with self._writing(function):
             self._sleepers.rest(function, depth, judged)
 
@@ -165,7 +165,7 @@ class ClusterPlatform(Platform):
         live, pods = self._serving.deployment(function), self._serving.pods(function)
         slumber = self._sleepers.observe(function, None, live, pods)
         may_sleep_on = slumber.slept_with and not slumber.obstacle
-        self.rest(function, Depth.ASLEEP if may_sleep_on else Depth.AWAKE, "")
+        self.rest(function, SleepPhase.ASLEEP if may_sleep_on else SleepPhase.AWAKE, "")
 
     def run_candidate(self, function: Function, revision: Revision | None, attempt: str) -> None:
         if revision is None:
@@ -181,7 +181,7 @@ class ClusterPlatform(Platform):
         mount_fault = self._configuration.missing_mount(function)
         return self._candidates.observe(function, template, attempt, mount_fault)
 
-    def run_triggers(self, function: Function, advice: Advice, *, roll: bool) -> None:
+    def run_triggers(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
         stored = self.read(Key.of(function)) if function.spec.triggers else {}
         if stored is None or (stored and stored["metadata"]["uid"] != function.metadata.uid):
             raise Stale

@@ -8,8 +8,8 @@ A `Platform` makes it run. To wire one up:
     engine.start()
 """
 
+from reconciler.api.runtimes import Layout, layout_of
 from reconciler.engine.engine import Engine
-from reconciler.engine.engine_settings import EngineSettings
 from reconciler.engine.platform import (
     Death,
     Event,
@@ -23,7 +23,8 @@ from reconciler.engine.platform import (
     Workload,
 )
 from reconciler.engine.queue import WorkQueue
-from reconciler.engine.revisions import Layout, inline_snapshot, layout_of
+from reconciler.engine.settings import EngineSettings
+from reconciler.engine.source.revisions import inline_snapshot
 
 __all__ = [
     "Death",

@@ -3,22 +3,24 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from reconciler.api import annotations
-from reconciler.api.function import Function
-from reconciler.api.membership import membership_of
-from reconciler.api.revision import Revision
-from reconciler.api.status import FunctionStatus, Rollout
-from reconciler.engine import inheritance, probation, rollout, sleep
-from reconciler.engine.call_watcher import CallWatcher, Interest
-from reconciler.engine.calls import Calls
-from reconciler.engine.engine_settings import EngineSettings
+from reconciler.api.function import annotations
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.spec import Function
+from reconciler.api.function.status import FunctionStatus, Rollout
+from reconciler.api.runtimes import Layout
+from reconciler.api.sets.membership import membership_of
+from reconciler.engine.calls.reports import Calls
+from reconciler.engine.calls.watcher import CallWatcher, PollRequest
 from reconciler.engine.facts import Facts, kept_revisions
-from reconciler.engine.history import Standing, last_proven, remember, standing_of
 from reconciler.engine.platform import Event, Key, Platform, Problem, Stage, Workload
-from reconciler.engine.revisions import Layout
+from reconciler.engine.rollout import inheritance, probation
+from reconciler.engine.rollout import targets as rollout
+from reconciler.engine.rollout.history import Standing, last_proven, remember, standing_of
+from reconciler.engine.rollout.spec_hashes import in_use_of
+from reconciler.engine.scaling import sleep
 from reconciler.engine.sets.member_specs import as_run
-from reconciler.engine.sources import Sources
-from reconciler.engine.spec_hashes import in_use_of
+from reconciler.engine.settings import EngineSettings
+from reconciler.engine.source.reader import Sources
 from reconciler.engine.timestamps import exact_stamp, seconds_of, stamp
 
 _REPORT_SECONDS = {
@@ -159,7 +161,7 @@ class Decider:
             earlier_calls = self.watcher.calls(key, earlier)
             state = probation.with_predecessor(state, fallback, earlier, earlier_calls, facts.now)
         current = [each for each in facts.workload.instances if each.is_current]
-        case = probation.Case(
+        case = probation.ProbationInput(
             revision=target,
             standing=standing,
             terms=facts.terms,
@@ -246,8 +248,8 @@ def _conclude(facts: Facts) -> Facts:
     return facts.looking_again(facts.now) if is_next_due else facts
 
 
-def _evening(facts: Facts) -> sleep.Evening:
-    return sleep.Evening(
+def _evening(facts: Facts) -> sleep.SleepInput:
+    return sleep.SleepInput(
         function=facts.function,
         state=facts.state,
         history=facts.history,
@@ -257,18 +259,18 @@ def _evening(facts: Facts) -> sleep.Evening:
 
 
 def _with_bedtime(facts: Facts, calls: Calls) -> Facts:
-    facts = replace(facts, bedtime=sleep.bedtime_of(_evening(facts), calls))
+    facts = replace(facts, bedtime=sleep.decide_sleep(_evening(facts), calls))
     until = facts.workload.slumber.waking_until
     return facts.looking_again(until if until > facts.now else None)
 
 
-def _interest(facts: Facts, case: probation.Case) -> Interest:
+def _interest(facts: Facts, case: probation.ProbationInput) -> PollRequest:
     state, terms = facts.state, facts.terms
     ends_at = probation.end_of(state, terms, case.instances)
     evening = _evening(facts) if facts.function.spec.sleep_after else None
 
     def outline(calls: Calls) -> Hashable:
-        return probation.outline(calls, terms, ends_at), evening and sleep.bedtime_of(
+        return probation.outline(calls, terms, ends_at), evening and sleep.decide_sleep(
             evening, calls
         )
 
@@ -277,7 +279,7 @@ def _interest(facts: Facts, case: probation.Case) -> Interest:
     every = _ALARMED_SECONDS if state.alarm else _REPORT_SECONDS[standing]
     if evening and sleep.wants_fresh_reports(evening, facts.bedtime):
         every = _DROWSY_SECONDS
-    return Interest(
+    return PollRequest(
         instances=facts.workload.instances,
         every=every,
         is_all_recent=standing is not Standing.PROVEN,

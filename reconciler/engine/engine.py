@@ -10,21 +10,21 @@ from auth import HostKeyStore
 from gitsync import GitSettings, Poller
 from gitsync.hosts import StatusReporter
 from gitsync.hosts.pull_watcher import PullWatcher
-from reconciler.api.status import NewerFormat
+from reconciler.api.function.status import NewerFormat
 from reconciler.engine import metrics
-from reconciler.engine.call_watcher import CallWatcher
-from reconciler.engine.commit_statuses import CommitStatuses
+from reconciler.engine.calls.watcher import CallWatcher
 from reconciler.engine.decision import Decider
-from reconciler.engine.engine_settings import EngineSettings
 from reconciler.engine.gate import RolloutGate
 from reconciler.engine.platform import Key, Platform, Stale
 from reconciler.engine.queue import WorkQueue
 from reconciler.engine.reconcile import Reconciler
+from reconciler.engine.sets.commits import SetCommits
 from reconciler.engine.sets.listings import ListingOverride, Listings
-from reconciler.engine.sets.set_commits import SetCommits
-from reconciler.engine.sets.set_pass import SetReconciler
-from reconciler.engine.sets.set_platform import SetPlatform, set_name
-from reconciler.engine.sources import SnapshotOverride, Sources
+from reconciler.engine.sets.platform import SetPlatform, set_name
+from reconciler.engine.sets.reconcile import SetReconciler
+from reconciler.engine.settings import EngineSettings
+from reconciler.engine.source.reader import SnapshotOverride, Sources
+from reconciler.engine.status.commit_statuses import CommitStatuses
 
 STUCK_SECONDS = 300.0
 STOP_SECONDS = 10.0

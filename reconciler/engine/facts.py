@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.function import Function
-from reconciler.api.languages import Language
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.spec import Function
+from reconciler.api.function.status import FunctionStatus, InUse, Rollout
+from reconciler.api.function.triggers import TriggerStatus
+from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Revision
-from reconciler.api.status import FunctionStatus, InUse, Rollout
-from reconciler.api.triggers import TriggerStatus
-from reconciler.engine.history import History
+from reconciler.api.runtimes import Language
 from reconciler.engine.platform import Event, Problem, Routing, Stage, Workload
-from reconciler.engine.probation import Terms, Verdict
-from reconciler.engine.revisions import fingerprint
-from reconciler.engine.sleep import Bedtime
-from reconciler.engine.sources import Reading
-from reconciler.engine.spec_hashes import attempt_of
+from reconciler.engine.rollout.history import History
+from reconciler.engine.rollout.probation import Terms, Verdict
+from reconciler.engine.rollout.spec_hashes import attempt_of
+from reconciler.engine.scaling.sleep import SleepDecision
+from reconciler.engine.source.reader import Reading
 
 _BESIDE_THE_WORKLOAD = (
     Reason.BUNDLE_MISSING,
@@ -52,7 +52,7 @@ class Facts:
     candidate_fault: Problem | None = None
     proof: Verdict | None = None
     triggers: tuple[TriggerStatus, ...] = ()
-    bedtime: Bedtime = field(default_factory=Bedtime)
+    bedtime: SleepDecision = field(default_factory=SleepDecision)
     events: tuple[Event, ...] = ()
     """Those that no change of status implies."""
     look_again_at: float | None = None

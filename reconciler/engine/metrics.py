@@ -9,9 +9,9 @@ from prometheus_client import REGISTRY, Counter, Gauge, Histogram
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from reconciler.api.function.status import Condition, FunctionStatus
 from reconciler.api.reasons import CONFIGURATION_READY, READY, Reason
-from reconciler.api.set_status import blames_git
-from reconciler.api.status import Condition, FunctionStatus
+from reconciler.api.sets.status import blames_git
 from reconciler.engine.platform import Key
 
 PASSES = Counter("gitfn_reconcile_total", "Reconcile passes.", ["result"])

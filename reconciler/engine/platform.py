@@ -8,13 +8,13 @@ from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from gitsync import Snapshot
-from reconciler.api.function import Function
+from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.spec import Function
+from reconciler.api.function.status import Inherited
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.model import Json, Model
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Bundle, Revision
-from reconciler.api.status import Inherited
-from reconciler.api.triggers import TriggerStatus
-from reconciler.engine.revisions import Layout
+from reconciler.api.runtimes import Layout
 
 WAKING_SECONDS = 30.0
 """For how long replicas that start again after sleep may keep a newer revision waiting."""
@@ -98,7 +98,7 @@ class SmokeResult(NamedTuple):
     """Transient unless the revision is to blame."""
 
 
-class Depth(Enum):
+class SleepPhase(Enum):
     """How far asleep a Function should be."""
 
     AWAKE = auto()
@@ -107,7 +107,7 @@ class Depth(Enum):
     ASLEEP = auto()  # leave them as they are, since a call may just have started them
 
 
-class Slumber(NamedTuple):
+class SleepStatus(NamedTuple):
     """How far asleep a Function is."""
 
     obstacle: str | None = None
@@ -135,7 +135,7 @@ class Workload:
     details: Json = field(default_factory=dict)
     """Status fields that only the platform knows, such as `runtimeImage`."""
     instances: tuple[Instance, ...] = ()
-    slumber: Slumber = field(default_factory=Slumber)
+    slumber: SleepStatus = field(default_factory=SleepStatus)
 
 
 class Routing(NamedTuple):
@@ -146,7 +146,7 @@ class Routing(NamedTuple):
     awaits: str | None = None
 
 
-class Advice(Model):
+class ConsumerHint(Model):
     """What the consumer of a Function's triggers is told of its rollout."""
 
     is_in_doubt: bool = False
@@ -235,7 +235,7 @@ class Platform(ABC):
         """How what `run_candidate` started with these arguments is doing. Changes nothing."""
         return SmokeResult()
 
-    def run_triggers(self, function: Function, advice: Advice, *, roll: bool) -> None:
+    def run_triggers(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
         """Consume `spec.triggers`, and no others. Called on every pass that has a target.
 
         Their subscriptions are in the stored status by then. Without `roll`, a consumer may be
@@ -247,7 +247,7 @@ class Platform(ABC):
         """By name, less those of a running consumer that has yet to be heard. Changes nothing."""
         return {}
 
-    def rest(self, function: Function, depth: Depth, judged: str) -> None:
+    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
         """Stop the replicas until a call comes, or start them. Called after every `deploy`.
 
         `deploy` itself starts no replica of a Function that sleeps.

@@ -9,26 +9,26 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from reconciler.api.function import Function, InvalidSpec, parse_function
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.spec import Function, InvalidSpec, parse_function
+from reconciler.api.function.status import FunctionStatus, Rollout, parse_status
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Revision
-from reconciler.api.status import FunctionStatus, Rollout, parse_status
+from reconciler.api.runtimes import Layout
 from reconciler.engine import metrics
-from reconciler.engine.commit_statuses import CommitStatuses
-from reconciler.engine.conditions import refusal
 from reconciler.engine.decision import Decider
 from reconciler.engine.facts import Facts, kept_revisions
 from reconciler.engine.gate import RolloutGate
 from reconciler.engine.platform import Event, Key, Platform, Problem, Stage, Stale
 from reconciler.engine.queue import WorkQueue
-from reconciler.engine.reporting import events_between, status_of
-from reconciler.engine.revisions import Layout
-from reconciler.engine.rollout import may_run_again
+from reconciler.engine.rollout.targets import may_run_again
 from reconciler.engine.sets.member_specs import as_run
+from reconciler.engine.status.commit_statuses import CommitStatuses
+from reconciler.engine.status.conditions import refusal
+from reconciler.engine.status.report import events_between, status_of
+from reconciler.engine.status.triggers import hint_of, may_change_triggers, trigger_statuses
 from reconciler.engine.subscriptions import subscriptions_of
 from reconciler.engine.timestamps import exact_stamp, stamp
-from reconciler.engine.trigger_status import advice_of, may_change_triggers, trigger_statuses
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Reconciler:
         try:
             if facts.state.target:
                 roll = may_change_triggers(facts)
-                self.platform.run_triggers(facts.function, advice_of(facts), roll=roll)
+                self.platform.run_triggers(facts.function, hint_of(facts), roll=roll)
         except Problem as problem:
             return replace(facts, obstacle=facts.obstacle or problem)
         return facts

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from reconciler.api.function.routes import is_under
 from reconciler.api.reasons import Reason
-from reconciler.api.route import is_under
 from reconciler.engine.platform import Key, Problem
 
 NOT_YET = "~"

@@ -7,11 +7,11 @@ its trigger, which may come back with a rollback or under another name.
 import itertools
 from collections.abc import Callable, Collection
 
-from reconciler.api.function import Function
-from reconciler.api.membership import membership_of
+from reconciler.api.function.spec import Function
+from reconciler.api.function.status import FunctionStatus
+from reconciler.api.function.triggers import MOST_TRIGGERS, Subscription, Trigger
 from reconciler.api.reasons import RUNNING
-from reconciler.api.status import FunctionStatus
-from reconciler.api.triggers import MOST_TRIGGERS, Subscription, Trigger
+from reconciler.api.sets.membership import membership_of
 
 _MOST_KEPT = 2 * MOST_TRIGGERS
 

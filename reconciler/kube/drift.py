@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reconciler.api.resources import parse_quantity
+from reconciler.api.kubernetes.resources import parse_quantity
 
 _DEFAULTS: dict[str, object] = {
     "apiVersion": "v1",

@@ -2,8 +2,8 @@
 
 from reconciler.local.console import Console, show_logs
 from reconciler.local.files.catalog import with_absolute_url
+from reconciler.local.load_check import try_handler
 from reconciler.local.runner import RunOptions, running
-from reconciler.local.trial import try_handler
 
 __all__ = [
     "Console",

@@ -1,6 +1,6 @@
 """What in a Function only a cluster can act on."""
 
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
 from reconciler.local.variables import needs_a_pod
 
 

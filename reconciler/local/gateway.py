@@ -12,7 +12,7 @@ from yarl import URL
 
 from reconciler.local.gateway_hosts import GatewayHosts
 from reconciler.local.gateway_key import THROUGH_THE_GATEWAY
-from reconciler.local.nap import Nap
+from reconciler.local.pending_wake import PendingWake
 from reconciler.proxy.holding import HoldLimits, WaitingRoom, answer_for_sleeper
 from reconciler.proxy.upstreams import Upstreams
 
@@ -26,7 +26,7 @@ class Routes:
         self._ports: dict[str, int] = {}
         self._in_flight: dict[int, int] = {}
         self._changed = threading.Condition()
-        self.naps: dict[str, Nap] = {}
+        self.naps: dict[str, PendingWake] = {}
         """Each Function's last. It is here before the port goes, and stays when that is back."""
 
     def switch(self, name: str, port: int) -> None:
@@ -107,7 +107,9 @@ def gateway_app(
         paths = ", ".join(f"/{name}" for name in sorted(known)) or "none"
         return _refusal(HTTPStatus.NOT_FOUND, f"No Function has this path. Functions: {paths}")
 
-    async def hold(request: web.Request, name: str, path: str, nap: Nap) -> web.Response | None:
+    async def hold(
+        request: web.Request, name: str, path: str, nap: PendingWake
+    ) -> web.Response | None:
         """None once the Function is awake."""
         if (answer := answer_for_sleeper(request.method, path)) is not None:
             return answer

@@ -6,8 +6,8 @@ from itertools import count
 
 from yarl import URL
 
-from reconciler.api.function import Function
-from reconciler.api.route import is_under
+from reconciler.api.function.routes import is_under
+from reconciler.api.function.spec import Function
 from reconciler.engine import Key
 from reconciler.engine.platform import Routing
 from reconciler.engine.route_claims import NOT_YET, RouteClaim, conflict_of

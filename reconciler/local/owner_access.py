@@ -10,11 +10,11 @@ from yarl import URL
 
 from reconciler.control.owner_only import is_loopback
 from reconciler.local.console import GITFN, Console
-from reconciler.local.files.whereabouts import Whereabouts, published, token_for
+from reconciler.local.files.control_file import ControlFile, published, token_for
 from reconciler.local.remote_control import RemoteControl
 from reconciler.proxy.listening import HttpServer
 
-Pages = Callable[[str, Callable[[], Whereabouts]], web.Application]
+Pages = Callable[[str, Callable[[], ControlFile]], web.Application]
 """Makes the dashboard from the token, and from a way to this run that works once it listens."""
 
 _LOOPBACK = "127.0.0.1"
@@ -25,7 +25,7 @@ class OwnerAccess:
     def __init__(self, remote: RemoteControl, state: Path, pages: Pages | None) -> None:
         self._remote, self._state, self._pages = remote, state, pages
         self._token = token_for(state)
-        self._where: Future[Whereabouts] = Future()
+        self._where: Future[ControlFile] = Future()
 
     def added_to(self, app: web.Application) -> web.Application:
         app.add_routes([self._remote.status_route(self._token)])
@@ -45,7 +45,7 @@ class OwnerAccess:
                 server.start()
                 stack.callback(server.stop)
                 url = f"http://{_LOOPBACK}:{server.port}"
-            where = Whereabouts(
+            where = ControlFile(
                 url=url,
                 gateway=_dialled(gateway_url),
                 token=self._token,

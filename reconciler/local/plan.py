@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reconciler.api.annotations import RESTART_REQUESTED_AT
-from reconciler.api.function import Function
-from reconciler.api.handler_variables import SOURCE, handler_variables
-from reconciler.api.languages import BUILT_IN, Runtime
-from reconciler.api.names import nearest
-from reconciler.api.preview_limits import PACKAGE_REGISTRY, is_withheld
+from reconciler.api.function.annotations import RESTART_REQUESTED_AT
+from reconciler.api.function.revision import Install, Revision
+from reconciler.api.function.spec import Function
+from reconciler.api.function.variables import SOURCE, handler_variables
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Install, Revision
+from reconciler.api.runtimes import BUILT_IN, Runtime
+from reconciler.api.sets.preview_limits import PACKAGE_REGISTRY, is_withheld
+from reconciler.api.validation import nearest
 from reconciler.engine import Key, Problem
-from reconciler.engine.layer_key import REGISTRY_SECRET, install_of
 from reconciler.local.variables import Lookup, function_variables
+from reconciler.projects.layer_key import REGISTRY_SECRET, install_of
 
 
 @dataclass(frozen=True)

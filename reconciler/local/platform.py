@@ -6,36 +6,35 @@ from dataclasses import replace
 from functools import partial
 
 from gitsync import Snapshot
-from reconciler.api.function import Function, InvalidSpec, parse_function
+from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.spec import Function, InvalidSpec, parse_function
+from reconciler.api.function.status import NewerFormat, parse_status
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, Reason
-from reconciler.api.revision import Bundle, Revision
-from reconciler.api.status import NewerFormat, parse_status
-from reconciler.api.triggers import TriggerStatus
+from reconciler.api.runtimes import Layout, layout_of
 from reconciler.engine import (
     Event,
     Instance,
     Key,
-    Layout,
     Platform,
     Problem,
     SmokeResult,
     Stage,
     Workload,
     WorkQueue,
-    layout_of,
 )
-from reconciler.engine.platform import Advice, Depth, Routing
+from reconciler.engine.platform import ConsumerHint, Routing, SleepPhase
 from reconciler.engine.sets.member_specs import as_run
 from reconciler.local.differences import ineffective_fields
 from reconciler.local.files.records import Records
 from reconciler.local.files.state_folder import StateFolder
 from reconciler.local.gateway_hosts import GatewayHosts
-from reconciler.local.local_triggers import LocalTriggers
 from reconciler.local.plan import Plan, plan_of, runtime_of
 from reconciler.local.replicas.deployment import Deployment
 from reconciler.local.replicas.replica import Machine
 from reconciler.local.schedules import Schedules
+from reconciler.local.triggers import LocalTriggers
 
 # Kyma's Events for each step of a Deployment. Here, "Serving" says all that they would.
 ROUTINE_EVENTS = (Reason.FUNCTION_SPEC_VALIDATED, "Deployment", "MinReplicas")
@@ -132,7 +131,7 @@ class LocalPlatform(Platform):
             self._console.note(function.metadata.name, f"its route is at {routing.url}")
         return routing
 
-    def rest(self, function: Function, depth: Depth, judged: str) -> None:
+    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
         self._deployment(Key.of(function)).rest(depth, judged)
 
     def run_candidate(self, function: Function, revision: Revision | None, attempt: str) -> None:
@@ -153,7 +152,7 @@ class LocalPlatform(Platform):
             return SmokeResult(fault=problem)
         return self._deployment(Key.of(function)).test_result(plan, attempt)
 
-    def run_triggers(self, function: Function, advice: Advice, *, roll: bool) -> None:
+    def run_triggers(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
         self.triggers.ensure(function, advice, roll=roll)
 
     def observe_triggers(self, function: Function) -> Mapping[str, TriggerStatus]:

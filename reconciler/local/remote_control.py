@@ -10,10 +10,10 @@ from typing import Any, Protocol
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from reconciler.api.function import InvalidSpec, parse_function
-from reconciler.api.function_set import parse_function_set
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.api.function.status import parse_status
 from reconciler.api.model import Json
-from reconciler.api.status import parse_status
+from reconciler.api.sets.spec import parse_function_set
 from reconciler.control.json_bodies import read_json
 from reconciler.control.owner_only import has_token, objection_to, owner_only
 from reconciler.engine import Instance, Key

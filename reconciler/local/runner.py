@@ -12,8 +12,8 @@ import platformdirs
 from aiohttp import web
 
 from gitsync import GitSettings
-from reconciler.api.manifests import read_manifests
-from reconciler.api.names import nearest
+from reconciler.api.manifests.reader import read_manifests
+from reconciler.api.validation import nearest
 from reconciler.control import Hooks, control_app
 from reconciler.engine import Engine, EngineSettings, WorkQueue
 from reconciler.engine.platform import CannotRun
@@ -28,13 +28,13 @@ from reconciler.local.files.worktree_sets import WorktreeSets
 from reconciler.local.gateway import Routes, gateway_app
 from reconciler.local.gateway_hosts import GatewayHosts
 from reconciler.local.install.folder_cache import FolderCache
-from reconciler.local.install.workshop import Workshop
-from reconciler.local.local_sets import LocalSets
+from reconciler.local.install.prepare import Preparer
+from reconciler.local.origin_guard import no_strangers
 from reconciler.local.owner_access import OwnerAccess, Pages
 from reconciler.local.platform import LocalPlatform
 from reconciler.local.remote_control import RemoteControl
 from reconciler.local.replicas.replica import Machine
-from reconciler.local.strangers import no_strangers
+from reconciler.local.sets import LocalSets
 from reconciler.proxy.listening import HttpServer
 
 GIT = GitSettings(allow_local=True)
@@ -93,7 +93,7 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
         url = stack.enter_context(
             _serving(gateway, options.host, options.port, "--port", relaying=True)
         )
-        machine = Machine(Workshop(state, cache, console), routes, console)
+        machine = Machine(Preparer(state, cache, console), routes, console)
         platform = LocalPlatform(objects, state, machine, queue, url, hosts=hosts)
         platform.recall_routes()
         processes.callback(platform.close)

@@ -11,8 +11,8 @@ from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from reconciler.api import cron
-from reconciler.api.function import Schedule
-from reconciler.api.variable_size import schedule_body
+from reconciler.api.function.spec import Schedule
+from reconciler.api.kubernetes.variable_size import schedule_body
 from reconciler.engine import Key, metrics
 from reconciler.local.console import Console
 from reconciler.local.gateway import Routes

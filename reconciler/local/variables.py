@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Callable, Mapping
 
-from reconciler.api.core import EnvVar, KeySelector
-from reconciler.api.function import Function
-from reconciler.api.handler_variables import HandlerVariables, identity_variables
+from reconciler.api.function.spec import Function
+from reconciler.api.function.variables import HandlerVariables, identity_variables
+from reconciler.api.kubernetes.core import EnvVar, KeySelector
 from reconciler.api.reasons import Reason
 from reconciler.engine import Problem
 

@@ -10,8 +10,8 @@ from cryptography import x509
 from pydantic import AfterValidator, BaseModel, HttpUrl
 
 from auth import decode_text
+from reconciler.api.kubernetes.names import ObjectName
 from reconciler.api.model import matching
-from reconciler.api.names import ObjectName
 
 if TYPE_CHECKING:
     from obstore.store import ClientConfig, S3Store

@@ -10,12 +10,12 @@ import aiohttp
 from aiohttp import AddrInfoType
 from yarl import URL
 
-from reconciler.engine.platform import Advice
+from reconciler.engine.platform import ConsumerHint
 from reconciler.triggers.retrying import CallResult, Ending, result_of
 from reconciler.triggers.scheduled_call import CALL_SECONDS, SEQUENCE_HEADER
 
 ADVICE_SECONDS = 60.0
-"""Advice lapses, so that a controller that is down holds up no dead letter."""
+"""ConsumerHint lapses, so that a controller that is down holds up no dead letter."""
 
 _CONNECT_SECONDS = 5
 _RENEW_SECONDS = 1.0
@@ -27,7 +27,7 @@ _KEEP_ALIVE = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 class FunctionCaller:
     def __init__(self, url: str) -> None:
         self._url = URL(url)
-        self._advice = Advice()
+        self._advice = ConsumerHint()
         self._advised_at = 0.0
         self._news = asyncio.Event()
 
@@ -38,7 +38,7 @@ class FunctionCaller:
     def is_in_doubt(self) -> bool:
         return self._advice.is_in_doubt and time.monotonic() < self._advised_at + ADVICE_SECONDS
 
-    def advise(self, advice: Advice) -> None:
+    def advise(self, advice: ConsumerHint) -> None:
         if advice != self._advice:
             self._news.set()
             self._news = asyncio.Event()

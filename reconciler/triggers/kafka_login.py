@@ -7,8 +7,8 @@ from typing import Any
 from auth import CredentialError, Credentials, read_tls
 from auth.text import secret_text
 from auth.tls import tls_context
+from reconciler.api.function.triggers import Trigger
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import Trigger
 
 Login = Mapping[str, Any]
 """Arguments for any of the client's classes. It may hold a password."""

@@ -13,13 +13,13 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from yarl import URL
 
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import TriggerStatus
 from reconciler.engine import Key
-from reconciler.engine.platform import Advice
-from reconciler.triggers.briefing import REPORT_PATH, REPORT_PORT, ConsumerReport, TriggerReport
+from reconciler.engine.platform import ConsumerHint
+from reconciler.triggers.protocol import REPORT_PATH, REPORT_PORT, ConsumerReport, TriggerReport
 
-Ask = Callable[[Advice], Awaitable[ConsumerReport]]
+Ask = Callable[[ConsumerHint], Awaitable[ConsumerReport]]
 """Raises OSError or ValueError when there is no report."""
 
 _EAGER_SECONDS = 0.5
@@ -34,7 +34,7 @@ class _Consumer:
     identity: Hashable
     names: tuple[str, ...]
     ask: Ask
-    advice: Advice
+    advice: ConsumerHint
     reports: dict[str, TriggerReport] = field(default_factory=dict)
     nudge: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -54,7 +54,7 @@ class ReportReader:
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def follow(
-        self, key: Key, identity: Hashable, names: Iterable[str], ask: Ask, advice: Advice
+        self, key: Key, identity: Hashable, names: Iterable[str], ask: Ask, advice: ConsumerHint
     ) -> None:
         """A new `identity` is another consumer, of which nothing is known yet."""
         loop, known = self._running_loop(), self._consumers.get(key)
@@ -103,7 +103,7 @@ class ReportReader:
                 await asyncio.wait_for(consumer.nudge.wait(), pause)
 
 
-async def ask_pod(address: str, port: int, advice: Advice) -> ConsumerReport:
+async def ask_pod(address: str, port: int, advice: ConsumerHint) -> ConsumerReport:
     url = URL.build(scheme="http", host=address, port=port, path=REPORT_PATH)
     try:
         async with (

@@ -9,18 +9,17 @@ from typing import Annotated
 from pydantic import Field
 
 from reconciler.api.model import Json
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError, in_plain_words
 from reconciler.client.log_lines import Remark, Wanted
-from reconciler.client.plain_words import in_plain_words
-from reconciler.client.sampling import SAMPLE_SECONDS
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.summaries import set_summary_of, summary_of
-from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
+from reconciler.client.traffic.sampling import SAMPLE_SECONDS
+from reconciler.client.views.summaries import set_summary_of, summary_of
+from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.kube.kinds import Kind
 from reconciler.ui.channel import Channel
-from reconciler.ui.outlook import Named, Outlook
-from reconciler.ui.portraits import portrait_of, set_portrait_of
+from reconciler.ui.context import Context, Named
+from reconciler.ui.pages import portrait_of, set_portrait_of
 
 _BACKLOG_LINES = 500
 _LINES_AT_ONCE = 500
@@ -29,7 +28,7 @@ _BATCH_SECONDS = 0.05
 _PROMETHEUS_SECONDS = 15.0
 
 
-def overview(given: Outlook, channel: Channel) -> None:
+def overview(given: Context, channel: Channel) -> None:
     """Every Function and set, and from then on those that change."""
     functions = _Rows(lambda body: summary_of(StoredFunction(body)))
     sets, is_first = _Rows(set_summary_of), True
@@ -48,7 +47,7 @@ def overview(given: Outlook, channel: Channel) -> None:
         is_first = False
 
 
-def function(given: Outlook, channel: Channel, namespace: Named, name: Named) -> None:
+def function(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
     site = given.site.within(namespace)
     for _ in channel.ticks():
         if body := site.get(FUNCTION, name):
@@ -58,14 +57,14 @@ def function(given: Outlook, channel: Channel, namespace: Named, name: Named) ->
             channel.show({"missing": True})
 
 
-def function_set(given: Outlook, channel: Channel, namespace: Named, name: Named) -> None:
+def function_set(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
     site = given.site.within(namespace)
     for _ in channel.ticks():
         body = site.get(FUNCTION_SET, name)
         channel.show(set_portrait_of(site, body) if body else {"missing": True})
 
 
-def logs(given: Outlook, channel: Channel, namespace: Named, name: Named) -> None:
+def logs(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
     """The first message starts the log anew."""
     site = given.site.within(namespace)
     batch: list[tuple[str | None, str, str]] = []
@@ -88,7 +87,7 @@ def logs(given: Outlook, channel: Channel, namespace: Named, name: Named) -> Non
 
 
 def traffic(
-    given: Outlook,
+    given: Context,
     channel: Channel,
     namespace: Named,
     name: Named,

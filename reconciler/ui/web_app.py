@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from aiohttp import WSMsgType, web
 
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 from reconciler.control.json_bodies import LARGEST_JSON_BYTES, read_json
 from reconciler.control.owner_only import owner_only
 from reconciler.ui.channel import Channel
 
 if TYPE_CHECKING:
-    from reconciler.ui.desk import Desk
+    from reconciler.ui.operations import Operations
 
 ASSETS = Path(__file__).with_name("assets")
 POLICY = (
@@ -42,7 +42,7 @@ _TYPES = {
 _HEARTBEAT_SECONDS = 20
 
 
-def dashboard_app(token: str, open_desk: Callable[[], "Desk"]) -> web.Application:
+def dashboard_app(token: str, open_desk: Callable[[], "Operations"]) -> web.Application:
     """To be mounted at /ui. `open_desk` is called once, when a page first asks for something."""
     doorway = _Doorway(open_desk)
     api = web.Application(middlewares=[owner_only(token)])
@@ -60,7 +60,7 @@ def dashboard_app(token: str, open_desk: Callable[[], "Desk"]) -> web.Applicatio
 
 
 class _Doorway:
-    def __init__(self, open_desk: Callable[[], "Desk"]) -> None:
+    def __init__(self, open_desk: Callable[[], "Operations"]) -> None:
         self._open_desk = cache(open_desk)
         self._opening = threading.Lock()
         self._sockets: set[web.WebSocketResponse] = set()
@@ -100,7 +100,7 @@ class _Doorway:
     async def hang_up(self, _: web.Application) -> None:
         await asyncio.gather(*(socket.close() for socket in list(self._sockets)))
 
-    def _desk(self) -> "Desk":
+    def _desk(self) -> "Operations":
         with self._opening:
             return self._open_desk()
 

@@ -1,6 +1,6 @@
 """Function specs, sorted by who must refuse them. Python and the API server both get each one."""
 
-from reconciler.api.function import API_VERSION
+from reconciler.api.function.spec import API_VERSION
 
 URL = "https://git.example.com/shop/functions.git"
 KYMA = "serverless.kyma-project.io"

@@ -8,8 +8,8 @@ import pytest
 
 from reconciler.api import crd
 from reconciler.api.environment import parse_environment
-from reconciler.api.function import InvalidSpec, parse_function
-from reconciler.api.manifests import parse_manifests
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.api.manifests.reader import parse_manifests
 from tests.api import cases
 from tests.kube import CRD, FUNCTION, ApiError
 from tests.servers.programs import require

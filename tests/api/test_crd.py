@@ -7,10 +7,10 @@ import pytest
 from pydantic import create_model
 
 from reconciler.api import crd
-from reconciler.api.function import FunctionSpec
-from reconciler.api.manifests import parse_manifests
+from reconciler.api.function.spec import FunctionSpec
+from reconciler.api.function.status import FunctionStatus
+from reconciler.api.manifests.reader import parse_manifests
 from reconciler.api.schema import structural
-from reconciler.api.status import FunctionStatus
 
 ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs/function.md"

@@ -8,8 +8,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reconciler.api.documents import read_documents
-from reconciler.api.manifests import parse_manifests, read_manifests, secret_data
+from reconciler.api.manifests.documents import read_documents
+from reconciler.api.manifests.reader import parse_manifests, read_manifests, secret_data
 from tests.api import cases
 
 FUNCTION = """\

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from reconciler.api import runtimes
 from reconciler.api.environment import parse_environment
-from reconciler.api.function import InvalidSpec, parse_function
-from reconciler.api.resources import PROFILES, parse_quantity
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.api.kubernetes.resources import PROFILES, parse_quantity
 from tests.api import cases
 
 INVALID = cases.REFUSED | cases.UNUSABLE

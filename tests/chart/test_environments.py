@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 from reconciler.api.environment import parse_environment
-from reconciler.api.function import parse_function
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.render.pod import CALL_REPORT, OWED, POSSIBLE, pod_template
-from reconciler.cluster.render.pod_runtime import from_environment
-from reconciler.engine.revisions import inline_snapshot
+from reconciler.api.function.spec import parse_function
+from reconciler.cluster.pod.runtime import from_environment
+from reconciler.cluster.pod.template import CALL_REPORT, OWED, POSSIBLE, pod_template
+from reconciler.cluster.settings import ControllerSettings
+from reconciler.engine.source.revisions import inline_snapshot
 from tests.chart.helm import CHART, ROOT, HelmError, controller_environment, helm, render
 from tests.kube import ENVIRONMENT
 from tests.servers.control_plane import ControlPlane

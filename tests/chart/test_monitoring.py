@@ -10,7 +10,7 @@ from prometheus_client import REGISTRY
 
 import reconciler.cluster.lifecycle
 import reconciler.proxy.holding  # noqa: F401 - these two declare every metric
-from reconciler.api.status import FunctionStatus
+from reconciler.api.function.status import FunctionStatus
 from reconciler.engine import Key, metrics
 from tests.chart.helm import ROOT, render
 from tests.servers.programs import require

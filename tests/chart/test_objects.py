@@ -2,9 +2,9 @@
 
 import pytest
 
-from reconciler.cluster.render.activator_access import callers_of, with_callers
-from reconciler.cluster.render.detour import PORTS
-from reconciler.cluster.render.network_policies import Pod
+from reconciler.cluster.sleep.access import callers_of, with_callers
+from reconciler.cluster.sleep.network_policies import Pod
+from reconciler.cluster.sleep.render import PORTS
 from tests.chart.helm import controller_pod, named, render
 from tests.chart.traffic import may_enter, may_leave, selects
 

@@ -7,10 +7,9 @@ from unittest import mock
 import pytest
 import yaml
 
-from reconciler.api.languages import BUILT_IN
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.render.pod_runtime import built_in_image
-from reconciler.cluster.route_settings import RouteSettings
+from reconciler.api.runtimes import BUILT_IN
+from reconciler.cluster.pod.runtime import built_in_image
+from reconciler.cluster.settings import ControllerSettings, RouteSettings
 from tests.chart.helm import CHART, ROOT, HelmError, controller_environment, controller_pod, render
 
 KNOWN_HOSTS = '# "quoted": yes\n[git.example.com]:2222 ssh-ed25519 AAAA+/= $(HOME) $$\n'

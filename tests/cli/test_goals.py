@@ -3,8 +3,8 @@
 import pytest
 
 from reconciler.cli.ancestry import descends
-from reconciler.client import goals
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.waiting import goals
 from tests.cli.harness import git
 
 OLD, OURS, LATER = "0" * 40, "a" * 40, "b" * 40

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from reconciler.client import log_streams
+from reconciler.client.cluster import logs as log_streams
+from reconciler.client.cluster.logs import follow_logs
 from reconciler.client.log_lines import LogLine, Remark, Wanted
-from reconciler.client.log_streams import follow_logs
 from reconciler.client.stored_function import StoredFunction
 from reconciler.kube.client import ApiError
 

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reconciler.api.documents import read_documents
+from reconciler.api.manifests.documents import read_documents
 from reconciler.cli import completion
 from reconciler.cli.main import VERBS, main
 from reconciler.cli.output import to_yaml

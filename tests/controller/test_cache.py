@@ -1,6 +1,6 @@
 """Orders of events that a real watch shows only by chance."""
 
-from reconciler.cluster.labels import FUNCTION_NAME
+from reconciler.api.labels import FUNCTION_NAME
 from reconciler.cluster.watching import trim
 from reconciler.kube.cache import Cache
 

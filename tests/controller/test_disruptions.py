@@ -2,7 +2,7 @@
 
 import pytest
 
-from reconciler.cluster.render.budget import selects
+from reconciler.cluster.budgets.render import selects
 from tests.kube import CRON_JOB, DISRUPTION_BUDGET, POD, ApiError
 from tests.servers.node import exited
 from tests.waiting import eventually

@@ -2,10 +2,10 @@
 
 import pytest
 
+from reconciler.cluster.serving.observation import instance_of
 from reconciler.cluster.storage.last_output import read_last_output
+from reconciler.cluster.trial.step import result_of
 from reconciler.cluster.watching import trim
-from reconciler.cluster.workloads.candidates import result_of
-from reconciler.cluster.workloads.instances import instance_of
 from reconciler.kube.client import Kube
 from tests.kube import NAMESPACE, POD
 from tests.servers.node import by_compiling, exited

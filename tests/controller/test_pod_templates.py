@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from reconciler.api.function import InvalidSpec
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.render.pod import pod_template
-from reconciler.cluster.render.pod_runtime import built_in
+from reconciler.api.function.spec import InvalidSpec
+from reconciler.cluster.pod.runtime import built_in
+from reconciler.cluster.pod.template import pod_template
+from reconciler.cluster.settings import ControllerSettings
 from tests.store.harness import function_of, revision_with
 
 FROM_SECRET = {"valueFrom": {"secretKeyRef": {"name": "settings", "key": "timeout"}}}

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from reconciler.cluster.controller_settings import ControllerSettings
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.cluster.watching import trim
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import WorkQueue

@@ -1,6 +1,6 @@
 """A project of each family, on real pods: installed, and then taken from the store."""
 
-from reconciler.engine.layer_key import REGISTRY_SECRET
+from reconciler.projects.layer_key import REGISTRY_SECRET
 from tests.e2e.functions import git_source, secret, wait_for
 from tests.installs.projects import PROJECTS, Developer, nodejs, package, pyproject, python
 from tests.local.harness import RUNTIMES

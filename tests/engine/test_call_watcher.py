@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from reconciler.engine import Instance, Key
-from reconciler.engine.call_watcher import CallWatcher, Interest
+from reconciler.engine.calls.watcher import CallWatcher, PollRequest
 from tests.waiting import eventually
 
 KEY = Key("shop", "orders")
@@ -48,7 +48,7 @@ def watch(server):
             address=server.server_address,
             owes_report=owes_report,
         )
-        interest = Interest(
+        interest = PollRequest(
             instances=[instance], every=0.01, is_all_recent=is_all_recent, is_news=bool
         )
         watcher.follow(KEY, interest)

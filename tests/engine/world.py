@@ -7,8 +7,9 @@ import copy
 from dataclasses import dataclass, field, replace
 
 from gitsync import File, GitError, Observation, Snapshot
-from reconciler.api.revision import Bundle
-from reconciler.api.status import Report, parse_status
+from reconciler.api.function.revision import Bundle
+from reconciler.api.function.status import Report, parse_status
+from reconciler.api.runtimes import layout_of
 from reconciler.engine import (
     Death,
     EngineSettings,
@@ -19,14 +20,13 @@ from reconciler.engine import (
     SmokeResult,
     Stage,
     Workload,
-    layout_of,
 )
-from reconciler.engine.calls import Account, CallReport, calls_of
-from reconciler.engine.commit_verdicts import statuses_due
+from reconciler.engine.calls.reports import CallReport, ReplicaCalls, calls_of
 from reconciler.engine.decision import Decider
 from reconciler.engine.gate import RolloutGate
 from reconciler.engine.reconcile import Reconciler
-from reconciler.engine.sources import Sources
+from reconciler.engine.source.reader import Sources
+from reconciler.engine.status.commit_verdicts import statuses_due
 
 KEY = Key("shop", "orders")
 CRASH_SECONDS = 20
@@ -259,7 +259,7 @@ class Leader:
             return False
         now, pods = self.world.now, {pod.name: pod for pod in self.world.platform.pods}
         for instance in self.interest.instances:
-            account = self.accounts.setdefault(instance.name, Account())
+            account = self.accounts.setdefault(instance.name, ReplicaCalls())
             if self.world.are_reports_blocked or instance.name not in pods:
                 account.silence = f"{instance.name} does not answer on port 8080"
             elif (pod := pods[instance.name]).is_ready:
@@ -269,7 +269,7 @@ class Leader:
         return self.interest.is_news(self.calls(KEY, current))
 
     def calls(self, key, instances):
-        return calls_of((each, self.accounts.get(each.name, Account())) for each in instances)
+        return calls_of((each, self.accounts.get(each.name, ReplicaCalls())) for each in instances)
 
     def follow(self, key, interest):
         self.interest = interest

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from reconciler.engine.calls import CallReport
+from reconciler.engine.calls.reports import CallReport
 from tests.environments.toolchains import among
 from tests.runtimes.harness import exchange
 from tests.waiting import eventually

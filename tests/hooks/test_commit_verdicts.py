@@ -1,6 +1,6 @@
 """A commit's status does not stay pending, nor failed once the commit serves."""
 
-from reconciler.engine.commit_verdicts import status_on_deletion, statuses_due
+from reconciler.engine.status.commit_verdicts import status_on_deletion, statuses_due
 from tests.engine.world import World
 
 

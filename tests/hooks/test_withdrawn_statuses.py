@@ -6,11 +6,11 @@ import pytest
 
 from gitsync import GitSettings
 from gitsync.hosts import CommitStatus, StatusReporter, StatusTarget, outbox
-from reconciler.api.function import parse_function
-from reconciler.api.status import Rollout
-from reconciler.engine import commit_statuses
+from reconciler.api.function.spec import parse_function
+from reconciler.api.function.status import Rollout
 from reconciler.engine.platform import Routing
-from reconciler.engine.sources import Reading
+from reconciler.engine.source.reader import Reading
+from reconciler.engine.status import commit_statuses
 from tests.waiting import eventually
 
 DUE = CommitStatus("a" * 40, "success", "gitfn/shop/orders", "Serving")

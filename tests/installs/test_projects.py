@@ -14,10 +14,10 @@ import threading
 import pytest
 import uv
 
-from reconciler.api.revision import Revision
+from reconciler.api.function.revision import Revision
 from reconciler.engine import Problem
-from reconciler.engine.layer_key import REGISTRY_SECRET, Base, installed_layer
 from reconciler.local.install.installer import REGISTRY, Installer
+from reconciler.projects.layer_key import REGISTRY_SECRET, Base, installed_layer
 from reconciler.runtimes import install
 from tests.installs.projects import PROJECTS, Developer, built, nodejs, package, pyproject, python
 from tests.local.harness import Laptop, function, git, runtime_libraries, secret

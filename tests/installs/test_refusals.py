@@ -5,10 +5,11 @@ import tracemalloc
 import pytest
 
 from gitsync import GitSettings, Snapshot
-from reconciler.api.revision import Revision
-from reconciler.engine import Problem, layout_of
-from reconciler.engine.dependencies import first_needs, outside_needs
-from reconciler.engine.sources import accepted_revision
+from reconciler.api.function.revision import Revision
+from reconciler.api.runtimes import layout_of
+from reconciler.engine import Problem
+from reconciler.engine.source.reader import accepted_revision
+from reconciler.projects.dependencies import first_needs, outside_needs
 from tests.installs.projects import PROJECTS, package, pyproject
 from tests.store.harness import function_of, snapshot_of
 

@@ -6,15 +6,15 @@ import random
 
 import pytest
 
-from reconciler.api.revision import Revision
-from reconciler.cluster.render.layers import layer_of, versions_name
-from reconciler.cluster.render.pod_runtime import built_in
-from reconciler.engine import layout_of
-from reconciler.engine.dependencies import outside_needs, read_installs
-from reconciler.engine.install_notes import installed_from, warnings_of
-from reconciler.engine.projects.project_files import SnapshotView
-from reconciler.engine.revisions import revision_of
-from reconciler.engine.sources import accepted_revision
+from reconciler.api.function.revision import Revision
+from reconciler.api.runtimes import layout_of
+from reconciler.cluster.pod.layers import layer_of, versions_name
+from reconciler.cluster.pod.runtime import built_in
+from reconciler.engine.source.reader import accepted_revision
+from reconciler.engine.source.revisions import revision_of
+from reconciler.projects.dependencies import outside_needs, read_installs
+from reconciler.projects.install_notes import installed_from, warnings_of
+from reconciler.projects.project_files import SnapshotView
 from tests.installs.projects import PROJECTS, package, pyproject
 from tests.store.harness import function_of, revision_with, snapshot_of
 

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import yaml
 
-from reconciler.api.languages import BUILT_IN
+from reconciler.api.runtimes import BUILT_IN
 from reconciler.engine import Problem
 from reconciler.local.console import Console
 from reconciler.local.install.folder_cache import FolderCache
+from reconciler.local.install.prepare import runtime_folder
 from reconciler.local.install.toolchains import find_toolchain
-from reconciler.local.install.workshop import runtime_folder
 from tests.runtimes.harness import exchange
 from tests.servers.programs import CACHE
 from tests.waiting import before_the_end, eventually

@@ -7,7 +7,7 @@ import http.client
 
 import pytest
 
-from reconciler.local.strangers import no_strangers, objection_to
+from reconciler.local.origin_guard import no_strangers, objection_to
 from tests.local.harness import Laptop, function, inline, runtime_libraries, saying
 from tests.runtimes.harness import exchange
 

@@ -3,9 +3,9 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from reconciler.api.function import parse_function
-from reconciler.api.languages import BUILT_IN
-from reconciler.api.manifests import read_manifests
+from reconciler.api.function.spec import parse_function
+from reconciler.api.manifests.reader import read_manifests
+from reconciler.api.runtimes import BUILT_IN
 from reconciler.cli import main
 from reconciler.cli.init_templates import TEMPLATES
 from tests.runtimes.harness import FASTAPI_PIN, Server, python_libraries

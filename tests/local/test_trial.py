@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from gitsync import File, Snapshot
-from reconciler.api.function import parse_function
-from reconciler.api.manifests import parse_manifests
+from reconciler.api.function.spec import parse_function
+from reconciler.api.manifests.reader import parse_manifests
 from reconciler.local import try_handler
 from tests.local.harness import function, git, is_running, saying, secret
 

@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 
 from gitsync.content.census import FolderList, MarkedFolder
 from gitsync.hosts.pull_requests import PullRequest
-from reconciler.api.function_set import parse_function_set
-from reconciler.api.membership import compact
-from reconciler.api.preview_status import PreviewFunction, PreviewStatus
-from reconciler.api.route import Route
-from reconciler.engine.sets.charter import Charter
+from reconciler.api.function.routes import Route
+from reconciler.api.sets.membership import compact
+from reconciler.api.sets.spec import parse_function_set
+from reconciler.api.sets.status import PreviewFunction, PreviewStatus
 from reconciler.engine.sets.folder_claims import claim_of
 from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.previews.preview_charter import PreviewTerms, preview_charter
-from reconciler.engine.sets.previews.preview_choice import changed_folders, in_turn
-from reconciler.engine.sets.previews.preview_reports import comment_marker, comment_of
-from reconciler.engine.sets.previews.preview_routes import Production
+from reconciler.engine.sets.policy import SetPolicy
+from reconciler.engine.sets.previews.choice import changed_folders, in_turn
+from reconciler.engine.sets.previews.policy import PreviewTerms, preview_policy
+from reconciler.engine.sets.previews.reports import comment_marker, comment_of
+from reconciler.engine.sets.previews.routes import Production
 from tests.sets.planning import plan, stored
 from tests.sets.shop import function_set, manifest
 
@@ -37,8 +37,8 @@ def charter(routes=(), has_default_profile=False, **previews):
     )
     shop = parse_function_set(body)
     serving = Production({"orders": [Route(**each) for each in routes]}, has_default_profile)
-    terms = PreviewTerms(Charter.of(shop, lambda _: False), shop.spec.previews, serving)
-    return preview_charter(terms, 7)
+    terms = PreviewTerms(SetPolicy.of(shop, lambda _: False), shop.spec.previews, serving)
+    return preview_policy(terms, 7)
 
 
 def claim(text, **terms):

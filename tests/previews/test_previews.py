@@ -8,8 +8,8 @@ import re
 import pytest
 import urllib3
 
-from reconciler.api.preview_status import PreviewFunction, PreviewStatus
-from reconciler.engine.sets.previews.preview_reports import comment_of
+from reconciler.api.sets.status import PreviewFunction, PreviewStatus
+from reconciler.engine.sets.previews.reports import comment_of
 from tests.cli.harness import Gitfn
 from tests.e2e.functions import secret, webhook_secret
 from tests.kube import FUNCTION, FUNCTION_SET, SECRET, condition

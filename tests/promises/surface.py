@@ -30,7 +30,7 @@ def current():
         *_schema(json.loads((chart / "values.schema.json").read_text()), "chart ", None),
         *(fact for path in chart.glob("templates/crds/*.yaml") for fact in _crd(path)),
         *_metrics(),
-        *_settings(import_module("reconciler.cluster.controller_settings").ControllerSettings),
+        *_settings(import_module("reconciler.cluster.settings").ControllerSettings),
     }
 
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reconciler.api.function import InvalidSpec, parse_function
-from reconciler.api.route import is_under
-from reconciler.cluster.render.route_grants import granted_routes
-from reconciler.cluster.render.route_objects import route_object
-from reconciler.cluster.route_settings import RouteSettings
+from reconciler.api.function.routes import is_under
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.cluster.routes.grants import granted_routes
+from reconciler.cluster.routes.render import route_object
+from reconciler.cluster.settings import RouteSettings
 from reconciler.engine import Key, Problem
 from reconciler.engine.route_claims import NOT_YET, RouteClaim, conflict_of
 from tests.kube import ApiError

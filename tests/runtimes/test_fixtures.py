@@ -5,8 +5,8 @@ import json
 import pytest
 import yaml
 
-from reconciler.api.function import parse_function
-from reconciler.api.languages import BUILT_IN
+from reconciler.api.function.spec import parse_function
+from reconciler.api.runtimes import BUILT_IN
 from tests.runtimes.harness import ROOT
 
 FIXTURES = ROOT / "fixtures"

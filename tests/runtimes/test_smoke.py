@@ -2,7 +2,7 @@
 
 import pytest
 
-from reconciler.api.function import InvalidSpec, parse_function
+from reconciler.api.function.spec import InvalidSpec, parse_function
 from reconciler.runtimes.smoke import first_failure
 from tests.local.harness import function, inline, saying
 from tests.runtimes.harness import PATIENCE

@@ -1,11 +1,11 @@
 """The inputs of a set's decisions, made by hand."""
 
 from gitsync.content.census import MarkedFolder
-from reconciler.api.function_set import parse_function_set
-from reconciler.engine.sets.charter import Charter
+from reconciler.api.sets.spec import parse_function_set
 from reconciler.engine.sets.folder_claims import claim_of
 from reconciler.engine.sets.member_specs import member_function
-from reconciler.engine.sets.set_plan import CommitClaims, plan_of
+from reconciler.engine.sets.plan import CommitClaims, plan_of
+from reconciler.engine.sets.policy import SetPolicy
 from tests.sets.shop import function_set
 
 
@@ -13,7 +13,7 @@ def charter(**spec):
     auth = {"auth": {"type": "basic", "secretName": "git-login"}}
     body = function_set("https://git.example.com/shop", git_fields=auth, **spec)
     body["metadata"]["uid"] = "uid"
-    return Charter.of(parse_function_set(body), lambda secret: secret == "webhook")
+    return SetPolicy.of(parse_function_set(body), lambda secret: secret == "webhook")
 
 
 def claim(path, text, terms=None, files="files"):

@@ -152,8 +152,8 @@ class OnLaptop(Shop):
         return reply.json if reply.status == 200 else None
 
     def patch(self, name, patch):
-        from reconciler.client.local_run import find_run
-        from reconciler.cluster.custom_kinds import FUNCTION as KIND
+        from reconciler.client.local import find_run
+        from reconciler.cluster.kinds import FUNCTION as KIND
 
         find_run(self.run.ports[1]).patch(KIND, name, patch)
 

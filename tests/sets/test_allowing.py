@@ -5,9 +5,9 @@ import codecs
 import pytest
 import yaml
 
-from reconciler.api.function import FunctionSpec, InvalidSpec
-from reconciler.api.function_set import Allowed
+from reconciler.api.function.spec import FunctionSpec, InvalidSpec
 from reconciler.api.schema import structural
+from reconciler.api.sets.spec import Allowed
 from reconciler.engine.sets.allow_list import FREE, HARMLESS, AllowList
 from reconciler.engine.sets.member_specs import spec_of
 from tests.sets.planning import charter, claim

@@ -7,8 +7,8 @@ import pytest
 from gitsync import GitError, GitSettings, Source, fetch
 from gitsync.content.census import Census
 from gitsync.content.discovery import FolderPatterns
-from reconciler.engine.dependencies import outside_needs
 from reconciler.engine.sets.member_manifests import FILE_NAMES, includes_of
+from reconciler.projects.dependencies import outside_needs
 from tests.cli.harness import write
 from tests.servers.git_http import Executable, Gitlink, Link
 from tests.sets.shop import folder, manifest

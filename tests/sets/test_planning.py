@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reconciler.api.membership import MEMBERSHIP, read_membership
-from reconciler.api.status import NewerFormat
+from reconciler.api.function.status import NewerFormat
+from reconciler.api.sets.membership import MEMBERSHIP, read_membership
 from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.set_plan import plan_of
+from reconciler.engine.sets.plan import plan_of
 from tests.sets import planning
 from tests.sets.planning import SHOP, charter, claim, stored
 from tests.sets.shop import manifest

@@ -3,11 +3,11 @@
 import json
 
 from gitsync import Source
-from reconciler.api.function import parse_function
-from reconciler.api.membership import compact
-from reconciler.engine.git_source import as_granted
+from reconciler.api.function.spec import parse_function
+from reconciler.api.sets.membership import compact
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.set_plan import barred_revisions
+from reconciler.engine.sets.plan import barred_revisions
+from reconciler.engine.source.git import as_granted
 from tests.sets.planning import SHOP, charter, plan, stored
 from tests.sets.shop import manifest
 

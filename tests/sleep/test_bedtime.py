@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from reconciler.engine import Stage
-from reconciler.engine.platform import WAKING_SECONDS, Depth, Slumber
+from reconciler.engine.platform import WAKING_SECONDS, SleepPhase, SleepStatus
 from tests.engine import world as in_memory
 
 ASLEEP = ("True", "Asleep")
@@ -30,7 +30,7 @@ class IdlePod(in_memory.Pod):
 
 
 class Dormitory(in_memory.MemoryPlatform):
-    slumber = Slumber()
+    slumber = SleepStatus()
 
     def observe(self, function, revision):
         workload = super().observe(function, revision)
@@ -42,20 +42,20 @@ class Dormitory(in_memory.MemoryPlatform):
 
     def rest(self, function, depth, judged):
         before = self.slumber
-        if depth is Depth.FALLING_ASLEEP:
+        if depth is SleepPhase.FALLING_ASLEEP:
             assert self.world.now >= before.covered_from
             self.slumber, self.pods = before._replace(slept_with=judged), []
-        elif depth is Depth.DOZING:
+        elif depth is SleepPhase.DOZING:
             since = min(before.covered_from, self.world.now + SPREADING_SECONDS)
             self.slumber = before._replace(covered_from=since)
-        elif depth is Depth.AWAKE:
+        elif depth is SleepPhase.AWAKE:
             self.wake()
             self.slumber = self.slumber._replace(covered_from=math.inf)
         self.writes += self.slumber != before
 
     def wake(self):
         if self.slumber.slept_with:
-            self.slumber = Slumber(waking_until=self.world.now + WAKING_SECONDS)
+            self.slumber = SleepStatus(waking_until=self.world.now + WAKING_SECONDS)
 
     def new_pod(self, template):
         self.pods_made += 1
@@ -124,7 +124,7 @@ def test_a_call_that_comes_while_it_dozes_keeps_it_awake():
 
     night.call()
 
-    assert night.run(25).platform.slumber == Slumber()
+    assert night.run(25).platform.slumber == SleepStatus()
     assert night.platform.pods_made == 1
 
 

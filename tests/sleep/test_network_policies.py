@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reconciler.cluster.render import activator_access as access
-from reconciler.cluster.render.network_policies import ANYONE, Pod
-from reconciler.cluster.workloads.activator_policy import ActivatorPolicy
+from reconciler.cluster.sleep import access
+from reconciler.cluster.sleep.activator_policy import ActivatorPolicy
+from reconciler.cluster.sleep.network_policies import ANYONE, Pod
 from tests.chart.helm import controller_pod, named, render
 from tests.chart.traffic import may_enter
 from tests.sleep.callers import witness

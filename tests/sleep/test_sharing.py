@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reconciler.cluster.render.detour import Detour
-from reconciler.cluster.workloads.port_register import QUARANTINE_SECONDS, PortRegister
+from reconciler.cluster.sleep.ports import QUARANTINE_SECONDS, PortRegister
+from reconciler.cluster.sleep.render import Detour
 from reconciler.engine import Key
 from reconciler.proxy.shares import Shares
 

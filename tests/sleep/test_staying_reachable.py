@@ -2,7 +2,7 @@
 
 import pytest
 
-from reconciler.cluster.render.pod_inputs import needs_of
+from reconciler.cluster.pod.inputs import needs_of
 from tests.backup import as_new
 from tests.chart.helm import named, render
 from tests.e2e.functions import secret

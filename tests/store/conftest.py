@@ -4,8 +4,8 @@ import signal
 
 import pytest
 
-from reconciler.api.languages import BUILT_IN
-from reconciler.cluster.render.pod_runtime import built_in
+from reconciler.api.runtimes import BUILT_IN
+from reconciler.cluster.pod.runtime import built_in
 from tests.store.harness import ControlPort, InitContainer, function_of
 
 _TOOLS = {"python": ["python3", "pip"], "nodejs": ["node", "npm"]}

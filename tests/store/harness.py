@@ -15,13 +15,13 @@ import pytest
 import urllib3
 
 from gitsync import File, Snapshot
-from reconciler.api.function import parse_function
-from reconciler.api.revision import Bundle
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.render.layers import items_used_by
-from reconciler.cluster.render.pod import pod_template
+from reconciler.api.function.revision import Bundle
+from reconciler.api.function.spec import parse_function
+from reconciler.cluster.pod.layers import items_used_by
+from reconciler.cluster.pod.template import pod_template
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.control import control_app
-from reconciler.engine.revisions import revision_of
+from reconciler.engine.source.revisions import revision_of
 from reconciler.proxy.listening import HttpServer
 from reconciler.store import Caller, Item, Owner, Slot, Store, add_store_routes
 

@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from reconciler.api.environment import Builder
-from reconciler.cluster.render.pod_runtime import PodRuntime
-from reconciler.engine import Layout
+from reconciler.api.runtimes import Layout
+from reconciler.cluster.pod.runtime import PodRuntime
 from reconciler.store import Item, Slot
 from tests.store.harness import OWNER, ControlPort, sha256
 from tests.waiting import eventually

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from reconciler.api.revision import Revision
-from reconciler.cluster.render.layers import layer_of
-from reconciler.cluster.render.pod_runtime import built_in
-from reconciler.engine.layer_key import Base, installed_layer, versions_key
+from reconciler.api.function.revision import Revision
+from reconciler.cluster.pod.layers import layer_of
+from reconciler.cluster.pod.runtime import built_in
+from reconciler.projects.layer_key import Base, installed_layer, versions_key
 from tests.store.harness import function_of, revision_with
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from reconciler.cluster.render.scripts import script
+from reconciler.cluster.pod.scripts import script
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a subreaper and /proc")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reconciler.cluster.storage.opening import check_tls
+from reconciler.cluster.storage.store import check_tls
 from reconciler.store import BucketError
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from reconciler.api.handler_variables import ignored_variables
-from reconciler.api.languages import BUILT_IN
-from reconciler.cluster.controller_settings import FunctionPods
-from reconciler.cluster.render.pod_runtime import built_in
-from reconciler.cluster.render.pod_variables import pod_variables
+from reconciler.api.function.variables import ignored_variables
+from reconciler.api.runtimes import BUILT_IN
+from reconciler.cluster.pod.runtime import built_in
+from reconciler.cluster.pod.template import pod_variables
+from reconciler.cluster.settings import FunctionPods
 from reconciler.engine import Problem
 from reconciler.local.plan import plan_of
 from tests.store.harness import function_of, revision_with

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import pytest
 from aiohttp import web
 
-from reconciler.api.triggers import Trigger
+from reconciler.api.function.triggers import Trigger
 from reconciler.proxy.listening import HttpServer
-from reconciler.triggers.briefing import ConsumerPlan
 from reconciler.triggers.kafka.function_consumer import FunctionConsumer
+from reconciler.triggers.protocol import ConsumerPlan
 from reconciler.triggers.retrying import Pace
 from tests.waiting import eventually
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auth import CredentialError
+from reconciler.api.function.triggers import Trigger
 from reconciler.api.media_types import media_type_of
-from reconciler.api.triggers import Trigger
 from reconciler.triggers.cloud_event import headers_for
 from reconciler.triggers.kafka_login import login_of
 from reconciler.triggers.retrying import Attempts, Ending, Pace, result_of

@@ -5,7 +5,7 @@ import time
 import pytest
 from aiohttp import web
 
-from reconciler.engine.platform import Advice
+from reconciler.engine.platform import ConsumerHint
 from reconciler.engine.timestamps import stamp
 from reconciler.triggers import caller
 from tests.triggers.conftest import QUICK
@@ -186,7 +186,7 @@ def test_a_function_that_is_away_uses_up_no_retries(noida, consume, handler, abs
     elif absence == "asleep":
         handler.answer = lambda call: web.Response(status=503, headers={"Retry-After": "1"})
     else:
-        consumer.report(Advice(is_in_doubt=True))
+        consumer.report(ConsumerHint(is_in_doubt=True))
         handler.answer = failing(b"order")
     noida.send(topic, b"order")
 
@@ -210,7 +210,9 @@ def test_new_replicas_end_a_pause_and_a_message_that_kills_each_is_given_up(
     consumer = consume(noida, topic, pace=pace, retries=0, deadLetterTopic=dead, **EARLIEST)
     handler.gets(b"poison")
 
-    eventually(lambda: consumer.report(Advice(replicas=str(time.time()))).counts.dead_lettered)
+    eventually(
+        lambda: consumer.report(ConsumerHint(replicas=str(time.time()))).counts.dead_lettered
+    )
 
     assert handler.bodies == [b"poison"] * 2
     cause = dict(noida.read(dead, 1)[0].headers())["gitfn-cause"]

@@ -6,10 +6,10 @@ import sys
 import pytest
 from aiohttp import web
 
-from reconciler.api.function import parse_function
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.render.schedules import cron_job
-from reconciler.cluster.workloads.cron_jobs import has_failed
+from reconciler.api.function.spec import parse_function
+from reconciler.cluster.schedules.render import cron_job
+from reconciler.cluster.schedules.step import has_failed
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.triggers.scheduled_call import LATE_SECONDS, call_until_taken, post
 from tests.servers.ports import free_ports
 

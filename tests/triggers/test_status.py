@@ -8,9 +8,9 @@ import pytest
 from aiohttp import web
 from prometheus_client import REGISTRY
 
-from reconciler.api.triggers import TriggerStatus
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.engine import Key, metrics
-from reconciler.engine.platform import Advice
+from reconciler.engine.platform import ConsumerHint
 from reconciler.proxy.listening import HttpServer
 from reconciler.triggers.report_reader import ReportReader, ask_pod
 from tests.engine.world import World
@@ -152,13 +152,13 @@ def test_the_pods_program_signs_in_takes_advice_reports_and_commits_as_it_ends(
         ConsumerProcess(handler.server.port, tmp_path, brokers=[door.address], **kafka) as consumer,
     ):
         consumer.says("Consuming")
-        status = follow(consumer.port, Advice(is_in_doubt=True))
+        status = follow(consumer.port, ConsumerHint(is_in_doubt=True))
         eventually(status)
         noida.send(topic, b"fine", b"poison", b"last")
 
         eventually(lambda: "no retries are used up" in status().message)
         eventually(lambda: sample("gitfn_trigger_lag") == 2)
-        follow(consumer.port, Advice())
+        follow(consumer.port, ConsumerHint())
         eventually(lambda: sample("gitfn_trigger_messages_total", result="dead_lettered") == 1)
         handler.gets(b"last")
         consumer.process.terminate()
@@ -179,7 +179,7 @@ def test_what_is_not_a_report_of_these_triggers_is_not_believed(follow, body):
     app.router.add_post("/report", answer)
     (server := HttpServer(app, "127.0.0.1", 0)).start()
 
-    status = eventually(follow(server.port, Advice()))
+    status = eventually(follow(server.port, ConsumerHint()))
 
     server.stop(0)
     assert (status.ready, status.reason) == ("False", "ConsumerFailed")

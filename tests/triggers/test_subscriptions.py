@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from reconciler.api.function import parse_function
-from reconciler.api.status import FunctionStatus, Rollout, parse_status
+from reconciler.api.function.spec import parse_function
+from reconciler.api.function.status import FunctionStatus, Rollout, parse_status
 from reconciler.engine.sets.members import Member
 from reconciler.engine.subscriptions import subscriptions_of
-from reconciler.triggers.briefing import ConsumerPlan
+from reconciler.triggers.protocol import ConsumerPlan
 from tests.engine.world import World
 from tests.sets.planning import SHOP, plan, stored
 from tests.sets.shop import manifest

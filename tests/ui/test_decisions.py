@@ -12,15 +12,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reconciler.api.reasons import Reason
-from reconciler.client.cluster import Cluster
-from reconciler.client.journey import journey_of
-from reconciler.client.label_selectors import parse_selector
-from reconciler.client.prometheus import pod_pattern
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.local import parse_selector
 from reconciler.client.remedies import remedy_for
 from reconciler.client.revision_files import difference, unpacked
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.summaries import summary_of
-from reconciler.client.traffic import Counts, Period, points_of, quantile, read_counts
+from reconciler.client.traffic.prometheus import pod_pattern
+from reconciler.client.traffic.series import Counts, Period, points_of, quantile, read_counts
+from reconciler.client.views.progress import progress_of
+from reconciler.client.views.summaries import summary_of
 from reconciler.control.owner_only import objection_to
 from reconciler.engine import Key
 from reconciler.local.files.overlay import Overlay, merged
@@ -94,7 +94,7 @@ def failed(reason, **more):
 )
 def test_a_status_is_summed_up(function, state, ahead, position):
     summary = summary_of(function)
-    reached = [leg for leg in journey_of(function) if leg.progress != "waiting"][-1]
+    reached = [leg for leg in progress_of(function) if leg.progress != "waiting"][-1]
 
     assert (summary["state"], summary["ahead"]) == (state, ahead)
     assert f"{reached.name} {reached.progress}" == position

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
-from reconciler.client.watched_cluster import WatchedCluster
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.cluster.watched import WatchedCluster
+from reconciler.client.errors import ClientError
 from reconciler.ui.channel import Channel
-from reconciler.ui.desk import Desk
+from reconciler.ui.operations import Operations
 from tests.cli.harness import inline, manifest
 from tests.kube import FUNCTION
 
@@ -28,7 +28,7 @@ def orders(control_plane, kube, namespace):
     kube.create(manifest("orders", inline("one"), suspend=True), namespace)
     site = Lagging(kubeconfig=str(control_plane.kubeconfig), given_namespace=namespace)
     site.function("orders")
-    desk, target = Desk(site), {"namespace": namespace, "name": "orders"}
+    desk, target = Operations(site), {"namespace": namespace, "name": "orders"}
     page = Channel(None, None)
     page.close()  # so that nothing waits for a controller
     return SimpleNamespace(

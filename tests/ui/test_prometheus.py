@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from reconciler.client.client_error import ClientError
-from reconciler.client.prometheus import Prometheus
+from reconciler.client.errors import ClientError
+from reconciler.client.traffic.prometheus import Prometheus
 from tests.servers.programs import require
 from tests.waiting import eventually
 

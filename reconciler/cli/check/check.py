@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from reconciler.api.manifests import Manifests, read_manifests
+from reconciler.api.manifests.reader import Manifests, read_manifests
 from reconciler.api.printable import printable
 from reconciler.cli import options
 from reconciler.cli.check.examiner import Examiner, Finding
 from reconciler.cli.check.set_check import with_members
 from reconciler.cli.output import print_document, say, warn
 from reconciler.cli.plain_http_flag import plain_http_hosts
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 from reconciler.local.files.inputs import parse_env_file
 
 _MARKS = {True: click.style("ok    ", fg="green"), False: click.style("FAIL  ", fg="red")}

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from auth import CredentialError
 from gitsync import GitError
-from reconciler.api.core import EnvVar
 from reconciler.api.environment import Environment, parse_environment
-from reconciler.api.function import Function, InvalidSpec, parse_function
-from reconciler.api.languages import BUILT_IN
-from reconciler.api.manifests import Entry, Manifests
+from reconciler.api.function.spec import Function, InvalidSpec, parse_function
+from reconciler.api.kubernetes.core import EnvVar
+from reconciler.api.manifests.reader import Entry, Manifests
 from reconciler.api.model import Model
 from reconciler.api.reasons import Reason
-from reconciler.api.runtimes import describe_unknown
+from reconciler.api.runtimes import BUILT_IN, Layout, describe_unknown
 from reconciler.cli.check.reader import SourceReader, source_reader
 from reconciler.cli.output import note
-from reconciler.cluster.render.pod_runtime import built_in, from_environment
-from reconciler.engine import Layout, Problem, inline_snapshot
-from reconciler.engine.install_notes import warnings_of
-from reconciler.engine.sources import accepted_revision
+from reconciler.cluster.pod.runtime import built_in, from_environment
+from reconciler.engine import Problem
+from reconciler.engine.source.reader import accepted_revision
+from reconciler.engine.source.revisions import inline_snapshot
 from reconciler.local import try_handler, with_absolute_url
 from reconciler.local.files.catalog import Catalog
+from reconciler.projects.install_notes import warnings_of
 from reconciler.triggers.kafka_login import login_of
 
 

@@ -9,14 +9,14 @@ from typing import Protocol
 from gitsync import GitError, Snapshot, Source
 from gitsync.references import parse_reference
 from gitsync.urls import parse_url
-from reconciler.api.function import Function
-from reconciler.api.function_source import GitRepository
+from reconciler.api.function.source import GitRepository
+from reconciler.api.function.spec import Function
 from reconciler.api.reasons import Reason
 from reconciler.cli.own_fetch import SETTINGS, fetch_sources
 from reconciler.engine import Problem
-from reconciler.engine.dependencies import outside_needs
-from reconciler.engine.git_source import as_granted, source_of
+from reconciler.engine.source.git import as_granted, source_of
 from reconciler.local.files.catalog import Catalog
+from reconciler.projects.dependencies import outside_needs
 
 
 class SourceReader(Protocol):

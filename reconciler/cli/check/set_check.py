@@ -8,16 +8,16 @@ from gitsync import GitError
 from gitsync.content.census import FolderList
 from gitsync.references import parse_reference
 from gitsync.urls import parse_url
-from reconciler.api.function_set import FunctionSet, parse_function_set
-from reconciler.api.manifests import Entry, ManifestProblem, Manifests
-from reconciler.api.membership import MEMBERSHIP
+from reconciler.api.manifests.reader import Entry, ManifestProblem, Manifests
 from reconciler.api.reasons import Reason
+from reconciler.api.sets.membership import MEMBERSHIP
+from reconciler.api.sets.spec import FunctionSet, parse_function_set
 from reconciler.cli.own_fetch import SETTINGS, fetch_sources
-from reconciler.engine.sets.charter import Charter, unmatched_overrides
 from reconciler.engine.sets.folder_claims import claim_of
 from reconciler.engine.sets.listings import census_of, listing_source
 from reconciler.engine.sets.member_specs import member_function
-from reconciler.engine.sets.set_plan import CommitClaims, plan_of
+from reconciler.engine.sets.plan import CommitClaims, plan_of
+from reconciler.engine.sets.policy import SetPolicy, unmatched_overrides
 from reconciler.local import with_absolute_url
 from reconciler.local.files.catalog import Catalog
 
@@ -40,7 +40,7 @@ class _Expansion:
             self.problems.append(ManifestProblem(entry.file, f"{error.reason}: {error}", *about))
             return
         namespace, spec = function_set.metadata.namespace, function_set.spec
-        charter = Charter.of(
+        charter = SetPolicy.of(
             function_set, lambda it: bool(self.catalog.webhook_token(namespace, it))
         )
         claims = [claim_of(folder, charter) for folder in listed.folders]

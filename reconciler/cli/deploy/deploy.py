@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.function import parse_function
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.spec import parse_function
 from reconciler.api.model import Json
 from reconciler.api.validation import InvalidSpec
 from reconciler.cli import options
@@ -18,12 +18,12 @@ from reconciler.cli.deploy.repository import is_checkout_of
 from reconciler.cli.deploy.sign_in import read_sign_in
 from reconciler.cli.output import note, print_objects, reference_to, say
 from reconciler.cli.progress import follow
-from reconciler.client import goals
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster, change_between, request_token
+from reconciler.client.cluster.site import Cluster, change_between, request_token
+from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import why_edits_are_undone
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.custom_kinds import FUNCTION
+from reconciler.client.waiting import goals
+from reconciler.cluster.kinds import FUNCTION
 
 
 @click.command("deploy")

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 import click
 
 from gitsync import GitError
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.function_set import Allowed, parse_function_set
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.model import Json
 from reconciler.api.schema import structural
+from reconciler.api.sets.spec import Allowed, parse_function_set
 from reconciler.api.validation import InvalidSpec
 from reconciler.cli.deploy.checkout import Checkout
 from reconciler.cli.deploy.flags import Flags
@@ -20,10 +20,10 @@ from reconciler.cli.init import function_name
 from reconciler.cli.output import note, print_objects, reference_to, say
 from reconciler.cli.own_fetch import SETTINGS
 from reconciler.cli.sets.set_progress import follow_set
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster, change_between, request_token
+from reconciler.client.cluster.site import Cluster, change_between, request_token
+from reconciler.client.errors import ClientError
 from reconciler.client.stored_set import StoredSet
-from reconciler.cluster.custom_kinds import FUNCTION_SET
+from reconciler.cluster.kinds import FUNCTION_SET
 from reconciler.engine.sets.listings import census_of
 
 _LONGEST_NAME = 59  # with "-set", it labels the Secret

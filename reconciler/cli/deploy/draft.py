@@ -8,9 +8,9 @@ from http import HTTPStatus
 import click
 
 from gitsync import File, GitError, Snapshot
-from reconciler.api.function_source import GitRepository
-from reconciler.api.languages import BUILT_IN
+from reconciler.api.function.source import GitRepository
 from reconciler.api.model import Json
+from reconciler.api.runtimes import BUILT_IN
 from reconciler.api.validation import InvalidSpec, validate
 from reconciler.cli.deploy.checkout import Checkout
 from reconciler.cli.deploy.flags import Flags
@@ -21,9 +21,9 @@ from reconciler.cli.deploy.spec import given, with_settings
 from reconciler.cli.deploy.upload import inline_of, read_upload
 from reconciler.cli.output import note
 from reconciler.cli.own_fetch import SETTINGS, fetch_source
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
-from reconciler.cluster.custom_kinds import ENVIRONMENT
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
+from reconciler.cluster.kinds import ENVIRONMENT
 from reconciler.kube.client import ApiError
 
 

@@ -9,9 +9,9 @@ import click
 
 from auth.users_host_keys import KNOWN_HOSTS
 from gitsync.content.verification import VerifyMode
-from reconciler.api.function import Signature
-from reconciler.api.languages import BUILT_IN
-from reconciler.api.resources import PROFILES
+from reconciler.api.function.spec import Signature
+from reconciler.api.kubernetes.resources import PROFILES
+from reconciler.api.runtimes import BUILT_IN
 from reconciler.cli.deploy import kafka_flags
 from reconciler.cli.options import Callback, Name
 from reconciler.cli.plain_http_flag import plain_http_hosts

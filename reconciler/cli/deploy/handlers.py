@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from auth import decode_text
 from gitsync import Snapshot
-from reconciler.api.languages import LANGUAGES, Language
 from reconciler.api.model import Json
-from reconciler.engine.projects.project_files import SnapshotView, at, read_table
+from reconciler.api.runtimes import LANGUAGES, Language
+from reconciler.projects.project_files import SnapshotView, at, read_table
 
 _STEMS = ("handler", "main", "app", "index", "server")
 _NAMES = ("main", "handler", "app", "application", "default")

@@ -4,16 +4,14 @@ from collections.abc import Collection
 
 from gitsync import Snapshot
 from reconciler.api.environment import parse_environment
-from reconciler.api.languages import BUILT_IN, LANGUAGES
+from reconciler.api.function.revision import Install
 from reconciler.api.model import Json
-from reconciler.api.revision import Install
-from reconciler.api.runtimes import describe_unknown
+from reconciler.api.runtimes import BUILT_IN, LANGUAGES, Layout, describe_unknown, layout_of
 from reconciler.api.validation import InvalidSpec
 from reconciler.cli.deploy.handlers import find_handler
-from reconciler.client.client_error import ClientError
-from reconciler.engine import Layout, layout_of
-from reconciler.engine.dependencies import read_installs
-from reconciler.engine.projects.interpreters import allows
+from reconciler.client.errors import ClientError
+from reconciler.projects.dependencies import read_installs
+from reconciler.projects.interpreters import allows
 
 _BY_EXTENSION = {
     extension: language.usual_runtime

@@ -11,7 +11,7 @@ from reconciler.api.model import Json
 from reconciler.cli.deploy.checkout import Checkout, find_checkout
 from reconciler.cli.deploy.flags import Flags
 from reconciler.cli.deploy.spec import given
-from reconciler.client.client_error import ClientError
+from reconciler.client.errors import ClientError
 
 _FOR_ONE_HOST = ("auth", "commitStatus")
 

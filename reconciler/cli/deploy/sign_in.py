@@ -20,8 +20,8 @@ from reconciler.api.model import Json
 from reconciler.cli.deploy.flags import Flags
 from reconciler.cli.deploy.repository import url_of
 from reconciler.cli.output import note
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
 from reconciler.cluster.storage.shared_secrets import MADE_FOR, SHARED
 from reconciler.kube.kinds import SECRET
 

@@ -12,14 +12,13 @@ from gitsync import GitError, GitSettings, Snapshot
 from gitsync.content.files import show_largest
 from gitsync.content.folder import NOT_SOURCE
 from gitsync.settings import show_size
-from reconciler.api.inline import MOST_BYTES
-from reconciler.api.languages import LANGUAGES
+from reconciler.api.function.source import MOST_BYTES
 from reconciler.api.model import Json
+from reconciler.api.runtimes import LANGUAGES, Layout
 from reconciler.cli.deploy.checkout import find_checkout
 from reconciler.cli.deploy.private_files import is_private
 from reconciler.cli.output import note
-from reconciler.client.client_error import ClientError
-from reconciler.engine import Layout
+from reconciler.client.errors import ClientError
 
 Files = Mapping[str, bytes]
 

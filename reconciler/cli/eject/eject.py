@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 
 from gitsync import File
-from reconciler.api.handler_variables import SOURCE
+from reconciler.api.function.variables import SOURCE
 from reconciler.cli import options
 from reconciler.cli.eject.image import image_files, secret_id
 from reconciler.cli.eject.plain_objects import needs_of, objects_of
 from reconciler.cli.eject.serving import Serving, read_serving
 from reconciler.cli.output import say, to_yaml, warn
 from reconciler.cli.plain_http_flag import plain_http_hosts
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
 from reconciler.client.stored_function import titled
 
 _MANIFESTS = "kubernetes.yaml"

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from gitsync import File
 from reconciler import runtimes
-from reconciler.api.function import Function
-from reconciler.api.handler_variables import SOURCE, handler_variables
-from reconciler.api.languages import BUILT_IN, LANGUAGES, Language
+from reconciler.api.function.spec import Function
+from reconciler.api.function.variables import SOURCE, handler_variables
+from reconciler.api.runtimes import BUILT_IN, LANGUAGES, Language
 from reconciler.cli.eject.serving import Code
 from reconciler.runtimes import install
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from reconciler.api.function import Function
-from reconciler.api.handler_variables import handler_variables
-from reconciler.api.languages import BUILT_IN
+from reconciler.api.function.spec import Function
+from reconciler.api.function.variables import handler_variables
+from reconciler.api.labels import CONTAINER, PORT, SCHEDULE
+from reconciler.api.labels import selector as pod_selector
 from reconciler.api.model import Json
+from reconciler.api.runtimes import BUILT_IN
 from reconciler.cli.eject.image import untied
 from reconciler.cli.eject.serving import Serving
-from reconciler.cluster.labels import CONTAINER, PORT, SCHEDULE
-from reconciler.cluster.labels import selector as pod_selector
-from reconciler.cluster.render.pod_inputs import config_maps_used, secrets_used
+from reconciler.cluster.pod.inputs import config_maps_used, secrets_used
 
 _NAME = "app.kubernetes.io/name"
 _PYTHON_IMAGE = f"python:{BUILT_IN['python312'].version}-slim"

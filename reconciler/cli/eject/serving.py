@@ -7,23 +7,22 @@ from dataclasses import dataclass
 
 from gitsync import File, GitError, Snapshot
 from reconciler.api.environment import parse_environment
-from reconciler.api.function import Function, InvalidSpec, parse_function
-from reconciler.api.languages import BUILT_IN
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.spec import Function, InvalidSpec, parse_function
+from reconciler.api.labels import Role, role_of
 from reconciler.api.model import Json
-from reconciler.api.revision import Revision
-from reconciler.api.runtimes import describe_unknown
+from reconciler.api.runtimes import BUILT_IN, describe_unknown
 from reconciler.cli.output import note
 from reconciler.cli.own_fetch import fetch_source
-from reconciler.client.client_error import ClientError
-from reconciler.client.cluster import Cluster
+from reconciler.client.cluster.site import Cluster
+from reconciler.client.errors import ClientError
 from reconciler.client.stored_function import StoredFunction
-from reconciler.cluster.custom_kinds import ENVIRONMENT
-from reconciler.cluster.labels import Role, role_of
-from reconciler.cluster.render.layers import layer_of, versions_name
-from reconciler.cluster.render.pod_runtime import PodRuntime, built_in, from_environment
+from reconciler.cluster.kinds import ENVIRONMENT
+from reconciler.cluster.pod.layers import layer_of, versions_name
+from reconciler.cluster.pod.runtime import PodRuntime, built_in, from_environment
 from reconciler.cluster.storage.versions import VERSIONS_KEY
-from reconciler.engine.revisions import digest_with
 from reconciler.engine.sets.member_specs import as_run
+from reconciler.engine.source.revisions import digest_with
 from reconciler.kube.kinds import CRON_JOB, DEPLOYMENT
 
 

@@ -17,7 +17,7 @@ from reconciler.cli.output import Row, Table, age, note, print_objects
 from reconciler.client.set_steering import find_set, functions_of
 from reconciler.client.site import Site
 from reconciler.client.stored_set import StoredSet
-from reconciler.cluster.custom_kinds import FUNCTION, FUNCTION_SET
+from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 
 _KIND_NAMES = ("sets", "set", "functionsets", "functionset", "fnsets", "fnset")
 _COLUMNS = ("NAME", "READY", "STATUS", "FUNCTIONS", "COMMIT", "FOLLOWS", "AGE")

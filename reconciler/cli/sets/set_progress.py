@@ -7,14 +7,15 @@ from pathlib import Path
 from reconciler.cli.ancestry import descends
 from reconciler.cli.output import note, say
 from reconciler.cli.progress import show_stage
-from reconciler.client import goals, set_steering
-from reconciler.client.client_error import ClientError
+from reconciler.client import set_steering
+from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import AskedOfSet
-from reconciler.client.set_waiting import SetGoal, all_ready, applied_for, at_commit, wait_for_set
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.stored_set import StoredSet
-from reconciler.client.waiting import wait_for
+from reconciler.client.waiting import goals
+from reconciler.client.waiting.functions import wait_for
+from reconciler.client.waiting.sets import SetGoal, all_ready, applied_for, at_commit, wait_for_set
 
 
 def follow_set(

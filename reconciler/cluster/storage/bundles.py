@@ -6,11 +6,11 @@ from collections.abc import Collection
 from http import HTTPStatus
 from typing import IO
 
-from reconciler.api.function import Function
+from reconciler.api.function.revision import Bundle
+from reconciler.api.function.spec import Function
+from reconciler.api.labels import belongs_to, child_metadata, label
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Bundle
-from reconciler.cluster.labels import belongs_to, child_metadata, label
-from reconciler.cluster.render.volumes import PART_KEY
+from reconciler.cluster.pod.volumes import PART_KEY
 from reconciler.engine import Key, Problem
 from reconciler.kube.cache import Cache
 from reconciler.kube.client import ApiError, Kube

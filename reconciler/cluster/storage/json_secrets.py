@@ -4,10 +4,10 @@ import base64
 import json
 from typing import NamedTuple
 
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
+from reconciler.api.function.status import NewerFormat
+from reconciler.api.labels import FUNCTION_NAME, child_metadata, label
 from reconciler.api.model import Json
-from reconciler.api.status import NewerFormat
-from reconciler.cluster.labels import FUNCTION_NAME, child_metadata, label
 from reconciler.kube.cache import Cache
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import SECRET

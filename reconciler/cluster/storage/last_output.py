@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import structlog
 from pydantic import Field
 
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
 from reconciler.api.model import Model
 from reconciler.cluster.storage.json_secrets import JsonSecret
 from reconciler.kube.cache import Cache

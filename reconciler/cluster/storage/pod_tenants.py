@@ -1,10 +1,10 @@
 """Tells the store who is calling, from a token that the kubelet made for one pod."""
 
-from reconciler.api.function import InvalidSpec, parse_function
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.api.labels import FUNCTION_NAME, UUID, label
 from reconciler.api.model import Json
-from reconciler.cluster.labels import FUNCTION_NAME, UUID, label
-from reconciler.cluster.render.init_container import STORE_AUDIENCE
-from reconciler.cluster.render.layers import items_used_by
+from reconciler.cluster.pod.init_container import STORE_AUDIENCE
+from reconciler.cluster.pod.layers import items_used_by
 from reconciler.cluster.storage.versions import Versions
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Key, WorkQueue

@@ -7,9 +7,9 @@ from http import HTTPStatus
 
 import structlog
 
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
+from reconciler.api.labels import label
 from reconciler.api.model import Json
-from reconciler.cluster.labels import label
 from reconciler.cluster.watching.secrets import secrets_named_by
 from reconciler.engine.platform import Stale
 from reconciler.kube.cache import Cache

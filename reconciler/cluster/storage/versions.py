@@ -4,9 +4,9 @@ import base64
 from collections.abc import Collection
 from http import HTTPStatus
 
-from reconciler.api.function import Function
-from reconciler.cluster.labels import belongs_to, child_metadata, label
-from reconciler.cluster.render.layers import versions_name
+from reconciler.api.function.spec import Function
+from reconciler.api.labels import belongs_to, child_metadata, label
+from reconciler.cluster.pod.layers import versions_name
 from reconciler.kube.cache import Cache
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import SECRET

@@ -1,11 +1,11 @@
 """Whether the Secrets and ConfigMaps of a Function's pods exist, and whether they have changed."""
 
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
+from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
-from reconciler.cluster.render.pod_inputs import config_maps_used, inputs_of
+from reconciler.cluster.pod.inputs import config_maps_used, inputs_of
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Key, Problem
-from reconciler.engine.revisions import fingerprint
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import CONFIG_MAP, SECRET, Kind
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 
 import structlog
 
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
+from reconciler.api.labels import label
 from reconciler.api.model import Json
 from reconciler.api.webhooks import TOKEN_KEY, WEBHOOK_LABEL
-from reconciler.cluster.labels import label
-from reconciler.cluster.render.pod_inputs import secrets_used
+from reconciler.cluster.pod.inputs import secrets_used
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Key, WorkQueue
 from reconciler.kube.cache import Name, name_of, version_of

@@ -1,9 +1,9 @@
 """What the caches keep of each kind."""
 
-from reconciler.api.function import GROUP
+from reconciler.api.function.spec import GROUP
+from reconciler.api.kubernetes.names import LAST_APPLIED
+from reconciler.api.labels import CONTAINER, controlling_owner, is_managed
 from reconciler.api.model import Json
-from reconciler.api.names import LAST_APPLIED
-from reconciler.cluster.labels import CONTAINER, controlling_owner, is_managed
 
 _IDENTITY = ("name", "namespace", "uid", "resourceVersion")
 

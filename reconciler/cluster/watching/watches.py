@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 
-from reconciler.api.function import Function
-from reconciler.api.membership import SET_LABEL
-from reconciler.api.model import Json
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.custom_kinds import ENVIRONMENT, FUNCTION, FUNCTION_SET
-from reconciler.cluster.labels import (
+from reconciler.api.function.spec import Function
+from reconciler.api.labels import (
+    DETOURS,
     FUNCTION_NAME,
     MANAGED_BY,
     MANAGER,
@@ -16,12 +13,15 @@ from reconciler.cluster.labels import (
     label,
     role_of,
 )
-from reconciler.cluster.render.detour import DETOURS
+from reconciler.api.model import Json
+from reconciler.api.sets.membership import SET_LABEL
+from reconciler.cluster.kinds import ENVIRONMENT, FUNCTION, FUNCTION_SET
+from reconciler.cluster.settings import ControllerSettings
 from reconciler.cluster.watching import trim
 from reconciler.cluster.watching.activators import Activators
 from reconciler.cluster.watching.uses import Uses
 from reconciler.engine import Key, WorkQueue
-from reconciler.engine.sets.set_platform import set_key
+from reconciler.engine.sets.platform import set_key
 from reconciler.kube import kinds
 from reconciler.kube.cache import Cache, name_of
 from reconciler.kube.client import Kube

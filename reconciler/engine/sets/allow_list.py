@@ -11,12 +11,12 @@ from fnmatch import fnmatchcase
 
 from pydantic.alias_generators import to_camel
 
-from reconciler.api.function import GROUP
-from reconciler.api.function_set import Allowed
+from reconciler.api.function.routes import DEFAULT_PROFILE
+from reconciler.api.function.spec import GROUP
 from reconciler.api.model import Json
-from reconciler.api.route import DEFAULT_PROFILE
+from reconciler.api.sets.spec import Allowed
 from reconciler.api.validation import FieldPath, dotted
-from reconciler.engine.layer_key import REGISTRY_SECRET
+from reconciler.projects.layer_key import REGISTRY_SECRET
 
 
 @dataclass(frozen=True)

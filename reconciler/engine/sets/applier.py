@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from gitsync.content.census import MarkedFolder
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.membership import MEMBERSHIP, Membership
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
+from reconciler.api.sets.membership import MEMBERSHIP, Membership
 from reconciler.engine.platform import Event, Key, Problem, Stale
 from reconciler.engine.queue import WorkQueue
-from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.folder_claims import FolderClaim, claim_of
 from reconciler.engine.sets.listings import SetReading
 from reconciler.engine.sets.member_specs import member_function
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.offers import Offers
-from reconciler.engine.sets.set_plan import CommitClaims, SetPlan, barred_revisions, plan_of
-from reconciler.engine.sets.set_platform import SetPlatform
+from reconciler.engine.sets.plan import CommitClaims, SetPlan, barred_revisions, plan_of
+from reconciler.engine.sets.platform import SetPlatform
+from reconciler.engine.sets.policy import SetPolicy
+from reconciler.engine.source.file_cache import FileCache
 
 WRITES_IN_A_PASS = 100
 _FEW = 10
@@ -44,7 +44,7 @@ class Applier:
     """It remembers what it worked out, so a pass costs little more than what has changed."""
 
     def __init__(
-        self, charter: Charter, platform: SetPlatform, offers: Offers, queue: WorkQueue
+        self, charter: SetPolicy, platform: SetPlatform, offers: FileCache, queue: WorkQueue
     ) -> None:
         self.charter = charter
         self._platform = platform

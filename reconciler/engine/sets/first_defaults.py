@@ -2,9 +2,9 @@
 
 import json
 
-from reconciler.api.membership import Membership
 from reconciler.api.model import Json
-from reconciler.api.preview_limits import PUBLISHER
+from reconciler.api.sets.membership import Membership
+from reconciler.api.sets.preview_limits import PUBLISHER
 
 
 def as_admitted(wanted: Membership, old: Membership | None) -> Membership:

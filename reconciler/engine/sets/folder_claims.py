@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from gitsync.content.census import MarkedFolder
-from reconciler.api.membership import Membership, compact
+from reconciler.api.function.revision import DEFAULTS_VERSION
 from reconciler.api.printable import printable
-from reconciler.api.revision import DEFAULTS_VERSION
+from reconciler.api.sets.membership import Membership, compact
 from reconciler.api.validation import InvalidSpec
-from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.member_manifests import BadManifest, read_member_manifest
 from reconciler.engine.sets.member_specs import checked_spec
+from reconciler.engine.sets.policy import SetPolicy
 
 _MOST_OBJECTIONS = 5
 # The set polls the reference and verifies it. A commit's id then vouches for a member's files.
@@ -28,7 +28,7 @@ class FolderClaim:
     warnings: tuple[str, ...] = ()
 
 
-def claim_of(folder: MarkedFolder, charter: Charter) -> FolderClaim:
+def claim_of(folder: MarkedFolder, charter: SetPolicy) -> FolderClaim:
     path = printable(folder.path, keep="") or "/"
     file = printable(f"{folder.path}/{folder.marker}", keep="").removeprefix("/")
     try:

@@ -9,13 +9,13 @@ from gitsync.content.census import Census, FolderList
 from gitsync.content.discovery import FolderPatterns
 from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.paths import parse_base_dir
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.function_set import MOST_FUNCTIONS, FunctionSet
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.reasons import Reason
-from reconciler.engine.git_source import SecretOfField, source_of
+from reconciler.api.sets.spec import MOST_FUNCTIONS, FunctionSet
 from reconciler.engine.platform import Problem
 from reconciler.engine.sets.member_manifests import FILE_NAMES, includes_of
-from reconciler.engine.sets.set_platform import SetPlatform, set_key
+from reconciler.engine.sets.platform import SetPlatform, set_key
+from reconciler.engine.source.git import SecretOfField, source_of
 
 ListingOverride = Callable[[FunctionSet], FolderList]
 """Supplies a set's folders in place of git. Raises GitError."""

@@ -5,10 +5,10 @@ from typing import Any
 
 from gitsync.content.walk import MAX_TEXT_SIZE
 from gitsync.paths import normalise as path_parts
-from reconciler.api.documents import Unreadable, read_documents
-from reconciler.api.membership import compact
+from reconciler.api.manifests.documents import Unreadable, read_documents
+from reconciler.api.manifests.normalise import known_kind, normalise, unwrap_lists
 from reconciler.api.model import Json
-from reconciler.api.normalise import known_kind, normalise, unwrap_lists
+from reconciler.api.sets.membership import compact
 from reconciler.api.validation import InvalidSpec
 
 FILE_NAMES = ("function.yaml", "function.yml")

@@ -3,9 +3,12 @@
 import json
 from typing import Any
 
-from reconciler.api.function import API_VERSION, Function, FunctionSpec, parse_function
-from reconciler.api.function_set import API_VERSION as SET_API_VERSION
-from reconciler.api.membership import (
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.routes import Route
+from reconciler.api.function.spec import API_VERSION, Function, FunctionSpec, parse_function
+from reconciler.api.function.status import parse_status
+from reconciler.api.model import Json
+from reconciler.api.sets.membership import (
     ADOPT_BY,
     MEMBERSHIP,
     PREVIEW_LABEL,
@@ -14,11 +17,8 @@ from reconciler.api.membership import (
     membership_of,
     read_membership,
 )
-from reconciler.api.model import Json
-from reconciler.api.revision import Revision
-from reconciler.api.route import Route
-from reconciler.api.status import parse_status
-from reconciler.engine.sets.charter import Charter
+from reconciler.api.sets.spec import API_VERSION as SET_API_VERSION
+from reconciler.engine.sets.policy import SetPolicy
 
 
 def spec_of(membership: Membership, manifest: str | None = None) -> Json:
@@ -66,7 +66,7 @@ def _merged_by_name(variables: list[Json], overriding: list[Json]) -> list[Json]
     return added + [by_name.get(each["name"], each) for each in variables]
 
 
-def member_function(charter: Charter, membership: Membership, live: Json | None) -> Json:
+def member_function(charter: SetPolicy, membership: Membership, live: Json | None) -> Json:
     """What to store. Others' labels and annotations stay, and so do requests made by command."""
     metadata: Json = live["metadata"] if live else {}
     before = live and read_membership(membership.name, metadata.get("annotations", {}))

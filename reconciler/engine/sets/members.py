@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.function import InvalidSpec, parse_function
-from reconciler.api.membership import ADOPT_BY, Membership, read_membership
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.spec import InvalidSpec, parse_function
+from reconciler.api.function.status import Condition, FunctionStatus, parse_status
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, RUNNING, STALLED, Reason
-from reconciler.api.status import Condition, FunctionStatus, parse_status
-from reconciler.engine.history import Standing, standing_of
-from reconciler.engine.sets.charter import Charter
+from reconciler.api.sets.membership import ADOPT_BY, Membership, read_membership
+from reconciler.engine.rollout.history import Standing, standing_of
 from reconciler.engine.sets.first_defaults import with_error_limit
 from reconciler.engine.sets.member_specs import member_function
+from reconciler.engine.sets.policy import SetPolicy
 
 UNSEEN = Condition(
     type=READY, status="Unknown", reason=Reason.PROGRESSING, message="Waiting for the controller"
@@ -61,7 +61,7 @@ class Member:
         return self.is_running and own == (wanted.manifest, wanted.commit)
 
     @classmethod
-    def of(cls, stored: Json, charter: Charter) -> Self:
+    def of(cls, stored: Json, charter: SetPolicy) -> Self:
         """Raises NewerFormat."""
         metadata, status = stored["metadata"], parse_status(stored)
         name, annotations = metadata["name"], metadata.get("annotations", {})

@@ -7,7 +7,7 @@ kept of the wait: it follows from the Functions' status, and so outlasts a resta
 from collections.abc import Mapping
 from functools import cached_property
 
-from reconciler.api.membership import Membership
+from reconciler.api.sets.membership import Membership
 from reconciler.engine.sets.member_specs import routes_of
 from reconciler.engine.sets.members import Member
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gitsync import GitError
 from gitsync.urls import parse_url
-from reconciler.api.manifests import Entry, ManifestProblem, Manifests, secret_data
+from reconciler.api.manifests.reader import Entry, ManifestProblem, Manifests, secret_data
 from reconciler.api.model import Json
 from reconciler.api.webhooks import TOKEN_KEY, WEBHOOK_LABEL
 from reconciler.engine import Key

@@ -9,7 +9,12 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from auth import decode_text
-from reconciler.api.manifests import ManifestProblem, Manifests, manifest_files, read_manifests
+from reconciler.api.manifests.reader import (
+    ManifestProblem,
+    Manifests,
+    manifest_files,
+    read_manifests,
+)
 from reconciler.engine import Key
 from reconciler.local.console import GITFN, Console
 from reconciler.local.files.catalog import Catalog, Identity, may_hide, place_of

@@ -2,9 +2,8 @@
 
 from typing import Literal, Self
 
-from reconciler.api.manifests import Entry
-from reconciler.api.model import Json, Model
-from reconciler.engine.revisions import fingerprint
+from reconciler.api.manifests.reader import Entry
+from reconciler.api.model import Json, Model, fingerprint
 from reconciler.local.files.catalog import place_of
 
 

@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from auth import redact_url
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.membership import ADOPT_BY, MEMBERSHIP, SET_LABEL
-from reconciler.api.model import Json
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.status import parse_status
+from reconciler.api.model import Json, fingerprint
 from reconciler.api.reasons import READY
-from reconciler.api.status import parse_status
+from reconciler.api.sets.membership import ADOPT_BY, MEMBERSHIP, SET_LABEL
 from reconciler.engine import Key, WorkQueue
-from reconciler.engine.revisions import fingerprint
 from reconciler.engine.sets.member_specs import as_declared
 from reconciler.engine.timestamps import stamp
 from reconciler.local.files.catalog import Catalog, Identity

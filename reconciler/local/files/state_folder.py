@@ -22,11 +22,11 @@ from typing import IO
 
 from auth.users_host_keys import UsersHostKeys
 from gitsync import Snapshot
-from reconciler.api.function import parse_function
+from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.spec import parse_function
+from reconciler.api.function.status import NewerFormat, parse_status
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.api.revision import Bundle, Revision
-from reconciler.api.status import NewerFormat, parse_status
 from reconciler.engine import Key, Problem
 from reconciler.local.files.provenance import Provenance
 

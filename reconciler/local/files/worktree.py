@@ -7,10 +7,10 @@ from gitsync import GitError, GitSettings, Need, RepositoryView, Snapshot
 from gitsync.content.folder import IGNORE_FILES
 from gitsync.content.recipe import Recipe
 from gitsync.paths import normalise
-from reconciler.api.function import Function
+from reconciler.api.function.spec import Function
 from reconciler.engine import Key, Problem, WorkQueue
-from reconciler.engine.dependencies import outside_needs
 from reconciler.local.files.watch import Watcher, files_under
+from reconciler.projects.dependencies import outside_needs
 
 
 class Worktree:

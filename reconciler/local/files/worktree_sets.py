@@ -7,10 +7,10 @@ from pathlib import Path
 
 from gitsync import GitError, GitSettings
 from gitsync.content.census import FolderList
-from reconciler.api.function_set import FunctionSet
+from reconciler.api.sets.spec import FunctionSet
 from reconciler.engine import Key, WorkQueue
 from reconciler.engine.sets.listings import census_of
-from reconciler.engine.sets.set_platform import set_key
+from reconciler.engine.sets.platform import set_key
 from reconciler.local.files.watch import Watcher
 
 

@@ -14,9 +14,9 @@ from typing import ClassVar, NamedTuple
 import uv
 
 from reconciler import runtimes
-from reconciler.api.languages import Language, Runtime
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
+from reconciler.api.runtimes import Language, Runtime
 from reconciler.engine import Problem
 from reconciler.local.install.installer import Installer
 

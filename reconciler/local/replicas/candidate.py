@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable, Sequence
 
+from reconciler.api.function.rollout import SmokeTest
 from reconciler.api.reasons import Reason
-from reconciler.api.rollout_policy import SmokeTest
 from reconciler.engine import Problem, SmokeResult
 from reconciler.local.gateway_key import THROUGH_THE_GATEWAY
 from reconciler.local.plan import Plan

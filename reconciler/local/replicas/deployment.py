@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from reconciler.api.revision import Revision
-from reconciler.api.rollout_policy import SmokeTest
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.rollout import SmokeTest
 from reconciler.engine import Instance, SmokeResult, Stage, Workload
-from reconciler.engine.platform import WAKING_SECONDS, Depth, Slumber
-from reconciler.local.nap import Nap
+from reconciler.engine.platform import WAKING_SECONDS, SleepPhase, SleepStatus
+from reconciler.local.pending_wake import PendingWake
 from reconciler.local.plan import Plan
 from reconciler.local.replicas.candidate import Candidate
 from reconciler.local.replicas.replica import Machine, Replica
@@ -29,9 +29,9 @@ class Deployment:
         self._wanted: Replica | None = None  # the same as `_serving` once a rollout is over
         self._retired: list[Replica] = []
         self._candidate: Candidate | None = None
-        self._slumber = Slumber()
+        self._slumber = SleepStatus()
         self._dormant: Plan | None = None  # what a call would start
-        self._nap: Nap | None = None
+        self._nap: PendingWake | None = None
 
     def observe(self, plan: Plan | None) -> Workload:
         with self._lock:
@@ -90,15 +90,15 @@ class Deployment:
                 self._wanted = serving if serving and serving.plan == plan else self._start(plan)
         self._on_change()
 
-    def rest(self, depth: Depth, judged: str) -> None:
-        if depth is Depth.FALLING_ASLEEP:
+    def rest(self, depth: SleepPhase, judged: str) -> None:
+        if depth is SleepPhase.FALLING_ASLEEP:
             self._fall_asleep(judged)
-        elif depth is not Depth.ASLEEP:
+        elif depth is not SleepPhase.ASLEEP:
             self._wake()
             with self._lock:
                 # The gateway is always in the way, so it covers at once.
                 before = self._slumber.covered_from
-                since = min(before, time.time()) if depth is Depth.DOZING else math.inf
+                since = min(before, time.time()) if depth is SleepPhase.DOZING else math.inf
                 self._slumber = self._slumber._replace(covered_from=since)
             if since != before:
                 self._on_change()
@@ -145,8 +145,10 @@ class Deployment:
     def _fall_asleep(self, judged: str) -> None:
         with self._lock:
             if replica := self._serving:
-                self._dormant, self._slumber = replica.plan, Slumber(slept_with=judged)
-                self._nap = self._machine.routes.naps[replica.plan.key.name] = Nap(self._wake)
+                self._dormant, self._slumber = replica.plan, SleepStatus(slept_with=judged)
+                self._nap = self._machine.routes.naps[replica.plan.key.name] = PendingWake(
+                    self._wake
+                )
                 self._retire(replica)
                 self._serving = self._wanted = None
         self._on_change()
@@ -156,13 +158,16 @@ class Deployment:
             if self._dormant is None:
                 return False
             self._serving = self._wanted = self._start(self._dormant)
-            self._dormant, self._slumber = None, Slumber(waking_until=time.time() + WAKING_SECONDS)
+            self._dormant, self._slumber = (
+                None,
+                SleepStatus(waking_until=time.time() + WAKING_SECONDS),
+            )
         self._on_change()
         return True
 
     def _end_nap(self, failure: str | None) -> None:
         if nap := self._nap:
-            self._nap, self._slumber = None, Slumber()
+            self._nap, self._slumber = None, SleepStatus()
             nap.end(failed_start(failure) if failure else None)
 
     def _is_testing(self, plan: Plan, attempt: str) -> bool:

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from reconciler.api.function.variables import CALL_SECONDS, time_limit
 from reconciler.api.reasons import Reason
-from reconciler.api.time_limits import CALL_SECONDS, time_limit
 from reconciler.engine import Death, Instance, Problem
 from reconciler.local.console import Console
 from reconciler.local.gateway import Routes
-from reconciler.local.install.workshop import Workshop
+from reconciler.local.install.prepare import Preparer
 from reconciler.local.plan import Plan
 from reconciler.local.replicas.server_process import ServerProcess
 
@@ -30,7 +30,7 @@ _numbers = itertools.count(1)
 class Machine:
     """What all replicas share."""
 
-    workshop: Workshop
+    workshop: Preparer
     routes: Routes
     console: Console
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reconciler.api.handler_variables import SOURCE
+from reconciler.api.function.variables import SOURCE
 
 _BELOW_THE_HANDLER = ("node:internal/", "/node_modules/router/")
 

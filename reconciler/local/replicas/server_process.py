@@ -12,8 +12,8 @@ from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
 
+from reconciler.api.function.variables import LOAD_SECONDS, time_limit
 from reconciler.api.reasons import Reason
-from reconciler.api.time_limits import LOAD_SECONDS, time_limit
 from reconciler.engine import Problem
 from reconciler.local.child import Child, describe_exit
 from reconciler.local.gateway_key import GATEWAY_KEY

@@ -15,8 +15,8 @@ from aiokafka.conn import create_conn, get_ip_port_afi
 from aiokafka.protocol.metadata import MetadataRequest
 
 from auth import CredentialError
+from reconciler.api.function.triggers import KafkaSource
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import KafkaSource
 from reconciler.engine import Problem
 from reconciler.triggers.kafka_login import Login
 

@@ -11,12 +11,12 @@ from aiohttp import web
 
 from auth import CredentialError
 from reconciler.engine import Problem
-from reconciler.engine.platform import Advice
+from reconciler.engine.platform import ConsumerHint
 from reconciler.proxy.listening import HttpServer
-from reconciler.triggers.briefing import MESSAGE_BYTES, REPORT_PATH, ConsumerPlan, NewMessage
 from reconciler.triggers.kafka.function_consumer import FunctionConsumer
 from reconciler.triggers.kafka.producing import publish
 from reconciler.triggers.kafka_login import SecretReader, login_of
+from reconciler.triggers.protocol import MESSAGE_BYTES, REPORT_PATH, ConsumerPlan, NewMessage
 from reconciler.triggers.retrying import Pace
 
 _LOOP_SECONDS = 10
@@ -49,7 +49,7 @@ def _reporting_app(consumer: FunctionConsumer) -> web.Application:
     async def report(request: web.Request) -> web.Response:
         try:
             body = await request.read()
-            advice = Advice.model_validate_json(body) if body else None
+            advice = ConsumerHint.model_validate_json(body) if body else None
         except ValueError:
             raise web.HTTPBadRequest from None
         answer = await asyncio.wait_for(consumer.report(advice), _LOOP_SECONDS)

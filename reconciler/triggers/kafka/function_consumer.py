@@ -7,13 +7,13 @@ from functools import partial
 
 import structlog
 
-from reconciler.api.triggers import Trigger
-from reconciler.engine.platform import Advice
-from reconciler.triggers.briefing import ConsumerPlan, ConsumerReport
+from reconciler.api.function.triggers import Trigger
+from reconciler.engine.platform import ConsumerHint
 from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.kafka.partition import Errand
 from reconciler.triggers.kafka.trigger_consumer import TriggerConsumer
 from reconciler.triggers.kafka_login import SecretReader, login_of
+from reconciler.triggers.protocol import ConsumerPlan, ConsumerReport
 from reconciler.triggers.retrying import Pace
 
 log = structlog.get_logger()
@@ -45,7 +45,7 @@ class FunctionConsumer:
     def is_alive(self) -> bool:
         return self._thread.is_alive()
 
-    async def report(self, advice: Advice | None = None) -> ConsumerReport:
+    async def report(self, advice: ConsumerHint | None = None) -> ConsumerReport:
         async def on_own_thread() -> ConsumerReport:
             if advice:
                 self._caller.advise(advice)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 from structlog.typing import FilteringBoundLogger
 
+from reconciler.api.function.triggers import KafkaSource
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import KafkaSource
 from reconciler.engine import Problem
 from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.cloud_event import Message, dead_letter_headers, headers_for

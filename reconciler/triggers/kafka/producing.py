@@ -4,13 +4,13 @@ import asyncio
 
 from aiokafka import AIOKafkaProducer, errors
 
+from reconciler.api.function.triggers import KafkaSource
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import KafkaSource
 from reconciler.engine import Problem
-from reconciler.triggers.briefing import NewMessage
 from reconciler.triggers.cloud_event import Headers
 from reconciler.triggers.kafka.brokers import client_settings, survey
 from reconciler.triggers.kafka_login import Login
+from reconciler.triggers.protocol import NewMessage
 from reconciler.triggers.retrying import Pace
 
 # How large a message may be is for the broker to say.

@@ -8,15 +8,15 @@ from typing import Literal
 from aiokafka import errors
 
 from auth import CredentialError
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import Reason
-from reconciler.api.triggers import TriggerStatus
 from reconciler.engine import Problem
 from reconciler.engine.timestamps import stamp
-from reconciler.triggers.briefing import MessageCounts, TriggerReport
 from reconciler.triggers.kafka.brokers import problem_of, survey
 from reconciler.triggers.kafka.group_member import GroupMember
 from reconciler.triggers.kafka.partition import Errand
 from reconciler.triggers.kafka_login import Login
+from reconciler.triggers.protocol import MessageCounts, TriggerReport
 
 _EXPECTED = (Problem, CredentialError, errors.KafkaError, TimeoutError)
 

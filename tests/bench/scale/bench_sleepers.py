@@ -3,10 +3,10 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from reconciler.api.function import parse_function
-from reconciler.api.status import parse_status
-from reconciler.cluster.render.detour import PORTS, detour
-from reconciler.engine.sleep import judged_of
+from reconciler.api.function.spec import parse_function
+from reconciler.api.function.status import parse_status
+from reconciler.cluster.sleep.render import PORTS, detour
+from reconciler.engine.scaling.sleep import judged_of
 from tests.bench.scale.estate import INTERVAL_SECONDS, MANY, Estate, PeakMemory, wait_long
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, ENDPOINT_SLICE, FUNCTION

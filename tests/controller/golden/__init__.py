@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 
 from reconciler.api.environment import parse_environment
-from reconciler.cluster.controller_settings import ControllerSettings
-from reconciler.cluster.render import pod_runtime
-from reconciler.cluster.render.pod import TEMPLATE_HASH, pod_template
+from reconciler.cluster.pod import runtime as pod_runtime
+from reconciler.cluster.pod.template import TEMPLATE_HASH, pod_template
+from reconciler.cluster.settings import ControllerSettings
 from tests.store.harness import function_of, revision_with
 
 FOLDER = Path(__file__).parent

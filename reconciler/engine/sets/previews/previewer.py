@@ -12,23 +12,22 @@ from gitsync.hosts.pull_requests import PullRequest, PullTarget
 from gitsync.hosts.pull_round import PullNews, PullWish
 from gitsync.hosts.pull_watcher import PullWatcher
 from gitsync.references import BRANCHES
-from reconciler.api.annotations import SYNC_REQUESTED_AT
-from reconciler.api.function_set import FunctionSet, PreviewsSpec
-from reconciler.api.membership import Membership
-from reconciler.api.preview_status import PREVIEWS, PreviewState, PreviewStatus
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.status import Condition
 from reconciler.api.reasons import Reason
-from reconciler.api.set_status import FunctionSetStatus
-from reconciler.api.status import Condition
+from reconciler.api.sets.membership import Membership
+from reconciler.api.sets.spec import FunctionSet, PreviewsSpec
+from reconciler.api.sets.status import PREVIEWS, FunctionSetStatus, PreviewState, PreviewStatus
 from reconciler.engine.sets.applier import Applied, Applier
-from reconciler.engine.sets.charter import Charter
 from reconciler.engine.sets.listings import Listings, SetReading
 from reconciler.engine.sets.member_specs import routes_of
-from reconciler.engine.sets.previews import preview_reports as reports
-from reconciler.engine.sets.previews.preview_charter import PreviewTerms
-from reconciler.engine.sets.previews.preview_choice import changed_folders, in_turn, why_unwanted
-from reconciler.engine.sets.previews.preview_functions import PreviewFunctions
-from reconciler.engine.sets.previews.preview_routes import Production
-from reconciler.engine.sets.set_platform import SetPlatform, set_key
+from reconciler.engine.sets.platform import SetPlatform, set_key
+from reconciler.engine.sets.policy import SetPolicy
+from reconciler.engine.sets.previews import reports
+from reconciler.engine.sets.previews.choice import changed_folders, in_turn, why_unwanted
+from reconciler.engine.sets.previews.functions import PreviewFunctions
+from reconciler.engine.sets.previews.policy import PreviewTerms
+from reconciler.engine.sets.previews.routes import Production
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class PreviewTools:
     platform: SetPlatform
     listings: Listings
     watcher: PullWatcher
-    new_applier: Callable[[Charter], Applier]
+    new_applier: Callable[[SetPolicy], Applier]
 
 
 @dataclass
@@ -60,7 +59,7 @@ class PreviewOutcome:
 
 class Previewer:
     def __init__(
-        self, tools: PreviewTools, of_set: Charter, before: tuple[PreviewStatus, ...]
+        self, tools: PreviewTools, of_set: SetPolicy, before: tuple[PreviewStatus, ...]
     ) -> None:
         self._tools = tools
         self._name = of_set.namespace, of_set.set_name
@@ -77,7 +76,7 @@ class Previewer:
     def run(
         self,
         function_set: FunctionSet,
-        of_set: Charter,
+        of_set: SetPolicy,
         own: SetReading,
         members: Mapping[str, Membership],
         retry: str | None,

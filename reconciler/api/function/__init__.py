@@ -1,0 +1,1 @@
+"""The Function: its spec, its status and the requests that it takes."""

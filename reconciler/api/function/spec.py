@@ -1,0 +1,260 @@
+"""The Function: Kyma's API, with optional additions.
+
+A `Rule` or a `Field` constraint is enforced by the API server too. A plain validator runs only
+here: Kyma's API server stores such Functions, so ours must, and their status then says why not.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, JsonValue, WithJsonSchema, model_validator
+
+from reconciler.api import cron
+from reconciler.api.durations import LONGEST_TEXT, duration_between
+from reconciler.api.function.rollout import RolloutPolicy
+from reconciler.api.function.routes import RouteList
+from reconciler.api.function.source import FunctionSource
+from reconciler.api.function.triggers import MOST_TRIGGERS, Trigger
+from reconciler.api.kubernetes.core import EnvVar, Metadata
+from reconciler.api.kubernetes.names import (
+    DnsLabel,
+    ImageNameOrEmpty,
+    ObjectName,
+    check_annotations,
+    check_labels,
+    check_object_name,
+)
+from reconciler.api.kubernetes.pod_fields import PodFields
+from reconciler.api.kubernetes.resources import ResourceConfiguration
+from reconciler.api.kubernetes.variable_size import check_schedule_data
+from reconciler.api.model import (
+    Bool,
+    Closed,
+    Int32,
+    Json,
+    Rule,
+    StringMap,
+    Text,
+    exactly_one,
+    keyed_by,
+    matching,
+)
+from reconciler.api.runtimes import BUILT_IN
+from reconciler.api.validation import InvalidSpec, validate
+
+__all__ = [
+    "API_VERSION",
+    "GROUP",
+    "Function",
+    "FunctionSpec",
+    "InvalidSpec",
+    "Schedule",
+    "SecretMount",
+    "parse_function",
+]
+
+GROUP = "serverless.kyma-project.io"
+API_VERSION = f"{GROUP}/v1alpha2"
+
+Signature = Literal["event", "http", "app", "fission"]
+
+_RESERVED_ENV = [
+    "FUNC_RUNTIME",
+    "FUNC_HANDLER",
+    "FUNC_PORT",
+    "FUNC_HANDLER_SOURCE",
+    "FUNC_HANDLER_DEPENDENCIES",
+    "MOD_NAME",
+    "NODE_PATH",
+    "PYTHONPATH",
+]
+_NO_RESERVED_ENV = Rule(
+    f"Following envs are reserved and cannot be used: {', '.join(_RESERVED_ENV)}",
+    f"self.all(e, !(e.name in {_RESERVED_ENV}))",
+    lambda env: all(variable.name not in _RESERVED_ENV for variable in env),
+)
+_NO_KYMA_KEYS = Rule(
+    f"keys that start with {GROUP}/ are reserved",
+    f"!self.exists(key, key.startsWith('{GROUP}/'))",
+    lambda keys: not any(key.startswith(f"{GROUP}/") for key in keys),
+)
+_SHORT_KEYS = Rule(
+    "keys must be at most 63 characters long",
+    "self.all(key, size(key) < 64)",
+    lambda keys: all(len(key) < 64 for key in keys),
+)
+_NO_ISTIO_CONFIG = Rule(
+    "the key proxy.istio.io/config is reserved",
+    "!('proxy.istio.io/config' in self)",
+    lambda keys: "proxy.istio.io/config" not in keys,
+)
+_EMPTY_TEMPLATE = Rule(
+    "Not supported: use spec.labels and spec.annotations",
+    "!has(self.labels) && !has(self.annotations)",
+    lambda template: not template.model_fields_set,
+)
+_ONE_SOURCE = exactly_one(
+    "git_repository",
+    "inline",
+    "image",
+    message="Use GitRepository or Inline source, or an image: exactly one",
+)
+_HAS_RUNTIME = Rule(
+    f"runtime is required: {', '.join(BUILT_IN)} or the name of an Environment",
+    "has(self.runtime) || has(self.source.image)",
+    lambda spec: spec.runtime or spec.source.image,
+)
+_HANDLER = matching(
+    r"[A-Za-z0-9_][-A-Za-z0-9_]*([./][A-Za-z0-9_][-A-Za-z0-9_]*)*\.[A-Za-z_][A-Za-z0-9_]*",
+    "must be module.function, such as handler.main",
+)
+
+
+class SecretMount(Closed):
+    secret_name: Annotated[Text, Field(max_length=253), AfterValidator(check_object_name)]
+    """A Secret in the Function's namespace."""
+    mount_path: Text
+    """The folder where its keys appear as files."""
+
+
+class Schedule(Closed):
+    name: DnsLabel
+    """Unique within the Function."""
+    cron: Annotated[Text, Field(max_length=256), AfterValidator(cron.check_line)]
+    """Five fields (minute, hour, day of month, month, day of week), or a macro such as @daily."""
+    time_zone: Annotated[Text, AfterValidator(cron.check_time_zone)] = "UTC"
+    """An IANA name such as Europe/Berlin. Defaults to UTC."""
+    data: Annotated[
+        JsonValue,
+        AfterValidator(check_schedule_data),
+        WithJsonSchema({"x-kubernetes-preserve-unknown-fields": True}),
+    ] = Field(default=None, repr=False)
+    """Sent as the JSON body of the call."""
+
+
+class ScaleConfig(Closed):
+    min_replicas: Annotated[Int32, Field(ge=1)]
+    max_replicas: Annotated[Int32, Field(ge=1)]
+
+
+class Template(Closed):
+    labels: StringMap | None = None
+    annotations: StringMap | None = None
+
+
+def _check_unique(names: Iterable[str], field: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"the {field} {name!r} is listed {count} times; list it once")
+
+
+def _check_mounts(mounts: list[SecretMount]) -> list[SecretMount]:
+    _check_unique((mount.secret_name for mount in mounts), "secretName")
+    _check_unique((mount.mount_path for mount in mounts), "mountPath")
+    return mounts
+
+
+def _check_schedules(schedules: list[Schedule]) -> list[Schedule]:
+    _check_unique((schedule.name for schedule in schedules), "name")
+    return schedules
+
+
+def _check_triggers(triggers: list[Trigger]) -> list[Trigger]:
+    _check_unique((trigger.name for trigger in triggers), "name")
+    return triggers
+
+
+class FunctionSpec(PodFields):
+    runtime: ObjectName | None = None
+    """A built-in runtime, such as python312, or an Environment. Not needed with source.image."""
+    runtime_image_override: ImageNameOrEmpty | None = None
+    """An image to use in place of the runtime's. It is started in the same way."""
+    handler: Annotated[str, Field(max_length=253), _HANDLER] = "handler.main"
+    """The function to call, as module.function. Defaults to handler.main."""
+    signature: Signature | None = None
+    """How the handler is called. Defaults to Kyma's contract, or app for an application object."""
+    rollout: RolloutPolicy | None = None
+    """How a new revision is tested and judged."""
+    source: Annotated[FunctionSource, _ONE_SOURCE]
+    """Where the code comes from: exactly one of gitRepository, inline and image."""
+    suspend: Bool = False
+    """Keep serving, but take no new commits."""
+    env: Annotated[list[EnvVar], _NO_RESERVED_ENV] = Field(default_factory=list)
+    """Environment variables, as on a container."""
+    secret_mounts: Annotated[list[SecretMount], AfterValidator(_check_mounts)] = Field(
+        default_factory=list
+    )
+    """Secrets to mount as read-only files."""
+    replicas: Annotated[Int32, Field(ge=0)] = Field(
+        default=1, json_schema_extra={"x-stored-default": 1}
+    )
+    """The number of pods. Autoscalers set it through the scale subresource."""
+    sleep_after: (
+        Annotated[str, Field(max_length=LONGEST_TEXT), duration_between("1s", "30d")] | None
+    ) = None
+    """Stop the pods after so long without a call, and start them on the next. Defaults to never."""
+    resource_configuration: ResourceConfiguration | None = None
+    """CPU and memory. The controller sets the default."""
+    labels: Annotated[StringMap, _NO_KYMA_KEYS, _SHORT_KEYS, AfterValidator(check_labels)] = Field(
+        default_factory=dict
+    )
+    """Labels for the pods."""
+    annotations: Annotated[
+        StringMap, _NO_KYMA_KEYS, _NO_ISTIO_CONFIG, AfterValidator(check_annotations)
+    ] = Field(default_factory=dict)
+    """Annotations for the pods."""
+    schedules: Annotated[list[Schedule], Field(max_length=64), AfterValidator(_check_schedules)] = (
+        Field(default_factory=list, json_schema_extra=keyed_by("name"))
+    )
+    """Times at which the Function is called."""
+    routes: RouteList = Field(default_factory=list)
+    """Hosts and paths at which callers outside the cluster reach the Function."""
+    triggers: Annotated[
+        list[Trigger], Field(max_length=MOST_TRIGGERS), AfterValidator(_check_triggers)
+    ] = Field(default_factory=list, json_schema_extra=keyed_by("name"))
+    """Sources of messages, each of which becomes a call."""
+    scale_config: ScaleConfig | None = None
+    """Deprecated and ignored. Aim an autoscaler at the Function instead."""
+    template: Annotated[Template, _EMPTY_TEMPLATE] | None = None
+    """Deprecated; must be empty."""
+
+    @property
+    def handler_module(self) -> str:
+        return self.handler.rpartition(".")[0]
+
+    @property
+    def handler_function(self) -> str:
+        return self.handler.rpartition(".")[2]
+
+    @model_validator(mode="after")
+    def _node_dependencies_are_an_object(self) -> Self:
+        runtime = BUILT_IN.get(self.runtime or "")
+        text = (self.source.inline.dependencies or "").strip() if self.source.inline else ""
+        if runtime and runtime.language == "nodejs" and text and text[0] + text[-1] != "{}":
+            raise ValueError(
+                "source.inline.dependencies must be the text of a package.json, from '{' to '}'"
+            )
+        return self
+
+
+class FunctionMetadata(Metadata):
+    name: DnsLabel
+    """Stricter than for other objects, since it names the Service too."""
+    namespace: DnsLabel = "default"
+
+
+class Function(Closed):
+    """Code from git, from the manifest or in an image, served over HTTP."""
+
+    api_version: Literal["serverless.kyma-project.io/v1alpha2"] = (
+        "serverless.kyma-project.io/v1alpha2"
+    )
+    kind: Literal["Function"] = "Function"
+    metadata: FunctionMetadata
+    spec: Annotated[FunctionSpec, _HAS_RUNTIME]
+
+
+def parse_function(obj: Json) -> Function:
+    """Reads a manifest or a stored object, ignoring its status. Raises InvalidSpec."""
+    return validate(Function, obj)

@@ -1,0 +1,182 @@
+"""A Function's status: what it tells people, and all that the engine must remember."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.triggers import Subscription, TriggerStatus
+from reconciler.api.model import Json, Model
+from reconciler.api.reasons import Reason
+
+FORMAT_VERSION = 1
+
+
+class Condition(Model):
+    """One aspect of the Function's state."""
+
+    type: str
+    status: Literal["True", "False", "Unknown"]
+    reason: str
+    message: str = ""
+    last_transition_time: str | None = None
+    observed_generation: int | None = None
+
+
+class Failure(Model):
+    """A revision that was taken back because it did not work."""
+
+    revision: Revision
+    reason: str
+    message: str
+    attempt: str = Field(description="A hash of the spec that it failed under.")
+    sync_request: str | None = Field(None, description="The last one that was made before.")
+    took_traffic: bool | None = None
+
+
+class Tally(Model):
+    """A number of calls, and how many of them failed."""
+
+    finished: int = 0
+    failed: int = 0
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.failed / self.finished if self.finished else 0
+
+
+class Predecessor(Model):
+    """How badly the revision to go back to was doing when it was replaced."""
+
+    digest: str
+    calls: Tally = Tally()
+    was_dying: bool = False
+
+
+class Probation(Model):
+    """The watch on a revision that is not proven yet."""
+
+    digest: str
+    since: str = Field(description="From when it has had a ready replica without a break.")
+
+
+class Alarm(Model):
+    """A failure of the serving revision that takes nothing back."""
+
+    digest: str
+    reason: str
+    message: str
+    since: str
+
+    @property
+    def is_about_calls(self) -> bool:
+        return self.reason in (Reason.CALLS_FAILING, Reason.SHARED_OUTAGE)
+
+
+class InUse(Model):
+    """Hashes of the spec that the target was last given."""
+
+    source: str
+    rest: str
+
+
+class Inherited(Model):
+    """What a Function had under Kyma's controller."""
+
+    commit: str | None = Field(None, description="Served first; removed once that is done.")
+    profile: str | None = None
+
+
+class Report(Model):
+    """The last status that the git host accepted."""
+
+    commit: str
+    state: Literal["pending", "success", "failure"]
+
+
+class Rollout(Model):
+    """The engine's memory. Its layout is versioned, and is not meant for scripts."""
+
+    format_version: int = FORMAT_VERSION
+    source: str | None = Field(None, description="A hash of the source that last had an answer.")
+    latest: Revision | None = Field(None, description="The newest revision of the source.")
+    target: Revision | None = Field(None, description="The revision that should be serving.")
+    candidate: Revision | None = Field(None, description="The target, once its smoke tests pass.")
+    rolling_since: str | None = Field(None, description="Of the candidate, or else the target.")
+    in_use: InUse | None = None
+    failed: Failure | None = None
+    unproven: tuple[str, ...] | None = Field(None, description="Digests in history, on probation.")
+    untried: tuple[str, ...] | None = Field(None, description="Those proven with too few calls.")
+    probation: Probation | None = None
+    predecessor: Predecessor | None = None
+    alarm: Alarm | None = None
+    hold: str | None = Field(None, description="A rollback holds while the files have this digest.")
+    handled_rollback: str | None = None
+    handled_resume: str | None = None
+    handled_restart: str | None = None
+    inherited: Inherited | None = None
+    reported: Report | None = None
+    subscriptions: tuple[Subscription, ...] | None = None
+
+    @property
+    def newest(self) -> Revision | None:
+        """What is on its way into service, or else in it."""
+        return self.candidate or self.target
+
+
+class GitRepositoryStatus(Model):
+    """The repository as it is being served."""
+
+    url: str
+    base_dir: str | None = None
+    reference: str | None = None
+    commit: str | None = Field(None, description="The commit that is serving.")
+    latest_commit: str | None = Field(None, description="The commit that the reference points to.")
+
+
+class FunctionStatus(Model):
+    """The observed state of a Function."""
+
+    observed_generation: int | None = None
+    conditions: tuple[Condition, ...] = ()
+    url: str | None = Field(None, description="The address of the first route.")
+    git_repository: GitRepositoryStatus | None = None
+    history: tuple[Revision, ...] = Field((), description="Kept revisions, last served first.")
+    last_handled_sync_at: str | None = Field(None, description="Acknowledges the sync annotation.")
+    triggers: tuple[TriggerStatus, ...] | None = None
+    replicas: int | None = None
+    pod_selector: str | None = None
+    runtime: str | None = None
+    runtime_image: str | None = None
+    function_resource_profile: str | None = None
+    function_annotations: dict[str, str] | None = None
+    pod_security_context: Json | None = None
+    container_security_context: Json | None = None
+    commit: str | None = Field(None, description="Deprecated: see gitRepository.")
+    base_dir: str | None = Field(None, description="Deprecated: see gitRepository.")
+    reference: str | None = Field(None, description="Deprecated: see gitRepository.")
+    rollout: Rollout | None = None
+
+    def condition(self, kind: str) -> Condition | None:
+        return next((found for found in self.conditions if found.type == kind), None)
+
+    @property
+    def subscriptions(self) -> dict[str, Subscription]:
+        """By the name of their trigger."""
+        return {it.trigger: it for it in (self.rollout and self.rollout.subscriptions) or ()}
+
+
+class NewerFormat(Exception):
+    """The status was written by a later release, and rewriting it could lose something."""
+
+
+def parse_status(function: Json) -> FunctionStatus:
+    """Read the status of a stored Function, whether gitfn or Kyma wrote it."""
+    status = function.get("status") or {}
+    version = status.get("rollout", {}).get("formatVersion", FORMAT_VERSION)
+    if version > FORMAT_VERSION:
+        raise NewerFormat(
+            f"status.rollout has format {version}, and this release reads {FORMAT_VERSION}: "
+            "upgrade gitfn"
+        )
+    return FunctionStatus.model_validate(status)

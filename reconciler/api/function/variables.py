@@ -1,0 +1,76 @@
+"""The variables that limit how long a server's work may take, read as the servers read them."""
+
+import posixpath
+from typing import NamedTuple
+
+from reconciler.api.function.spec import Function, FunctionSpec
+from reconciler.api.runtimes import LANGUAGES, Language
+
+CALL_SECONDS = 180
+LOAD_SECONDS = 280
+
+_MOST_SECONDS = 2_000_000
+
+
+def time_limit(value: str | None, unset: float) -> float | None:
+    """In seconds. None stands for no limit, and for one that cannot be told from here."""
+    try:
+        seconds = float(value or unset)
+    except ValueError:  # such as $(OTHER), which the kubelet expands
+        return None
+    return seconds if 0 < seconds <= _MOST_SECONDS else None
+
+
+SOURCE = "function"
+"""The source's folder beside the server, in a Node.js image and on a laptop."""
+
+
+class HandlerVariables(NamedTuple):
+    defaults: dict[str, str]
+    """These come before `spec.env`, which may refer to them and replace them."""
+    fixed: dict[str, str]
+    """These follow from the spec, and `spec.env` cannot replace them."""
+
+
+def identity_variables(function: Function) -> dict[str, str]:
+    """Defaults that say where it is deployed, and so belong in no image."""
+    return {"FUNC_NAME": function.metadata.name, "SERVICE_NAMESPACE": function.metadata.namespace}
+
+
+def handler_variables(
+    spec: FunctionSpec,
+    language: Language | None,
+    source_dir: str,
+    folder: str | None = None,
+    *,
+    has_first_defaults: bool = False,
+) -> HandlerVariables:
+    """`folder` is the Function's own within `source_dir`, if that holds more of a repository."""
+    defaults = {
+        "FUNC_RUNTIME": spec.runtime or "",
+        "MOD_NAME": spec.handler_module,
+        "FUNC_HANDLER": spec.handler_function,
+        **(LANGUAGES[language].variables if language else {}),
+    }
+    if language == "nodejs":
+        file = spec.handler_module.replace(".", "/") + ".js"
+        handler_path = posixpath.join(".", SOURCE, folder or "", file)
+        fixed = {"FUNCTION_PATH": source_dir, "HANDLER_PATH": handler_path}
+    else:
+        fixed = {"FUNCTION_PATH": f"{source_dir}/{folder}" if folder else source_dir}
+    if spec.signature:
+        fixed["FUNC_SIGNATURE"] = spec.signature
+    if language == "python" and has_first_defaults:
+        fixed["FUNC_SWAP_FRAMEWORK"] = "1"  # it may be serving with a pin that cannot be imported
+    return HandlerVariables(defaults, fixed)
+
+
+def ignored_variables(spec: FunctionSpec, language: Language | None) -> list[str]:
+    """A warning for each entry of `spec.env` that has no effect."""
+    fixed = handler_variables(spec, language, "").fixed
+    return [
+        f"spec.env: {variable.name} is ignored, since gitfn sets it from baseDir, spec.handler "
+        "and spec.signature; remove it"
+        for variable in spec.env
+        if variable.name in fixed
+    ]

@@ -1,0 +1,1 @@
+"""The Kubernetes types and rules that gitfn's own kinds are made of."""

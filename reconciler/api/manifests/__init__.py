@@ -1,0 +1,1 @@
+"""Reads manifest files as people save them."""

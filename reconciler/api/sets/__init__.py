@@ -1,0 +1,1 @@
+"""The FunctionSet, and what it records on its Functions."""

@@ -1,0 +1,77 @@
+"""`status.previews` of a FunctionSet."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from reconciler.api.function.status import Condition, Report
+from reconciler.api.model import Json, Model
+from reconciler.api.reasons import Reason
+
+PREVIEWS = "Previews"
+"""The condition that says whether pull requests can be listed and commented on."""
+
+PreviewState = Literal["Starting", "Ready", "Failed", "Skipped", "Removed"]
+
+
+class PreviewFunction(Model):
+    """The copy of one Function."""
+
+    name: str
+    state: PreviewState
+    url: str | None = None
+    message: str | None = None
+
+
+class PreviewStatus(Model):
+    """A pull request that asks for a preview."""
+
+    number: int
+    state: PreviewState
+    commit: str | None = Field(None, description="The commit of the request that this is about.")
+    message: str | None = None
+    functions: tuple[PreviewFunction, ...] = ()
+
+
+_OWN_REASONS = (
+    Reason.INVALID_SET_SPEC,
+    Reason.MANIFEST_REFUSED,
+    Reason.SET_EMPTY,
+    Reason.APPLY_FAILED,
+    Reason.FUNCTIONS_NOT_READY,
+)
+
+
+class MemberStatus(Model):
+    """A Function of the set, or a folder that could not become one."""
+
+    name: str | None = None
+    path: str = Field(description="The folder, from the root of the repository.")
+    ready: bool
+    refused: bool | None = Field(None, description="The folder's manifest was not applied.")
+    message: str | None = None
+
+
+class FunctionSetStatus(Model):
+    """The observed state of a FunctionSet."""
+
+    observed_generation: int | None = None
+    conditions: tuple[Condition, ...] = ()
+    commit: str | None = Field(None, description="The last commit whose manifests were applied.")
+    latest_commit: str | None = Field(None, description="The commit that the reference points to.")
+    functions: tuple[MemberStatus, ...] = ()
+    previews: tuple[PreviewStatus, ...] = ()
+    last_handled_sync_at: str | None = Field(None, description="Acknowledges the sync annotation.")
+    reported: Report | None = None
+
+    def condition(self, kind: str) -> Condition | None:
+        return next((found for found in self.conditions if found.type == kind), None)
+
+
+def parse_set_status(function_set: Json) -> FunctionSetStatus:
+    return FunctionSetStatus.model_validate(function_set.get("status") or {})
+
+
+def blames_git(ready: Condition) -> bool:
+    """Whether a set's `Ready` says that it cannot read its repository."""
+    return ready.status == "False" and ready.reason not in _OWN_REASONS

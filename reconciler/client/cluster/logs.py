@@ -1,0 +1,255 @@
+"""The output of a Function's pods, across rollouts and restarts."""
+
+import re
+import threading
+from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from http import HTTPStatus
+from queue import Empty, Full, Queue
+from time import monotonic
+from typing import NamedTuple
+
+from urllib3 import BaseHTTPResponse
+
+from reconciler.api.labels import COMMIT, CONSUMER_CONTAINER, Role
+from reconciler.api.reasons import RUNNING, Reason
+from reconciler.client.cluster.objects import ClusterObjects
+from reconciler.client.cluster.pods import active_container, is_serving, started_containers
+from reconciler.client.errors import ClientError
+from reconciler.client.log_lines import LogLine, Remark, Wanted
+from reconciler.client.stored_function import StoredFunction
+from reconciler.client.views.summaries import trouble_of
+from reconciler.cluster.pod.template import DIGEST
+from reconciler.cluster.serving.diagnosis import last_end
+from reconciler.cluster.serving.logs import tail_of
+from reconciler.cluster.storage.last_output import LastOutput, read_last_output
+from reconciler.cluster.watching import trim
+from reconciler.kube.client import REQUEST_SECONDS, ApiError, Query
+from reconciler.kube.kinds import POD
+
+_LOOK_SECONDS = 1.0
+_BUFFERED_LINES = 1000
+_TIME = re.compile(rb"\d{4}-[-+:.\dTZ]+")
+
+
+class _Run(NamedTuple):
+    """One start of one container."""
+
+    pod: str
+    container: str
+    restarts: int
+
+
+def read_logs(
+    cluster: ClusterObjects, function: StoredFunction, wanted: Wanted
+) -> Generator[LogLine | Remark]:
+    found = _runs(cluster, function, wanted.container)
+    runs = [run for run in found if run.restarts or not wanted.previous]
+    kept = list(_kept(cluster, function, wanted, runs))
+    if not (runs or kept):
+        if function.condition(RUNNING).reason == Reason.ASLEEP:
+            raise ClientError(f"{function.name} is asleep, and its logs went with its pods.")
+        lacking = f"has started {wanted.container or 'yet'}"
+        raise ClientError(
+            f"No pod of {function.name} {'has been restarted' if wanted.previous else lacking}. "
+            f"See: {cluster.command('describe', function.name)}"
+        )
+    yield from kept
+    for run in runs:
+        for time, text in _lines(cluster, run, {**wanted.backlog, "previous": wanted.previous}):
+            yield LogLine(run.pod, time, text, len(runs) > 1 or len(kept) > 1)
+
+
+def follow_logs(
+    cluster: ClusterObjects, function: StoredFunction, wanted: Wanted
+) -> Generator[LogLine | Remark | None]:
+    """Goes on until it is closed. A thread reads each container."""
+    inbox: Queue[LogLine | ApiError] = Queue(_BUFFERED_LINES)
+    closed, backlog = threading.Event(), wanted.backlog
+    readers: dict[_Run, _Reader] = {}
+    runs = _runs(cluster, function, wanted.container)
+    yield from _kept(cluster, function, wanted, runs)
+    if not runs:
+        yield Remark(f"Waiting for a pod of {function.name} to start")
+    try:
+        while True:
+            readers = {
+                run: readers.get(run) or _Reader(cluster, run, backlog, inbox, closed)
+                for run in runs
+            }
+            for run, is_running in runs.items():
+                readers[run].keep_reading(is_running=is_running)
+            backlog = {}  # a pod that comes later is read from its start
+            for item in _arrivals(inbox, monotonic() + _LOOK_SECONDS):
+                if isinstance(item, ApiError):
+                    raise item
+                yield item._replace(is_among_others=len(runs) > 1)
+            yield None
+            try:
+                if not runs:
+                    function = cluster.function(function.name)
+                runs = _runs(cluster, function, wanted.container)
+            except ApiError as error:
+                if error.is_refusal:
+                    raise
+                yield Remark(f"Trying again: {error}")
+    finally:
+        closed.set()
+        for reader in readers.values():
+            reader.hang_up()
+
+
+def failed_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
+    """What a failed pod wrote last, which has the error's text that status leaves out."""
+    return _kept_output(cluster, function) or _live_output(cluster, function)
+
+
+def _live_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
+    """Of a pod that keeps failing, as when there is no revision to roll back to."""
+    if trouble_of(function) is None:
+        return None
+    failing = [
+        trim.pod(pod)
+        for pod in cluster.pods(function)
+        if not is_serving(pod) and (ended := last_end(active_container(pod) or {}))
+        if ended["exitCode"]
+    ]
+    if (tail := tail_of(cluster.kube, failing[-1:])) is None:
+        return None
+    annotations = failing[-1]["metadata"]["annotations"]
+    revision = annotations.get(COMMIT) or annotations.get(DIGEST, "")
+    return LastOutput(revision=revision, **tail._asdict())
+
+
+def _kept_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
+    """What the pod of a revision that was rolled back wrote last. It is read from a Secret."""
+    if (failed := function.rollout.failed) is None:
+        return None
+    output = read_last_output(cluster.kube, cluster.namespace, function.name)
+    return output if output and output.revision == failed.revision.id else None
+
+
+def _kept(
+    cluster: ClusterObjects, function: StoredFunction, wanted: Wanted, runs: Collection[_Run]
+) -> Iterator[LogLine | Remark]:
+    """A failed pod's output, once that pod is gone. `previous` finds it after a fix too."""
+    try:
+        if wanted.previous:
+            output = read_last_output(cluster.kube, cluster.namespace, function.name)
+        else:
+            output = _kept_output(cluster, function)
+    except ApiError as error:
+        if not error.is_refusal:
+            raise
+        if function.rollout.failed:
+            yield Remark("The failed pod's output is kept in a Secret, which you may not read.")
+        return
+    if output is None or any(run.pod == output.pod for run in runs):
+        return
+    age = datetime.now(UTC) - datetime.fromisoformat(output.at)
+    if wanted.container not in (None, output.container):
+        return
+    if wanted.since and age.total_seconds() > wanted.since:
+        return
+    yield Remark(f"Kept at {output.at}: the last output of {output.revision[:7]}, which failed.")
+    lines = output.text.encode().splitlines()
+    for text in lines if wanted.tail is None else lines[max(len(lines) - wanted.tail, 0) :]:
+        yield LogLine(output.pod, output.at, text, True)
+
+
+def _runs(
+    cluster: ClusterObjects, function: StoredFunction, container: str | None
+) -> dict[_Run, bool]:
+    """Each with whether it is still running."""
+    roles = [Role.CONSUMER] if container == CONSUMER_CONTAINER else []
+    return {
+        _Run(pod["metadata"]["name"], each["name"], each["restartCount"]): "running"
+        in each["state"]
+        for pod in cluster.pods(function, *roles)
+        for each in started_containers(pod)
+        if (each["name"] == container if container else each == active_container(pod))
+    }
+
+
+def _lines(
+    cluster: ClusterObjects,
+    run: _Run,
+    query: Query,
+    opened: Callable[[BaseHTTPResponse], None] = lambda _: None,
+) -> Iterator[tuple[str, bytes]]:
+    path = POD.path(cluster.namespace, run.pod, "log")
+    query = {**query, "container": run.container, "timestamps": True}
+    timeout = None if query.get("follow") else REQUEST_SECONDS
+    with cluster.kube.open("GET", path, query=query, accept="*/*", timeout=timeout) as log:
+        opened(log)
+        for line in log:
+            time, _, text = line.removesuffix(b"\n").partition(b" ")
+            # What has no time is the kubelet's own word, such as that the log is gone.
+            yield (time.decode(), text) if _TIME.fullmatch(time) else ("", line.rstrip(b"\n"))
+
+
+def _arrivals(inbox: Queue[LogLine | ApiError], deadline: float) -> Iterator[LogLine | ApiError]:
+    with suppress(Empty):
+        while (left := deadline - monotonic()) > 0:
+            yield inbox.get(timeout=left)
+
+
+class _Reader:
+    """A proxy, a rotated file or a restarted API server ends a stream. It is taken up again."""
+
+    def __init__(
+        self,
+        cluster: ClusterObjects,
+        run: _Run,
+        backlog: Query,
+        inbox: Queue[LogLine | ApiError],
+        closed: threading.Event,
+    ) -> None:
+        self._cluster, self._run, self._backlog = cluster, run, backlog
+        self._inbox, self._closed = inbox, closed
+        self._thread: threading.Thread | None = None
+        self._has_failed = False
+        self._last_time = ""
+        self._stream: BaseHTTPResponse | None = None
+
+    def keep_reading(self, *, is_running: bool) -> None:
+        is_cut = self._thread and not self._thread.is_alive() and (is_running or self._has_failed)
+        if self._thread is None or is_cut:
+            self._thread = threading.Thread(target=self._read, args=[is_cut], daemon=True)
+            self._thread.start()
+
+    def hang_up(self) -> None:
+        """A silent pod's stream would otherwise stay open until its next line."""
+        with suppress(OSError, RuntimeError, ValueError):  # it has ended already
+            if self._stream:
+                self._stream.shutdown()
+
+    def _hold(self, stream: BaseHTTPResponse) -> None:
+        self._stream = stream
+        if self._closed.is_set():
+            self.hang_up()
+
+    def _read(self, is_repeat: bool) -> None:
+        resumed, self._has_failed = self._last_time, False
+        start = {"sinceTime": resumed} if resumed else self._backlog
+        try:
+            for time, text in _lines(
+                self._cluster, self._run, {**start, "follow": True}, self._hold
+            ):
+                # The server goes back to the start of that second. Its times have a fixed width.
+                is_new = time > resumed or not (time or is_repeat)
+                if is_new and not self._send(LogLine(self._run.pod, time, text, False)):
+                    return
+                self._last_time = max(time, self._last_time)
+        except ApiError as error:
+            self._has_failed = error.status != HTTPStatus.NOT_FOUND
+            if error.is_refusal:
+                self._send(error)
+
+    def _send(self, item: LogLine | ApiError) -> bool:
+        while not self._closed.is_set():
+            with suppress(Full):
+                self._inbox.put(item, timeout=_LOOK_SECONDS)
+                return True
+        return False

@@ -1,0 +1,1 @@
+"""Calls, errors and latency over time."""

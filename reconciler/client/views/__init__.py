@@ -1,0 +1,1 @@
+"""What the commands and the dashboard show of a Function or a set."""

@@ -1,0 +1,1 @@
+"""Follows a Function or a set until a goal is met."""

@@ -1,0 +1,1 @@
+"""A PodDisruptionBudget for each Function with several replicas."""

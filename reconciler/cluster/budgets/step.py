@@ -1,0 +1,55 @@
+"""Gives a Function a disruption budget unless it has one: eviction refuses a pod with two."""
+
+from functools import partial
+
+from reconciler.api.function.spec import Function
+from reconciler.api.labels import is_managed
+from reconciler.api.model import Json
+from reconciler.cluster.budgets.render import disruption_budget, selects
+from reconciler.cluster.children import Children
+from reconciler.cluster.watching.uses import Uses
+from reconciler.cluster.watching.watches import Watches
+from reconciler.engine import Key
+from reconciler.kube.cache import name_of
+from reconciler.kube.client import Kube
+from reconciler.kube.kinds import DISRUPTION_BUDGET
+
+
+class Budgets:
+    def __init__(self, kube: Kube, watches: Watches) -> None:
+        self._watches = watches
+        self._ours = Children(kube, DISRUPTION_BUDGET, watches.budgets)
+        # By namespace and name. The inner dicts are replaced, not changed, since passes read them.
+        self._users_selectors: dict[str, dict[str, Json]] = {}
+        self._in_need = Uses()
+        watches.listen(DISRUPTION_BUDGET, self._changed)
+
+    def ensure(self, function: Function, deployment: Json) -> None:
+        key, is_needed = Key.of(function), function.spec.replicas > 1
+        self._in_need.replace(key, [(key.namespace, "")] if is_needed else [])
+        labels = deployment["spec"]["template"]["metadata"]["labels"]
+        theirs = self._users_selectors.get(key.namespace, {}).values()
+        live = next(iter(self._ours.of(function)), None)
+        if is_needed and not any(selects(selector, labels) for selector in theirs):
+            self._ours.ensure(function, live, partial(disruption_budget, function))
+        elif live:
+            self._ours.delete(live)
+
+    def forget(self, key: Key) -> None:
+        self._in_need.replace(key, [])
+        self._ours.forget(key)
+
+    def _changed(self, old: Json | None, new: Json | None) -> None:
+        namespace, name = name_of(new or old or {})
+        selector = new["spec"].get("selector") if new and not is_managed(new) else None
+        known = dict(self._users_selectors.get(namespace, {}))
+        if known.pop(name, None) == selector:
+            return
+        if selector is not None:
+            known[name] = selector
+        if known:
+            self._users_selectors[namespace] = known
+        else:
+            del self._users_selectors[namespace]
+        for key in self._in_need.users((namespace, "")):
+            self._watches.enqueue(key)

@@ -1,0 +1,1 @@
+"""A consumer for each Function with triggers."""

@@ -1,0 +1,104 @@
+"""Keeps a consumer running for each Function that has triggers, and follows its reports."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from reconciler.api.function.spec import Function
+from reconciler.api.function.triggers import Subscription, TriggerStatus
+from reconciler.api.labels import Role, role_of
+from reconciler.api.model import Json
+from reconciler.api.reasons import Reason
+from reconciler.cluster.children import Children
+from reconciler.cluster.consumers.render import PLAN, consumer_deployment, plan_hash, plan_of
+from reconciler.cluster.serving.diagnosis import diagnose, diagnose_deployment, is_leaving, is_ready
+from reconciler.cluster.settings import ControllerSettings
+from reconciler.cluster.watching.watches import Watches
+from reconciler.engine import Key, Problem
+from reconciler.engine.platform import ConsumerHint
+from reconciler.kube.client import Kube
+from reconciler.kube.kinds import DEPLOYMENT
+from reconciler.triggers.protocol import REPORT_PORT, ConsumerPlan
+from reconciler.triggers.report_reader import ReportReader, ask_pod
+
+REPORT_SECONDS = 5.0
+
+
+class ConsumerWorkload:
+    def __init__(self, kube: Kube, watches: Watches, settings: ControllerSettings) -> None:
+        self._watches = watches
+        self._settings = settings
+        self._deployments = Children(kube, DEPLOYMENT, watches.deployments)
+        self._reader = ReportReader(watches.enqueue, REPORT_SECONDS)
+
+    def ensure(
+        self,
+        function: Function,
+        subscriptions: Mapping[str, Subscription],
+        advice: ConsumerHint,
+        *,
+        roll: bool,
+    ) -> None:
+        key, live, triggers = Key.of(function), self._deployment(function), function.spec.triggers
+        if triggers and (pod := _answering(self._pods(function))):
+            ask = partial(ask_pod, pod["status"]["podIP"], REPORT_PORT)
+            names = [trigger.name for trigger in triggers] if _is_current(pod, function) else []
+            self._reader.follow(key, _identity(pod, function), names, ask, advice)
+        else:
+            self._reader.forget(key)
+        if triggers and (live or roll):
+            self._deploy(function, plan_of(function, subscriptions), live, roll=roll)
+        elif live:
+            self._deployments.delete(live)
+
+    def observe(self, function: Function) -> dict[str, TriggerStatus]:
+        if not function.spec.triggers:
+            return {}
+        pods = [pod for pod in self._pods(function) if _is_current(pod, function)]
+        live = self._deployment(function)
+        if pod := _answering(pods):
+            return self._reader.statuses(Key.of(function), _identity(pod, function))
+        status = TriggerStatus.starting("")
+        if fault := diagnose(pods, None) or (live and diagnose_deployment(live)):
+            cause = fault.message
+            if fault.reason == Reason.OUT_OF_MEMORY:
+                cause = "it ran out of memory; raise the limit in the chart's consumers.resources"
+            message = f"its consumer does not run: {cause}"
+            status = status.edited(ready="False", reason=Reason.CONSUMER_FAILED, message=message)
+        return {each.name: status.edited(name=each.name) for each in function.spec.triggers}
+
+    def forget(self, key: Key) -> None:
+        self._deployments.forget(key)
+        self._reader.forget(key)
+
+    def _deployment(self, function: Function) -> Json | None:
+        ours = self._deployments.of(function)
+        return next((each for each in ours if role_of(each) == Role.CONSUMER), None)
+
+    def _deploy(
+        self, function: Function, plan: ConsumerPlan, live: Json | None, *, roll: bool
+    ) -> None:
+        build = partial(consumer_deployment, function, plan, self._settings, roll=roll)
+        try:
+            self._deployments.ensure(function, live, build)
+        except Problem as cause:
+            message = f"The triggers' consumer cannot be deployed: {cause.message}"
+            raise Problem(
+                Reason.CONSUMER_FAILED, message, transient=cause.transient, recheck=cause.recheck
+            ) from None
+
+    def _pods(self, function: Function) -> list[Json]:
+        pods = self._watches.pods_of(function, Role.CONSUMER)
+        return [it for it in pods if it["status"].get("phase") != "Failed" and not is_leaving(it)]
+
+
+def _is_current(pod: Json, function: Function) -> bool:
+    """One of earlier triggers is still advised, but what it reports is not about these."""
+    return bool(pod["metadata"]["annotations"].get(PLAN) == plan_hash(function))
+
+
+def _identity(pod: Json, function: Function) -> tuple[str, bool]:
+    return pod["metadata"]["uid"], _is_current(pod, function)
+
+
+def _answering(pods: list[Json]) -> Json | None:
+    return next((pod for pod in pods if is_ready(pod) and pod["status"].get("podIP")), None)

@@ -1,0 +1,1 @@
+"""The pod that runs a revision, and the scripts in it. All is pure."""

@@ -1,0 +1,1 @@
+"""What a Function needs to come back from a backup."""

@@ -1,0 +1,1 @@
+"""An Ingress or an HTTPRoute for each route."""

@@ -1,0 +1,1 @@
+"""A CronJob for each schedule."""

@@ -1,0 +1,1 @@
+"""The stable track: the Deployment and the Service."""

@@ -1,0 +1,1 @@
+"""Stops idle Functions, and starts them again for a call."""

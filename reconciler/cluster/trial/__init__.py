@@ -1,0 +1,1 @@
+"""The trial track: the pod that runs a revision's smoke tests."""

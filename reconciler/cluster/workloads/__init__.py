@@ -1,1 +1,0 @@
-"""Applies, observes, diagnoses and adopts what runs a Function."""

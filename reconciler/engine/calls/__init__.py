@@ -1,0 +1,1 @@
+"""The replicas' counts of calls."""

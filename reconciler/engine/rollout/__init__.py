@@ -1,0 +1,1 @@
+"""Which revision should serve, and whether it works. Every function here is pure."""

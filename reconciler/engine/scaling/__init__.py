@@ -1,0 +1,1 @@
+"""How many replicas a Function should have. Every function here is pure."""

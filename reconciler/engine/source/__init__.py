@@ -1,0 +1,1 @@
+"""From a Function's source to its revisions."""

@@ -1,0 +1,1 @@
+"""What a pass tells: status, Events and commit statuses."""

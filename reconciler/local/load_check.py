@@ -1,0 +1,65 @@
+"""Loads a handler once, to learn whether a rollout of it would succeed."""
+
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from gitsync import Snapshot
+from reconciler.api.function.spec import Function
+from reconciler.api.manifests.reader import Manifests
+from reconciler.api.reasons import Reason
+from reconciler.engine import Key, Problem
+from reconciler.engine.source.revisions import revision_of
+from reconciler.local.console import Console
+from reconciler.local.files.catalog import Catalog
+from reconciler.local.files.state_folder import StateFolder
+from reconciler.local.install.folder_cache import FolderCache
+from reconciler.local.install.prepare import Preparer
+from reconciler.local.plan import plan_of
+from reconciler.local.replicas.server_process import ServerProcess
+
+_LAST_LINES = 20
+
+
+def try_handler(
+    function: Function,
+    snapshot: Snapshot,
+    manifests: Manifests,
+    progress: Callable[[str], None] = lambda _: None,
+) -> str | None:
+    """Install the dependencies and load the handler. Returns what went wrong, if anything.
+
+    `manifests` supplies Secrets and ConfigMaps. `progress` hears the installers and the handler.
+    """
+    last_lines: deque[str] = deque(maxlen=_LAST_LINES)
+
+    def hear(_speaker: str, text: str, _colour: str | None) -> None:
+        last_lines.append(text)
+        progress(text)
+
+    console = Console(hear)
+    look_up = partial(Catalog().updated(manifests).values, function.metadata.namespace)
+    with (
+        tempfile.TemporaryDirectory(prefix="gitfn-") as scratch,
+        closing(StateFolder(Path(scratch))) as state,
+        closing(FolderCache()) as cache,
+    ):
+        bundle = state.function(Key.of(function)).save_bundle(snapshot)
+        revision = revision_of(snapshot, "trial", bundle, function.spec.handler_module)
+        try:
+            plan = plan_of(function, revision, look_up, {})
+            launch = Preparer(state, cache, console).prepare(plan, state.replicas)
+            last_lines.clear()
+            with ServerProcess(launch, state.replicas, partial(console.output, "")) as server:
+                server.wait_until_healthy(threading.Event())
+        except Problem as problem:
+            # The message is fit for status, and so may leave the error's text to the output.
+            is_whole = "is in the log" not in problem.message
+            if is_whole and problem.reason != Reason.CRASH_LOOPING:
+                return problem.message
+            return "\n".join([problem.message, *last_lines])
+    return None
