@@ -32,6 +32,8 @@ class Snapshot:
     folder: str = ""
     signer: str = ""
     """Whose signature was verified, if any was."""
+    author: str = ""
+    """The name of the commit's author."""
 
     @classmethod
     def of(

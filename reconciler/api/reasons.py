@@ -57,6 +57,7 @@ class Reason(StrEnum):
     PROBATION_PASSED = "ProbationPassed"
     TOO_FEW_CALLS = "TooFewCalls"
     PROBATION_OFF = "ProbationOff"
+    ROLLBACK_FAILED = "RollbackFailed"
 
     # The Function's other objects
     DEPLOYMENT_FAILED = "DeploymentFailed"

@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from reconciler.api.durations import parse_duration
+from reconciler.client.api_errors import in_plain_words
 from reconciler.client.cluster.kubeconfig import read_kubeconfig
 from reconciler.client.cluster.site import Cluster
-from reconciler.client.errors import ClientError, in_plain_words
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.cluster.kinds import FUNCTION
 from reconciler.kube.access import NoCluster

@@ -8,7 +8,8 @@ import structlog
 from pydantic import ValidationError, validate_call
 
 from reconciler.api.validation import dotted
-from reconciler.client.errors import ClientError, in_plain_words
+from reconciler.client.api_errors import in_plain_words
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.client.traffic.prometheus import Prometheus
 from reconciler.ui import actions, queries, views

@@ -9,7 +9,8 @@ from typing import Annotated
 from pydantic import Field
 
 from reconciler.api.model import Json
-from reconciler.client.errors import ClientError, in_plain_words
+from reconciler.client.api_errors import in_plain_words
+from reconciler.client.errors import ClientError
 from reconciler.client.log_lines import Remark, Wanted
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction

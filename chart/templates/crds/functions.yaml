@@ -1783,9 +1783,11 @@ spec:
               history:
                 description: Kept revisions, last served first.
                 items:
-                  description: A commit and its bundle. Inline source has no commit, and a ready image
-                    has no bundle.
+                  description: All that is needed to start a revision again. A ready image has no bundle.
                   properties:
+                    author:
+                      description: The commit's, by name.
+                      type: string
                     bundle:
                       description: Where the tar.gz of a revision's files is kept.
                       properties:
@@ -1798,10 +1800,17 @@ spec:
                           type: string
                         size:
                           type: integer
-                      required: &id015
+                      required: &id016
                       - sha256
                       - size
                       type: object
+                    change:
+                      description: What was new in it when it came. Absent means files.
+                      enum: &id017
+                      - files
+                      - settings
+                      - both
+                      type: string
                     commit:
                       type: string
                     defaultsVersion:
@@ -1815,6 +1824,22 @@ spec:
                     digest:
                       description: 'Of the files: equal digests mean equal code.'
                       type: string
+                    edit:
+                      description: The settings that a revision changed, and who changed them. It holds
+                        no value.
+                      properties:
+                        fields:
+                          description: Such as runtime, or env.PRICE.
+                          items:
+                            type: string
+                          type: array
+                        inOverrides:
+                          description: They come from a set's overrides.
+                          type: boolean
+                        manager:
+                          description: The field manager that wrote them.
+                          type: string
+                      type: object
                     folder:
                       description: The Function's own, if the bundle holds more of the repository.
                       type: string
@@ -1881,21 +1906,53 @@ spec:
                       type: string
                     servedAt:
                       type: string
+                    settings:
+                      description: A hash of what its pods start with.
+                      type: string
                     signer:
                       description: Whose signature was verified.
                       type: string
+                    source:
+                      description: A hash of the spec's source when it came.
+                      type: string
                     subject:
                       type: string
-                  required: &id016
+                  required: &id018
                   - digest
                   - origin
                   type: object
                 type: array
+              lastHandledRestartAt:
+                description: Likewise for a restart.
+                type: string
+              lastHandledResumeAt:
+                description: Likewise for a resume.
+                type: string
+              lastHandledRollback:
+                description: Likewise for a rollback.
+                type: string
               lastHandledSyncAt:
                 description: Acknowledges the sync annotation.
                 type: string
               observedGeneration:
                 type: integer
+              phase:
+                description: Of the newest revision, or of a rollback.
+                enum: &id015
+                - Pending
+                - Testing
+                - Starting
+                - Probation
+                - AwaitingCalls
+                - Proven
+                - StayedUp
+                - Unjudged
+                - Failing
+                - Failed
+                - RollingBack
+                - RolledBack
+                - RollbackFailed
+                type: string
               podSecurityContext:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
@@ -1906,6 +1963,86 @@ spec:
                 type: string
               replicas:
                 type: integer
+              revisions:
+                description: The newest first.
+                items:
+                  description: One revision that is kept, on its way, or rolled back.
+                  properties:
+                    author:
+                      description: The commit's, by name.
+                      type: string
+                    change:
+                      description: What was new in it when it came. Absent means files.
+                      enum:
+                      - files
+                      - settings
+                      - both
+                      type: string
+                    commit:
+                      type: string
+                    digest:
+                      description: 'Of the files: equal digests mean equal code.'
+                      type: string
+                    edit:
+                      description: The settings that a revision changed, and who changed them. It holds
+                        no value.
+                      properties:
+                        fields:
+                          description: Such as runtime, or env.PRICE.
+                          items:
+                            type: string
+                          type: array
+                        inOverrides:
+                          description: They come from a set's overrides.
+                          type: boolean
+                        manager:
+                          description: The field manager that wrote them.
+                          type: string
+                      type: object
+                    failedIn:
+                      description: The phase in which it failed.
+                      enum: *id015
+                      type: string
+                    image:
+                      type: string
+                    message:
+                      type: string
+                    phase:
+                      description: How far a revision has come. The last three are phases of the Function
+                        only.
+                      enum: *id015
+                      type: string
+                    reason:
+                      description: Why it failed, or is failing.
+                      type: string
+                    roles:
+                      description: 'What it is to the Function now. latest: it has the newest files of
+                        the source. trial: it takes its smoke tests. stable: it should serve. serving:
+                        it takes every call. previous: `gitfn rollback` leads to it. failed: it failed,
+                        and stays out. undone: it was rolled back by hand, and stays out.'
+                      items:
+                        enum:
+                        - latest
+                        - trial
+                        - stable
+                        - serving
+                        - previous
+                        - failed
+                        - undone
+                        type: string
+                      type: array
+                    servedAt:
+                      type: string
+                    settings:
+                      description: A hash of what its pods start with.
+                      type: string
+                    subject:
+                      type: string
+                  required:
+                  - digest
+                  - phase
+                  type: object
+                type: array
               rollout:
                 description: The engine's memory. Its layout is versioned, and is not meant for scripts.
                 properties:
@@ -1929,6 +2066,9 @@ spec:
                   candidate:
                     description: The target, once its smoke tests pass.
                     properties:
+                      author:
+                        description: The commit's, by name.
+                        type: string
                       bundle:
                         description: Where the tar.gz of a revision's files is kept.
                         properties:
@@ -1941,8 +2081,12 @@ spec:
                             type: string
                           size:
                             type: integer
-                        required: *id015
+                        required: *id016
                         type: object
+                      change:
+                        description: What was new in it when it came. Absent means files.
+                        enum: *id017
+                        type: string
                       commit:
                         type: string
                       defaultsVersion:
@@ -1956,6 +2100,22 @@ spec:
                       digest:
                         description: 'Of the files: equal digests mean equal code.'
                         type: string
+                      edit:
+                        description: The settings that a revision changed, and who changed them. It holds
+                          no value.
+                        properties:
+                          fields:
+                            description: Such as runtime, or env.PRICE.
+                            items:
+                              type: string
+                            type: array
+                          inOverrides:
+                            description: They come from a set's overrides.
+                            type: boolean
+                          manager:
+                            description: The field manager that wrote them.
+                            type: string
+                        type: object
                       folder:
                         description: The Function's own, if the bundle holds more of the repository.
                         type: string
@@ -2022,12 +2182,18 @@ spec:
                         type: string
                       servedAt:
                         type: string
+                      settings:
+                        description: A hash of what its pods start with.
+                        type: string
                       signer:
                         description: Whose signature was verified.
                         type: string
+                      source:
+                        description: A hash of the spec's source when it came.
+                        type: string
                       subject:
                         type: string
-                    required: *id016
+                    required: *id018
                     type: object
                   failed:
                     description: A revision that was taken back because it did not work.
@@ -2040,9 +2206,12 @@ spec:
                       reason:
                         type: string
                       revision:
-                        description: A commit and its bundle. Inline source has no commit, and a ready
-                          image has no bundle.
+                        description: All that is needed to start a revision again. A ready image has no
+                          bundle.
                         properties:
+                          author:
+                            description: The commit's, by name.
+                            type: string
                           bundle:
                             description: Where the tar.gz of a revision's files is kept.
                             properties:
@@ -2055,8 +2224,12 @@ spec:
                                 type: string
                               size:
                                 type: integer
-                            required: *id015
+                            required: *id016
                             type: object
+                          change:
+                            description: What was new in it when it came. Absent means files.
+                            enum: *id017
+                            type: string
                           commit:
                             type: string
                           defaultsVersion:
@@ -2070,6 +2243,22 @@ spec:
                           digest:
                             description: 'Of the files: equal digests mean equal code.'
                             type: string
+                          edit:
+                            description: The settings that a revision changed, and who changed them. It
+                              holds no value.
+                            properties:
+                              fields:
+                                description: Such as runtime, or env.PRICE.
+                                items:
+                                  type: string
+                                type: array
+                              inOverrides:
+                                description: They come from a set's overrides.
+                                type: boolean
+                              manager:
+                                description: The field manager that wrote them.
+                                type: string
+                            type: object
                           folder:
                             description: The Function's own, if the bundle holds more of the repository.
                             type: string
@@ -2136,12 +2325,18 @@ spec:
                             type: string
                           servedAt:
                             type: string
+                          settings:
+                            description: A hash of what its pods start with.
+                            type: string
                           signer:
                             description: Whose signature was verified.
                             type: string
+                          source:
+                            description: A hash of the spec's source when it came.
+                            type: string
                           subject:
                             type: string
-                        required: *id016
+                        required: *id018
                         type: object
                       syncRequest:
                         description: The last one that was made before.
@@ -2188,6 +2383,9 @@ spec:
                   latest:
                     description: The newest revision of the source.
                     properties:
+                      author:
+                        description: The commit's, by name.
+                        type: string
                       bundle:
                         description: Where the tar.gz of a revision's files is kept.
                         properties:
@@ -2200,8 +2398,12 @@ spec:
                             type: string
                           size:
                             type: integer
-                        required: *id015
+                        required: *id016
                         type: object
+                      change:
+                        description: What was new in it when it came. Absent means files.
+                        enum: *id017
+                        type: string
                       commit:
                         type: string
                       defaultsVersion:
@@ -2215,6 +2417,22 @@ spec:
                       digest:
                         description: 'Of the files: equal digests mean equal code.'
                         type: string
+                      edit:
+                        description: The settings that a revision changed, and who changed them. It holds
+                          no value.
+                        properties:
+                          fields:
+                            description: Such as runtime, or env.PRICE.
+                            items:
+                              type: string
+                            type: array
+                          inOverrides:
+                            description: They come from a set's overrides.
+                            type: boolean
+                          manager:
+                            description: The field manager that wrote them.
+                            type: string
+                        type: object
                       folder:
                         description: The Function's own, if the bundle holds more of the repository.
                         type: string
@@ -2281,12 +2499,18 @@ spec:
                         type: string
                       servedAt:
                         type: string
+                      settings:
+                        description: A hash of what its pods start with.
+                        type: string
                       signer:
                         description: Whose signature was verified.
                         type: string
+                      source:
+                        description: A hash of the spec's source when it came.
+                        type: string
                       subject:
                         type: string
-                    required: *id016
+                    required: *id018
                     type: object
                   predecessor:
                     description: How badly the revision to go back to was doing when it was replaced.
@@ -2368,6 +2592,9 @@ spec:
                   target:
                     description: The revision that should be serving.
                     properties:
+                      author:
+                        description: The commit's, by name.
+                        type: string
                       bundle:
                         description: Where the tar.gz of a revision's files is kept.
                         properties:
@@ -2380,8 +2607,12 @@ spec:
                             type: string
                           size:
                             type: integer
-                        required: *id015
+                        required: *id016
                         type: object
+                      change:
+                        description: What was new in it when it came. Absent means files.
+                        enum: *id017
+                        type: string
                       commit:
                         type: string
                       defaultsVersion:
@@ -2395,6 +2626,22 @@ spec:
                       digest:
                         description: 'Of the files: equal digests mean equal code.'
                         type: string
+                      edit:
+                        description: The settings that a revision changed, and who changed them. It holds
+                          no value.
+                        properties:
+                          fields:
+                            description: Such as runtime, or env.PRICE.
+                            items:
+                              type: string
+                            type: array
+                          inOverrides:
+                            description: They come from a set's overrides.
+                            type: boolean
+                          manager:
+                            description: The field manager that wrote them.
+                            type: string
+                        type: object
                       folder:
                         description: The Function's own, if the bundle holds more of the repository.
                         type: string
@@ -2461,12 +2708,18 @@ spec:
                         type: string
                       servedAt:
                         type: string
+                      settings:
+                        description: A hash of what its pods start with.
+                        type: string
                       signer:
                         description: Whose signature was verified.
                         type: string
+                      source:
+                        description: A hash of the spec's source when it came.
+                        type: string
                       subject:
                         type: string
-                    required: *id016
+                    required: *id018
                     type: object
                   unproven:
                     description: Digests in history, on probation.
@@ -2484,6 +2737,38 @@ spec:
                 type: string
               runtimeImage:
                 type: string
+              timeline:
+                description: The last changes, oldest first.
+                items:
+                  description: A commit, an edit, a verdict or a rollback.
+                  properties:
+                    at:
+                      type: string
+                    by:
+                      description: A commit's author, or a field manager.
+                      type: string
+                    kind:
+                      enum:
+                      - Commit
+                      - Edit
+                      - Verdict
+                      - Rollback
+                      - Request
+                      type: string
+                    message:
+                      type: string
+                    reason:
+                      type: string
+                    revision:
+                      description: Its commit, or else its digest.
+                      type: string
+                  required:
+                  - at
+                  - kind
+                  - reason
+                  - message
+                  type: object
+                type: array
               triggers:
                 items:
                   description: Whether a trigger's messages reach the Function.

@@ -9,6 +9,9 @@ SYNC_REQUESTED_AT = "gitfn.dev/sync-requested-at"
 ROLLBACK_TO = "gitfn.dev/rollback-to"
 """`REVISION[@ANYTHING]`: the start of a kept revision's commit or, without a commit, its digest."""
 
+PREVIOUS = "previous"
+"""As that REVISION, it undoes the last change, whether of files or of settings."""
+
 RESUME_REQUESTED_AT = "gitfn.dev/resume-requested-at"
 """End a rollback and follow the source again. Any new value will do."""
 

@@ -1,4 +1,6 @@
-"""One version of a Function's code, as status records it."""
+"""A revision: a Function's files, and the settings that its pods start with."""
+
+from typing import Literal
 
 from pydantic import Field
 
@@ -6,6 +8,8 @@ from reconciler.api.model import Model
 
 DEFAULTS_VERSION = 2
 """Raised when a default changes how pods start. A stored revision keeps the defaults it had."""
+
+_NAMED_FIELDS = 5
 
 
 class Bundle(Model):
@@ -33,15 +37,74 @@ class Install(Model):
     warnings: tuple[str, ...] | None = None
 
 
-class Revision(Model):
-    """A commit and its bundle. Inline source has no commit, and a ready image has no bundle."""
+class Edit(Model):
+    """The settings that a revision changed, and who changed them. It holds no value."""
+
+    fields: tuple[str, ...] = Field((), description="Such as runtime, or env.PRICE.")
+    manager: str | None = Field(None, description="The field manager that wrote them.")
+    in_overrides: bool | None = Field(None, description="They come from a set's overrides.")
+
+    @property
+    def title(self) -> str:
+        names = ", ".join(self.fields[:_NAMED_FIELDS]) or "the settings"
+        if (more := len(self.fields) - _NAMED_FIELDS) > 0:
+            names += f" and {more} more"
+        return f"the edit of {names}" + (" in the set's overrides" if self.in_overrides else "")
+
+
+class RevisionName(Model):
+    """What tells one revision from another. Inline source has no commit."""
 
     digest: str = Field(description="Of the files: equal digests mean equal code.")
-    origin: str = Field(description="A hash of the repository and folder that it came from.")
+    settings: str | None = Field(None, description="A hash of what its pods start with.")
     commit: str | None = None
     subject: str | None = None
-    bundle: Bundle | None = None
+    author: str | None = Field(None, description="The commit's, by name.")
     image: str | None = None
+    change: Literal["files", "settings", "both"] | None = Field(
+        None, description="What was new in it when it came. Absent means files."
+    )
+    edit: Edit | None = None
+    served_at: str | None = None
+
+    @property
+    def id(self) -> str:
+        """What `gitfn rollback --to` knows its files by."""
+        return self.commit or self.digest
+
+    @property
+    def key(self) -> str:
+        """What proof and blame belong to. Commits with the same files share it."""
+        return f"{self.digest}+{self.settings}" if self.settings else self.digest
+
+    @property
+    def title(self) -> str:
+        """Names its files."""
+        if self.image:
+            return f"image {self.image}"
+        return f"commit {self.commit[:7]}" if self.commit else f"revision {self.digest[:7]}"
+
+    @property
+    def change_title(self) -> str:
+        """Names what was new in it: its files, an edit, or both."""
+        edit = (self.edit or Edit()).title
+        titles = {"settings": edit, "both": f"{self.title} with {edit}"}
+        return titles.get(self.change or "files", self.title)
+
+    def has_files_of(self, other: "RevisionName | None") -> bool:
+        """Whether it is of the same commit, with the same files."""
+        return other is not None and (self.commit, self.digest) == (other.commit, other.digest)
+
+    def is_same(self, other: "RevisionName | None") -> bool:
+        return other is not None and self.has_files_of(other) and self.settings == other.settings
+
+
+class Revision(RevisionName):
+    """All that is needed to start a revision again. A ready image has no bundle."""
+
+    origin: str = Field(description="A hash of the repository and folder that it came from.")
+    source: str | None = Field(None, description="A hash of the spec's source when it came.")
+    bundle: Bundle | None = None
     folder: str | None = Field(
         None, description="The Function's own, if the bundle holds more of the repository."
     )
@@ -56,22 +119,8 @@ class Revision(Model):
     defaults_version: int | None = Field(
         None, description="Of the defaults that its pods start with. Absent means 1."
     )
-    served_at: str | None = None
-
-    @property
-    def id(self) -> str:
-        return self.commit or self.digest
-
-    @property
-    def title(self) -> str:
-        if self.image:
-            return f"image {self.image}"
-        return f"commit {self.commit[:7]}" if self.commit else f"revision {self.digest[:7]}"
 
     @property
     def has_first_defaults(self) -> bool:
         """Whether it was stored by release 0.2 or earlier, and must start as it did then."""
         return self.defaults_version is None
-
-    def is_same(self, other: "Revision | None") -> bool:
-        return other is not None and (self.commit, self.digest) == (other.commit, other.digest)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from reconciler.api.function.phases import Phase, RevisionStatus, Role, TimelineEntry
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.triggers import Subscription, TriggerStatus
 from reconciler.api.model import Json, Model
@@ -139,10 +140,16 @@ class FunctionStatus(Model):
 
     observed_generation: int | None = None
     conditions: tuple[Condition, ...] = ()
+    phase: Phase | None = Field(None, description="Of the newest revision, or of a rollback.")
+    revisions: tuple[RevisionStatus, ...] = Field((), description="The newest first.")
+    timeline: tuple[TimelineEntry, ...] = Field((), description="The last changes, oldest first.")
     url: str | None = Field(None, description="The address of the first route.")
     git_repository: GitRepositoryStatus | None = None
     history: tuple[Revision, ...] = Field((), description="Kept revisions, last served first.")
     last_handled_sync_at: str | None = Field(None, description="Acknowledges the sync annotation.")
+    last_handled_rollback: str | None = Field(None, description="Likewise for a rollback.")
+    last_handled_resume_at: str | None = Field(None, description="Likewise for a resume.")
+    last_handled_restart_at: str | None = Field(None, description="Likewise for a restart.")
     triggers: tuple[TriggerStatus, ...] | None = None
     replicas: int | None = None
     pod_selector: str | None = None
@@ -159,6 +166,10 @@ class FunctionStatus(Model):
 
     def condition(self, kind: str) -> Condition | None:
         return next((found for found in self.conditions if found.type == kind), None)
+
+    def revision(self, role: Role) -> RevisionStatus | None:
+        """The newest that has the role. Only `failed` and `undone` can fall to several."""
+        return next((found for found in self.revisions if role in found.roles), None)
 
     @property
     def subscriptions(self) -> dict[str, Subscription]:

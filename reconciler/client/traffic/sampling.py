@@ -12,7 +12,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 
-from reconciler.client.errors import ClientError, in_plain_words
+from reconciler.client.api_errors import in_plain_words
+from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.traffic.series import Counts, Period, Point, points_of, read_counts

@@ -1,0 +1,58 @@
+"""What status publishes of a rollout, for commands, the dashboard and scripts."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from reconciler.api.function.revision import RevisionName
+from reconciler.api.model import Model
+
+
+class Phase(StrEnum):
+    """How far a revision has come. The last three are phases of the Function only."""
+
+    PENDING = "Pending"  # it waits: for a replica, a resume, or the rollout before it
+    TESTING = "Testing"  # it takes its smoke tests
+    STARTING = "Starting"  # no replica of it has been ready
+    PROBATION = "Probation"
+    AWAITING_CALLS = "AwaitingCalls"  # it stayed up, and its first calls are still to judge it
+    PROVEN = "Proven"  # by its calls
+    STAYED_UP = "StayedUp"  # it is no longer judged, and only time has vouched for it
+    UNJUDGED = "Unjudged"  # probation is off
+    FAILING = "Failing"  # it serves and fails, and is not rolled back
+    FAILED = "Failed"
+
+    ROLLING_BACK = "RollingBack"
+    ROLLED_BACK = "RolledBack"  # the older revision serves
+    ROLLBACK_FAILED = "RollbackFailed"  # the older revision does not start
+
+
+Role = Literal["latest", "trial", "stable", "serving", "previous", "failed", "undone"]
+
+
+class RevisionStatus(RevisionName):
+    """One revision that is kept, on its way, or rolled back."""
+
+    phase: Phase
+    roles: tuple[Role, ...] = ()
+    """What it is to the Function now.
+
+    latest: it has the newest files of the source. trial: it takes its smoke tests. stable: it
+    should serve. serving: it takes every call. previous: `gitfn rollback` leads to it. failed: it
+    failed, and stays out. undone: it was rolled back by hand, and stays out.
+    """
+    failed_in: Phase | None = Field(None, description="The phase in which it failed.")
+    reason: str | None = Field(None, description="Why it failed, or is failing.")
+    message: str | None = None
+
+
+class TimelineEntry(Model):
+    """A commit, an edit, a verdict or a rollback."""
+
+    at: str
+    kind: Literal["Commit", "Edit", "Verdict", "Rollback", "Request"]
+    reason: str
+    message: str
+    revision: str | None = Field(None, description="Its commit, or else its digest.")
+    by: str | None = Field(None, description="A commit's author, or a field manager.")
