@@ -36,6 +36,8 @@ class Membership(Model):
     labels: dict[str, str] = Field(default_factory=dict)
     annotations: dict[str, str] = Field(default_factory=dict)
     overrides: tuple[Json, ...] = Field((), repr=False)
+    overridden_by: str | None = None
+    """The field manager that last changed these overrides, if the platform records one."""
     repository: Json = Field(repr=False)
     """A `gitRepository` whose baseDir is the folder and whose reference is a commit."""
     ref: str = ""

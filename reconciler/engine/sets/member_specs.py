@@ -1,6 +1,7 @@
 """From a membership to its Function: as it is stored, and as each of its revisions runs."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from reconciler.api.function.revision import Revision
@@ -142,12 +143,21 @@ def _unclaimed(metadata: Json, labels: Json | None = None, annotations: Json | N
     }
 
 
-def as_run(function: Function, revision: Revision | None) -> Function:
-    """The Function under the manifest that came with this revision. Raises InvalidSpec."""
+def as_run(
+    function: Function, revision: Revision | None, overrides: Sequence[Json] | None = None
+) -> Function:
+    """The Function under the manifest that came with this revision. Raises InvalidSpec.
+
+    `overrides` stand in for those that the set gives it now.
+    """
     membership, spec = membership_of(function), function.spec
-    if not (membership and revision) or revision.manifest in (None, membership.manifest):
+    if membership is None:
         return function
-    own = checked_spec(membership, revision.manifest)
+    manifest = (revision and revision.manifest) or membership.manifest
+    patches = membership.overrides if overrides is None else tuple(overrides)
+    if (manifest, patches) == (membership.manifest, membership.overrides):
+        return function
+    own = checked_spec(membership.edited(overrides=patches), manifest)
     source = spec.source if own.source.git_repository and spec.source.git_repository else own.source
     own = own.edited(source=source, replicas=spec.replicas, suspend=spec.suspend)
     return function.edited(spec=own)

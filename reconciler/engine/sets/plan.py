@@ -80,7 +80,16 @@ def plan_of(
         _limit(charter, commit, own, plan)
     for name in own.keys() - plan.wanted.keys() - {*plan.deletions}:
         plan.wanted[name] = _under_todays_terms(charter, own[name], plan.refusals)
+    for name, wanted in plan.wanted.items():
+        plan.wanted[name] = _attributed(wanted, own.get(name), charter.overridden_by)
     return plan
+
+
+def _attributed(wanted: Membership, old: Membership | None, manager: str | None) -> Membership:
+    """Names who changed its overrides. A new manager of the same overrides rewrites nothing."""
+    if wanted.overrides == (old.overrides if old else ()):
+        manager = old.overridden_by if old else None
+    return wanted if wanted.overridden_by == manager else wanted.edited(overridden_by=manager)
 
 
 def _admitted(

@@ -3,13 +3,32 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Self
+from typing import NamedTuple, Self
 
 from reconciler.api.model import Json
 from reconciler.api.sets.spec import Allowed, FunctionSet, Override
 from reconciler.api.validation import nearest
 from reconciler.engine.sets.allow_list import AllowList
 from reconciler.engine.sets.member_manifests import MemberManifest
+
+
+class OverrideManagers(NamedTuple):
+    """The field managers that own a set's two lists of overrides."""
+
+    of_set: str | None = None
+    of_previews: str | None = None
+
+    @classmethod
+    def of(cls, stored: Json) -> Self:
+        """Each list has one owner once it is changed, since it is replaced as a whole."""
+        of_set = of_previews = None
+        for entry in stored["metadata"].get("managedFields", ()):
+            spec = entry.get("fieldsV1", {}).get("f:spec", {})
+            if "f:overrides" in spec:
+                of_set = of_set or entry.get("manager")
+            if "f:overrides" in spec.get("f:previews", {}):
+                of_previews = of_previews or entry.get("manager")
+        return cls(of_set, of_previews)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +40,7 @@ class SetPolicy:
     uid: str
     repository: Json = field(repr=False)
     overrides: tuple[Override, ...]
+    managers: OverrideManagers
     allowed: Allowed
     prune: bool
     allow_empty: bool
@@ -33,7 +53,12 @@ class SetPolicy:
     """Changes a manifest, its name included, before it is judged. It may raise BadManifest."""
 
     @classmethod
-    def of(cls, function_set: FunctionSet, is_labelled: Callable[[str], bool]) -> Self:
+    def of(
+        cls,
+        function_set: FunctionSet,
+        is_labelled: Callable[[str], bool],
+        managers: OverrideManagers = OverrideManagers(),  # noqa: B008
+    ) -> Self:
         """`is_labelled` tells whether a Secret carries a label of gitfn's, as a webhook's does."""
         metadata, spec, own = function_set.metadata, function_set.spec, secrets_of(function_set)
         return cls(
@@ -44,6 +69,7 @@ class SetPolicy:
                 mode="json", by_alias=True, exclude_defaults=True
             ),
             overrides=spec.overrides,
+            managers=managers,
             allowed=spec.allowed,
             prune=spec.prune,
             allow_empty=spec.allow_empty,
@@ -54,6 +80,10 @@ class SetPolicy:
     def allow_list(self) -> AllowList:
         where = "allowed" if self.preview is None else "previews.allowed"
         return AllowList(self.allowed, self.is_own_secret, where)
+
+    @property
+    def overridden_by(self) -> str | None:
+        return self.managers.of_set if self.preview is None else self.managers.of_previews
 
     def overrides_for(self, name: str) -> tuple[Json, ...]:
         """A preview is matched by the name of the Function that it is a copy of."""

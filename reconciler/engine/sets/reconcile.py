@@ -20,7 +20,7 @@ from reconciler.engine.sets.commits import SetCommits
 from reconciler.engine.sets.listings import Listings, SetReading
 from reconciler.engine.sets.member_specs import released_function
 from reconciler.engine.sets.platform import SetPlatform, set_key
-from reconciler.engine.sets.policy import SetPolicy, secrets_of
+from reconciler.engine.sets.policy import OverrideManagers, SetPolicy, secrets_of
 from reconciler.engine.sets.previews.previewer import Previewer, PreviewOutcome, PreviewTools
 from reconciler.engine.sets.reports import commit_status_of, refused_status, set_status_of
 from reconciler.engine.source.file_cache import FileCache
@@ -72,7 +72,7 @@ class SetReconciler:
         key = set_key(namespace, name)
         registry = [REGISTRY_SECRET] if function_set.spec.previews else []
         self._platform.follow_secrets(key, secrets_of(function_set) + registry)
-        reading, applied, previews = self._apply(key, function_set, before)
+        reading, applied, previews = self._apply(key, stored, function_set, before)
         everything = [applied, *previews.applied]
         for event in (event for each in everything for event in each.events):
             self._platform.record(stored, event)
@@ -90,9 +90,10 @@ class SetReconciler:
         return any(each.failures for each in everything)
 
     def _apply(
-        self, key: Key, function_set: FunctionSet, before: FunctionSetStatus
+        self, key: Key, stored: Json, function_set: FunctionSet, before: FunctionSetStatus
     ) -> tuple[SetReading, Applied, PreviewOutcome]:
-        charter = SetPolicy.of(function_set, partial(self._platform.is_labelled, key.namespace))
+        is_labelled = partial(self._platform.is_labelled, key.namespace)
+        charter = SetPolicy.of(function_set, is_labelled, OverrideManagers.of(stored))
         applier = self._appliers.get(key)
         if applier is None or applier.charter != charter:
             applier = self._appliers[key] = self._new_applier(charter)
