@@ -20,7 +20,8 @@ from gitsync.remote.base import Remote
 from gitsync.remote.object_store import BLOB, COMMIT, TAG, ObjectStore, StoredObject
 
 _FIRST_LINE = re.compile(rb"(?:tree|object) ([0-9a-f]{40,64})\n")
-_MAX_SUBJECT = 200
+_AUTHOR = re.compile(rb"^author ([^<\n]*)<", re.MULTILINE)
+_MAX_LINE = 200
 
 
 class Extent(Enum):
@@ -58,7 +59,9 @@ class Commit:
         self._deadline = deadline
         remote.fetch_commit(tip, self.objects, deadline)
         self.text = text = self._read_commit()
-        self.subject = _subject(text)
+        headers, _, message = text.partition(b"\n\n")
+        self.subject = _printable_line(message)
+        self.author = _printable_line(found[1]) if (found := _AUTHOR.search(headers)) else ""
         self.root = TreeEntry(self, mount, stat.S_IFDIR, _first_id(text))
 
     def fetch(self, wants: Collection[Want], budget: int) -> None:
@@ -196,7 +199,8 @@ def _first_id(text: bytes) -> str:
     raise commit_corrupt("the commit")
 
 
-def _subject(commit: bytes) -> str:
-    line = commit.partition(b"\n\n")[2].strip().partition(b"\n")[0][: 4 * _MAX_SUBJECT]
-    text = line.decode(errors="replace")[:_MAX_SUBJECT]
+def _printable_line(raw: bytes) -> str:
+    """The first line, shortened, with a space for each character that could steer a terminal."""
+    line = raw.strip().partition(b"\n")[0][: 4 * _MAX_LINE]
+    text = line.decode(errors="replace")[:_MAX_LINE]
     return "".join(character if character.isprintable() else " " for character in text).strip()

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from auth import Credentials
 from gitsync.content import submodules
@@ -32,6 +33,7 @@ from gitsync.remote.object_store import ObjectContent, OverBudget, StoredObject
 from gitsync.urls import GitUrl
 
 Outcome = tuple[Recipe, Snapshot | GitError]
+_S = TypeVar("_S", bound=Snapshot)
 _MAX_SUBMODULES = 100
 
 
@@ -129,7 +131,7 @@ class _Reading:
             check_sizes(sizes, self._settings)
             if walk.is_complete and len(arrived) == len(entries):
                 with suppress(NotFetched):
-                    return replace(self._snapshot(recipe, gathered, arrived), signer=signer)
+                    return self._described(self._snapshot(recipe, gathered, arrived), signer)
         except _Postponed:
             self._postponed.append(recipe)
             return None
@@ -155,7 +157,14 @@ class _Reading:
                     listed.snapshots["/".join(each.folder)] = outcome
         finally:
             self._postponed = postponed
-        return replace(listed, commit=self._tip.commit, subject=commit.subject, signer=signer)
+        return self._described(listed, signer)
+
+    def _described(self, snapshot: _S, signer: str) -> _S:
+        """Add the commit's id, subject, author and signer."""
+        subject, author = self._commit.subject, self._commit.author
+        return replace(
+            snapshot, commit=self._tip.commit, subject=subject, author=author, signer=signer
+        )
 
     def _signer(self, recipe: Recipe) -> str:
         if recipe.verification is None:
@@ -196,7 +205,7 @@ class _Reading:
             files = with_large_files(
                 files, owners, self._connector, self._deadline, recipe.submodules
             )
-        return Snapshot.of(files, self._tip.commit, self._commit.subject, gathered.folder)
+        return Snapshot.of(files, folder=gathered.folder)
 
     @property
     def _commits(self) -> list[Commit]:

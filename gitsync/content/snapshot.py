@@ -36,9 +36,7 @@ class Snapshot:
     """The name of the commit's author."""
 
     @classmethod
-    def of(
-        cls, files: Iterable[File], commit: str = "", subject: str = "", folder: str = ""
-    ) -> "Snapshot":
+    def of(cls, files: Iterable[File], commit: str = "", folder: str = "") -> "Snapshot":
         ordered = tuple(sorted(files, key=lambda file: encode_name(file.path)))
         # No file's path starts with a slash.
         digest = hashlib.sha256(b"/%s\0" % encode_name(folder) if folder else b"")
@@ -48,7 +46,7 @@ class Snapshot:
             digest.update(b"%s\0%d %d\0" % (encode_name(file.path), file.executable, file.size))
             for chunk in file.chunks():
                 digest.update(chunk)
-        return cls(commit, subject, digest.hexdigest(), ordered, folder)
+        return cls(commit, "", digest.hexdigest(), ordered, folder)
 
     @classmethod
     def of_folder(

@@ -11,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitsync import File, GitError, GitSettings, Snapshot, Source, fetch
+from gitsync.content.census import Census
+from gitsync.content.discovery import FolderPatterns
 from gitsync.paths import is_safe_name, parse_base_dir
 from tests.git.reading import HANDLER, HostKeys, ask_once, contents, files, read, refused
 from tests.servers.git_http import GIT_ENVIRONMENT, Executable, Link
@@ -211,3 +213,41 @@ def test_a_subject_is_one_short_line(repo):
     repo.commit({"handler.py": "two"}, "Fix \x1b[31mit " + "x" * 500)
     subject = read(repo.url).subject
     assert (subject[:11], len(subject)) == ("Fix  [31mit", 200)
+
+
+def authored(repo, name):
+    """A new commit of the files at HEAD, whose author is not its committer."""
+    text = b"tree %s\nauthor %s <a@example.com> 1 +0000\n" % (
+        repo.git("rev-parse", "HEAD^{tree}").encode(),
+        name,
+    )
+    text += b"committer Bot <b@example.com> 1 +0000\n\nauthor Other <c@example.com>\n"
+    return repo.git("hash-object", "-w", "-t", "commit", "--stdin", stdin=text)
+
+
+@pytest.mark.parametrize(
+    ("name", "author"),
+    [
+        ("Zoë O'Neil".encode(), "Zoë O'Neil"),
+        (b"Zo\xeb", "Zo\ufffd"),
+        (b"", ""),
+        (b"A\x1b[31m" + b"x" * 500, "A [31m" + "x" * 194),
+    ],
+    ids=["utf-8", "latin-1", "nameless", "long"],
+)
+def test_an_author_is_a_short_printable_name_with_no_address(repo, name, author):
+    repo.git("update-ref", "refs/heads/main", authored(repo, name))
+    assert read(repo.url).author == author
+
+
+def test_a_list_of_folders_and_the_files_that_come_with_it_name_the_author(repo):
+    source = Source(
+        repo.url, census=Census(FolderPatterns(["."], ["handler.py"], ()), lambda _: (), 1)
+    )
+    fetch(source, GitSettings(), HostKeys())
+    repo.commit({"more.py": ""})
+    repo.git("update-ref", "refs/heads/main", authored(repo, b"Ada"))
+
+    listed = fetch(source, GitSettings(), HostKeys())
+
+    assert (listed.author, listed.snapshots[""].author) == ("Ada", "Ada")
