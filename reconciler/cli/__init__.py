@@ -1,4 +1,4 @@
-"""The `gitfn` command: one module for each verb, which wires the other packages together."""
+"""The `gitfn` command: it reads flags, prints results, and wires the other packages together."""
 
 from reconciler.cli.main import main
 

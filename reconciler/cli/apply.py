@@ -12,16 +12,15 @@ from reconciler.api.kubernetes.names import LAST_APPLIED
 from reconciler.api.manifests.reader import Entry
 from reconciler.api.model import Json
 from reconciler.cli import options
-from reconciler.cli.entries import UnknownKind, aimed_at, locate, read_entries
-from reconciler.cli.output import print_objects, reference_to, say, warn
-from reconciler.cli.progress import follow
-from reconciler.cli.sets.set_progress import follow_set
+from reconciler.cli.entries import UnknownKind, cluster_for, locate, read_entries
+from reconciler.cli.output import follow, print_objects, reference_to, say, warn
 from reconciler.client.cluster.site import Cluster, change_between
 from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import find_set, why_edits_are_undone
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.waiting import goals
+from reconciler.client.waiting.set_goals import all_ready
 from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.kube.client import ApiError
 
@@ -53,7 +52,7 @@ def command(
     applied, failures = [], []
     for entry in entries:
         try:
-            outcome, result = _apply(entry, aimed_at(entry, cluster))
+            outcome, result = _apply(entry, cluster_for(entry, cluster))
         except (ApiError, ClientError) as error:
             if _concerns_all(error, entry):
                 raise
@@ -108,11 +107,15 @@ def _apply(entry: Entry, cluster: Cluster) -> tuple[str, Json]:
     if cluster.dry_run == "client":
         return "is valid", entry.body
     if _is_function(entry):
-        live, result = cluster.save(FUNCTION, entry.name, lambda it: laid_over(entry.body, it))
+        live, result = cluster.save(
+            FUNCTION, entry.name, lambda it: merged_with_live(entry.body, it)
+        )
         if why := why_edits_are_undone(cluster, StoredFunction(result)):
             warn(why)
     elif _is_set(entry):
-        live, result = cluster.save(FUNCTION_SET, entry.name, lambda it: laid_over(entry.body, it))
+        live, result = cluster.save(
+            FUNCTION_SET, entry.name, lambda it: merged_with_live(entry.body, it)
+        )
     else:
         kind, namespace = locate(entry, cluster)
         live = cluster.kube.get(kind, namespace, entry.name)
@@ -121,7 +124,7 @@ def _apply(entry: Entry, cluster: Cluster) -> tuple[str, Json]:
     return change_between(live, result), result
 
 
-def laid_over(manifest: Json, live: Json | None) -> Json:
+def merged_with_live(manifest: Json, live: Json | None) -> Json:
     """The manifest's spec replaces the live one, whichever tool wrote that.
 
     A server-side apply would keep what `gitfn deploy` or kubectl had set, even a second source.
@@ -163,13 +166,13 @@ def _follow_all(
 ) -> list[str]:
     failures, deadline = [], time.monotonic() + timeout
     for entry, result in applied:
-        home, left = aimed_at(entry, cluster), max(round(deadline - time.monotonic()), 0)
+        home, left = cluster_for(entry, cluster), max(round(deadline - time.monotonic()), 0)
         name = result["metadata"]["name"]
         try:
             if _is_function(entry):
                 follow(home, home.function(name), goals.settled, left, quiet=quiet)
             elif _is_set(entry):
-                follow_set(home, find_set(home, name), left, quiet=quiet)
+                follow(home, find_set(home, name), all_ready, left, quiet=quiet)
         except ClientError as failure:
             failures.append(f"{entry.kind} {entry.name}: {failure}")
     return failures

@@ -4,7 +4,7 @@ import click
 
 from reconciler.api.manifests.reader import Entry
 from reconciler.cli import options
-from reconciler.cli.entries import aimed_at, locate, read_entries
+from reconciler.cli.entries import cluster_for, locate, read_entries
 from reconciler.cli.output import say
 from reconciler.client.cluster.deleting import delete_function, delete_object
 from reconciler.client.cluster.site import Cluster
@@ -53,7 +53,7 @@ def command(
     missing = [
         f"{entry.file}: there is no {entry.kind} {entry.name}"
         for entry in reversed(read_entries(files, cluster, recursive=recursive) if files else [])
-        if not _delete_entry(aimed_at(entry, cluster), entry)
+        if not _delete_entry(cluster_for(entry, cluster), entry)
     ]
     if missing and not ignore_not_found:
         raise ClientError("\n".join(missing))

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 import click
 
 from reconciler.cli import options
-from reconciler.cli.description import (
+from reconciler.cli.output import (
+    Row,
     Section,
+    age,
     conditions_section,
     events_section,
     print_description,
+    say,
 )
-from reconciler.cli.output import Row, age, say
 from reconciler.cli.sets.set_display import describe_set
 from reconciler.client import details
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.views.configuration import facts_of
+from reconciler.client.views.configuration import configuration_of
 from reconciler.kube.client import ApiError
 
 _LAST_LINES = 20
@@ -35,7 +37,7 @@ def command(site: Site, name: str) -> None:
         return
     function = site.function(name)
     print_description(
-        facts_of(site, function),
+        configuration_of(site, function),
         conditions_section(function.status.conditions),
         Section("History", ("REVISION", "STATE", "AGE", "SUBJECT"), _history(function)),
         Section("Pods", ("NAME", "STATE", "COMMIT", "RESTARTS", "AGE"), _pods(site, function)),

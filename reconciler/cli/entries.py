@@ -54,7 +54,7 @@ def read_entries(files: Sequence[str], cluster: Cluster, *, recursive: bool = Fa
     return entries
 
 
-def aimed_at(entry: Entry, cluster: Cluster) -> Cluster:
+def cluster_for(entry: Entry, cluster: Cluster) -> Cluster:
     return _in_namespace(cluster, entry.namespace) if entry.namespace else cluster
 
 

@@ -7,7 +7,7 @@ import click
 from reconciler.api.printable import printable_in_colour
 from reconciler.cli import options
 from reconciler.cli.output import note
-from reconciler.client.log_lines import LogLine, Remark, Wanted
+from reconciler.client.log_lines import LogLine, LogNotice, LogOptions
 from reconciler.client.site import Site
 
 
@@ -42,9 +42,9 @@ def command(
     """
     if follow and previous:
         raise click.UsageError("--previous has ended, so it cannot be followed.")
-    wanted = Wanted(container, None if tail == -1 else tail, since, previous)
+    wanted = LogOptions(container, None if tail == -1 else tail, since, previous)
     for item in site.logs(site.function(name), wanted, follow=follow):
-        if isinstance(item, Remark):
+        if isinstance(item, LogNotice):
             note(item.text)
         elif item:
             _print(item, timestamps=timestamps)

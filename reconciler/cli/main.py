@@ -13,7 +13,7 @@ from reconciler.client.errors import ClientError
 
 
 class Verb(NamedTuple):
-    module: str  # in this package; exposes `command`
+    path: str  # MODULE:ATTRIBUTE in this package; the attribute is `command` unless it is named
     summary: str  # kept here so that listing the verbs imports none of them
 
 
@@ -38,18 +38,20 @@ SECTIONS = {
         "ui": Verb("ui", "Serve the dashboard on this machine."),
     },
     "Steer": {
-        "sync": Verb("sync", "Look for a new commit now."),
+        "sync": Verb("steer:sync", "Look for a new commit now."),
         "wait": Verb("wait", "Wait until a Function is ready or proven, or serves a commit."),
-        "rollback": Verb("rollback", "Return to an earlier revision."),
-        "restart": Verb("restart", "Replace the pods with new ones of the same revision."),
-        "suspend": Verb("suspend", "Keep serving, but take no new commits."),
-        "resume": Verb("resume", "End a suspension or a rollback."),
+        "rollback": Verb("steer:rollback", "Return to an earlier revision."),
+        "restart": Verb("steer:restart", "Replace the pods with new ones of the same revision."),
+        "suspend": Verb("steer:suspend", "Keep serving, but take no new commits."),
+        "resume": Verb("steer:resume", "End a suspension or a rollback."),
     },
     "Other": {
         "eject": Verb("eject", "Write a Function out as a standalone project."),
-        "controller": Verb("controller", "Run the Kubernetes controller."),
-        "consumer": Verb("consumer", "Turn a Function's messages into calls, in a pod."),
-        "activator": Verb("activator", "Hold the calls of sleeping Functions while they wake."),
+        "controller": Verb("servers:controller", "Run the Kubernetes controller."),
+        "consumer": Verb("servers:consumer", "Turn a Function's messages into calls, in a pod."),
+        "activator": Verb(
+            "servers:activator", "Hold the calls of sleeping Functions while they wake."
+        ),
         "completion": Verb("completion", "Print the completion script for a shell."),
     },
 }
@@ -85,8 +87,10 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in VERBS:
-            module = import_module(f"{__package__}.{VERBS[cmd_name].module}")
-            command: click.Command = module.command
+            module, _, attribute = VERBS[cmd_name].path.partition(":")
+            command: click.Command = getattr(
+                import_module(f"{__package__}.{module}"), attribute or "command"
+            )
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None

@@ -1,20 +1,31 @@
-"""Results go to standard output and remarks to standard error. click drops colour when piped."""
+"""Prints messages, tables, objects, descriptions and the progress of a rollout.
+
+Results go to standard output and notes to standard error. click drops colour when piped.
+"""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import zip_longest
+from typing import NamedTuple
 
 import click
 import yaml
 
+from reconciler.api.function.status import Condition
 from reconciler.api.manifests.documents import is_read_as_text
 from reconciler.api.model import Json
 from reconciler.api.printable import printable
+from reconciler.client.site import Site
+from reconciler.client.steering import Request, why_not_following
+from reconciler.client.stored_set import StoredSet
+from reconciler.client.waiting.loop import Goal, Stored, wait_for
+from reconciler.kube.client import ApiError
 
 Row = Sequence[str]
 
 _GAP = "   "
+_RECENT_EVENTS = 15
 
 
 def say(text: str, colour: str | None = None) -> None:
@@ -81,6 +92,73 @@ def age(timestamp: str | None, now: datetime | None = None) -> str:
         if seconds >= 2 * length:
             return f"{seconds // length}{unit}"
     return f"{max(seconds, 0)}s"
+
+
+class Section(NamedTuple):
+    title: str
+    header: Row
+    rows: Iterator[Row]
+    """Read as they are printed, so that a refusal costs only this section."""
+
+
+def print_description(fields: Iterable[tuple[str, str | None]], *sections: Section) -> None:
+    Table().print((f"{label}:", value) for label, value in fields if value)
+    for title, header, unread in sections:
+        try:
+            rows = list(unread)
+        except ApiError as error:
+            if not error.is_refusal:
+                raise
+            say(f"\n{title}: you may not list them")
+            continue
+        if rows:
+            click.secho(f"\n{title}:", bold=True)
+            Table("  ").print([header, *rows])
+
+
+def conditions_section(conditions: Iterable[Condition]) -> Section:
+    rows = (
+        (it.type, it.status, it.reason, age(it.last_transition_time), it.message)
+        for it in conditions
+    )
+    return Section("Conditions", ("TYPE", "STATUS", "REASON", "AGE", "MESSAGE"), rows)
+
+
+def events_section(site: Site, body: Json) -> Section:
+    def rows() -> Iterator[Row]:
+        for event in site.events_of(body)[-_RECENT_EVENTS:]:
+            yield age(event.at), event.type, event.reason, event.message
+
+    return Section("Events", ("AGE", "TYPE", "REASON", "MESSAGE"), rows())
+
+
+def report(site: Site, request: Request[Stored], *, wait: bool = False, timeout: float = 0) -> None:
+    """Say what was asked and, with `wait`, follow it to its end."""
+    say(site.outcome(f"{reference_to(request.subject.body)} {request.what}"))
+    if wait and not site.dry_run:
+        follow(site, request.subject, request.goal, timeout)
+
+
+def follow(
+    site: Site, stored: Stored, goal: Goal[Stored], timeout: float, *, quiet: bool = False
+) -> Stored:
+    """Return the object once the goal is met. With `quiet`, standard output stays empty."""
+    stored, message = wait_for(site, stored, goal, timeout, show_stage)
+    if quiet:
+        note(message)
+    else:
+        say(message, "green")
+    if isinstance(stored, StoredSet):
+        for row in stored.status.functions:
+            if row.message:
+                note(f"{row.name}: {row.message}")
+    elif why := why_not_following(site, stored):
+        note(why)
+    return stored
+
+
+def show_stage(elapsed: float, stage: str) -> None:
+    click.echo(f"{click.style(f'{elapsed:5.1f}s', dim=True)}  {printable(stage)}", err=True)
 
 
 def _without_managed_fields(obj: Json) -> Json:

@@ -94,13 +94,13 @@ def command(manifests: tuple[Path, ...], more: tuple[Path, ...], **options: Any)
 def _pages(token: str, where: Callable[[], "ControlFile"]) -> "web.Application":
     from reconciler.ui import dashboard_app
 
-    def open_desk() -> "Operations":
+    def make_operations() -> "Operations":
         from reconciler.client.local import LocalRun
         from reconciler.ui.operations import Operations
 
         return Operations(LocalRun(where()), is_local=True)
 
-    return dashboard_app(token, open_desk)
+    return dashboard_app(token, make_operations)
 
 
 class StopSignal:

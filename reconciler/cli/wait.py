@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from reconciler.api.durations import parse_duration
 from reconciler.cli import options
 from reconciler.cli.ancestry import descends
-from reconciler.cli.progress import follow
+from reconciler.cli.output import follow
 from reconciler.cli.sets.set_progress import once_applied, wait_on_set
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site

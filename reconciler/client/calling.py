@@ -43,7 +43,7 @@ def call(
         fields["Content-Type"] = media_type_of(body, has_json_scalars=True).encode()
     fields |= {key.title(): value for key, value in headers.items()}
     target = quote("/" + path.removeprefix("/"), safe="/?=&%+:@,;")
-    entrance = site.enter(site.function(name), timeout)
+    entrance = site.connect(site.function(name), timeout)
     with closing(http.client.HTTPConnection(entrance.host)) as connection:
         connection.sock = entrance.connection
         connection.sock.settimeout(timeout or None)

@@ -6,17 +6,18 @@ from reconciler.api.model import Json, fingerprint
 from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import why_edits_are_undone
 from reconciler.client.site import Site
-from reconciler.client.steering import Asked
+from reconciler.client.steering import Request
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.waiting import goals
 from reconciler.cluster.kinds import FUNCTION
 
 
-def scale(site: Site, name: str, replicas: int) -> Asked:
+def scale(site: Site, name: str, replicas: int) -> Request[StoredFunction]:
     site.function(name)
-    return Asked(site.ask(name, {}, replicas=replicas), f"scaled to {replicas}")
+    return Request(site.ask(name, {}, replicas=replicas), f"scaled to {replicas}", goals.settled)
 
 
-def create_from_git(site: Site, name: str, git: Json, **spec: object) -> Asked:
+def create_from_git(site: Site, name: str, git: Json, **spec: object) -> Request[StoredFunction]:
     url = str(git.get("url", ""))
     if redact_url(url) != url:
         raise ClientError(
@@ -30,14 +31,14 @@ def create_from_git(site: Site, name: str, git: Json, **spec: object) -> Asked:
         "spec": {**spec, "source": {"gitRepository": git}},
     }
     _check(manifest)
-    return Asked(StoredFunction(site.create(FUNCTION, manifest)), "created")
+    return Request(StoredFunction(site.create(FUNCTION, manifest)), "created", goals.settled)
 
 
 def inline_version(function: StoredFunction) -> str:
     return fingerprint(function.inline)
 
 
-def save_inline(site: Site, name: str, changes: Json, version: str) -> Asked:
+def save_inline(site: Site, name: str, changes: Json, version: str) -> Request[StoredFunction]:
     """`version` is the `inline_version` that was edited. `changes` are of `source.inline`."""
 
     def edit(function: StoredFunction) -> Json:
@@ -54,7 +55,7 @@ def save_inline(site: Site, name: str, changes: Json, version: str) -> Asked:
         _check(function.body | {"spec": function.spec | {"source": {"inline": inline}}})
         return {"source": {"inline": changes}}
 
-    return Asked(site.revise(name, edit), "saved")
+    return Request(site.update_spec(name, edit), "saved", goals.settled)
 
 
 def _check(manifest: Json) -> None:

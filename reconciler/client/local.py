@@ -19,10 +19,10 @@ from reconciler.api.reasons import Reason
 from reconciler.api.validation import nearest
 from reconciler.client.details import EventDetail, PodDetail, ScheduleDetail
 from reconciler.client.errors import ClientError
-from reconciler.client.log_lines import LogLine, Remark, Wanted
-from reconciler.client.site import Entrance, Site
+from reconciler.client.log_lines import LogLine, LogNotice, LogOptions
+from reconciler.client.site import FunctionConnection, Site
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.views.summaries import trouble_of
+from reconciler.client.views.summaries import problem_of
 from reconciler.cluster.kinds import FUNCTION
 from reconciler.cluster.storage.last_output import LastOutput
 from reconciler.kube.client import REQUEST_SECONDS, Query
@@ -49,7 +49,7 @@ class LocalRun(Site):
         return self.given_namespace or "default"
 
     @property
-    def aim(self) -> list[str]:
+    def flags(self) -> list[str]:
         port = ["--control-port", str(self.where.port)]
         return ["--local", *(port if self.is_one_of_several else [])]
 
@@ -100,7 +100,7 @@ class LocalRun(Site):
     def may(self, verb: str, kind: Kind) -> bool:
         return True
 
-    def absence(self, name: str) -> str:
+    def not_found_message(self, name: str) -> str:
         guess = nearest(name, [each["metadata"]["name"] for each in self.find(FUNCTION)])
         where = f" in namespace {self.given_namespace}" if self.given_namespace else ""
         hint = f" Did you mean {guess!r}?" if guess else ""
@@ -127,18 +127,18 @@ class LocalRun(Site):
         return [EventDetail(*each) for each in self._ask("GET", plural, name, "events")]
 
     def logs(
-        self, function: StoredFunction, wanted: Wanted, *, follow: bool
-    ) -> Generator[LogLine | Remark | None]:
-        if wanted.previous or wanted.container:
+        self, function: StoredFunction, options: LogOptions, *, follow: bool
+    ) -> Generator[LogLine | LogNotice | None]:
+        if options.previous or options.container:
             raise ClientError(
                 "gitfn run keeps one log for all of a Function's processes. "
                 "Leave out --previous and --container."
             )
-        query: dict[str, object] = {"tail": wanted.tail, "since": wanted.since}
+        query: dict[str, object] = {"tail": options.tail, "since": options.since}
         while True:
             page = self._about(function, "log", **query)
             if page["lost"]:
-                yield Remark(f"{page['lost']} lines came too fast to be kept.")
+                yield LogNotice(f"{page['lost']} lines came too fast to be kept.")
             yield from (LogLine(function.name, at, it.encode(), False) for at, it in page["lines"])
             if not follow:
                 return
@@ -147,7 +147,7 @@ class LocalRun(Site):
             query = {"after": page["end"]}
 
     def failed_output(self, function: StoredFunction) -> LastOutput | None:
-        trouble = trouble_of(function)
+        trouble = problem_of(function)
         if trouble is None or trouble.reason not in (Reason.HANDLER_FAILED, Reason.CRASH_LOOPING):
             return None
         output = self._about(function, "output")
@@ -157,10 +157,10 @@ class LocalRun(Site):
         steps = (FUNCTION.plural, function.name, "bundles", bundle.sha256)
         return self._send("GET", *steps).data or None
 
-    def enter(self, function: StoredFunction, timeout: float) -> Entrance:
+    def connect(self, function: StoredFunction, timeout: float) -> FunctionConnection:
         gateway = urllib3.util.parse_url(self.where.gateway)
         connection = _connect(str(gateway.host).strip("[]"), gateway.port or 0)
-        return Entrance(connection, str(gateway.netloc), f"/{function.name}")
+        return FunctionConnection(connection, str(gateway.netloc), f"/{function.name}")
 
     def dial(self, function: StoredFunction, pod: str) -> socket.socket:
         for each in self._about(function, "replicas"):

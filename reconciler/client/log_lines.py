@@ -16,14 +16,14 @@ class LogLine(NamedTuple):
     """More than one pod is being read."""
 
 
-class Remark(NamedTuple):
+class LogNotice(NamedTuple):
     """Something about the log that is not in it."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Wanted:
+class LogOptions:
     container: str | None = None
     """By default, the last that has started."""
     tail: int | None = None

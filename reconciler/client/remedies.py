@@ -8,14 +8,14 @@ from reconciler.client.site import Site
 
 _ROW = re.compile(r"^\| ((?:`\w+`(?:, )?)+) \| ([^|]+) \|$", re.MULTILINE)
 _LINK = re.compile(r"\[([^]]+)\]\([^)]*\)")
-_AIMED = re.compile(r"`gitfn (describe|logs|sync|deploy) NAME([^`]*)`")
+_COMMAND = re.compile(r"`gitfn (describe|logs|sync|deploy) NAME([^`]*)`")
 
 
 def remedy_for(reason: str, site: Site, name: str) -> str | None:
     """Text in which backticks mark code, with its commands aimed at this Function."""
     if (remedy := _remedies().get(reason)) is None:
         return None
-    return _AIMED.sub(lambda it: f"`{site.command(it[1], name, *it[2].split())}`", remedy)
+    return _COMMAND.sub(lambda it: f"`{site.command(it[1], name, *it[2].split())}`", remedy)
 
 
 @cache

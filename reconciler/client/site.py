@@ -12,7 +12,7 @@ from reconciler.api.function.revision import Bundle
 from reconciler.api.model import Json
 from reconciler.client.details import EventDetail, PodDetail, ScheduleDetail
 from reconciler.client.errors import ClientError
-from reconciler.client.log_lines import LogLine, Remark, Wanted
+from reconciler.client.log_lines import LogLine, LogNotice, LogOptions
 from reconciler.client.stored_function import StoredFunction
 from reconciler.cluster.kinds import FUNCTION
 from reconciler.cluster.storage.last_output import LastOutput
@@ -20,7 +20,7 @@ from reconciler.kube.client import Query
 from reconciler.kube.kinds import Kind
 
 
-class Entrance(NamedTuple):
+class FunctionConnection(NamedTuple):
     """An open connection that leads to a Function."""
 
     connection: socket.socket
@@ -48,7 +48,7 @@ class Site(ABC):
 
     @property
     @abstractmethod
-    def aim(self) -> list[str]:
+    def flags(self) -> list[str]:
         """The flags that aim a command here."""
 
     @abstractmethod
@@ -61,7 +61,7 @@ class Site(ABC):
 
     def command(self, *words: str) -> str:
         """A command to suggest, aimed where this one was."""
-        return shlex.join(["gitfn", *words, *self.aim])
+        return shlex.join(["gitfn", *words, *self.flags])
 
     def outcome(self, what: str) -> str:
         suffix = {"client": " (dry run)", "server": " (server dry run)"}
@@ -106,23 +106,20 @@ class Site(ABC):
         return
 
     @abstractmethod
-    def absence(self, name: str) -> str:
+    def not_found_message(self, name: str) -> str:
         """Say that there is no such Function, and what may have been meant."""
 
     def function(self, name: str) -> StoredFunction:
         if body := self.get(FUNCTION, name):
             return StoredFunction(body)
-        raise ClientError(self.absence(name))
-
-    def changes(self, function: StoredFunction) -> Iterator[StoredFunction]:
-        return map(StoredFunction, self.versions(FUNCTION, function.body))
+        raise ClientError(self.not_found_message(name))
 
     def ask(self, name: str, requests: dict[str, str], **spec: object) -> StoredFunction:
         """Set request annotations, and fields of the spec."""
         patch = {"metadata": {"annotations": requests}, "spec": spec}
         return StoredFunction(self.patch(FUNCTION, name, patch))
 
-    def revise(self, name: str, change: Callable[[StoredFunction], Json]) -> StoredFunction:
+    def update_spec(self, name: str, change: Callable[[StoredFunction], Json]) -> StoredFunction:
         """Set the fields of the spec that `change` gives. It may be asked more than once."""
         return self.ask(name, {}, **change(self.function(name)))
 
@@ -144,8 +141,8 @@ class Site(ABC):
 
     @abstractmethod
     def logs(
-        self, function: StoredFunction, wanted: Wanted, *, follow: bool
-    ) -> Generator[LogLine | Remark | None]:
+        self, function: StoredFunction, options: LogOptions, *, follow: bool
+    ) -> Generator[LogLine | LogNotice | None]:
         """While it follows, None stands for a moment of silence, so that a reader can leave."""
 
     @abstractmethod
@@ -157,7 +154,7 @@ class Site(ABC):
         """A revision's tar.gz, if the site gives it out."""
 
     @abstractmethod
-    def enter(self, function: StoredFunction, timeout: float) -> Entrance:
+    def connect(self, function: StoredFunction, timeout: float) -> FunctionConnection:
         """For a call. It wakes a Function that is asleep."""
 
     @abstractmethod

@@ -10,11 +10,10 @@ from reconciler.api.model import Json
 from reconciler.client import calling, editing, set_steering, steering
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
-from reconciler.client.steering import Asked, why_not_following
+from reconciler.client.steering import Request, why_not_following
 from reconciler.client.stored_set import StoredSet
-from reconciler.client.waiting.functions import wait_for
-from reconciler.client.waiting.goals import Outcome
-from reconciler.client.waiting.sets import SetGoal, all_ready, applied_for, wait_for_set
+from reconciler.client.waiting.loop import Goal, Outcome, Stored, wait_for
+from reconciler.client.waiting.set_goals import all_ready, applied_for
 from reconciler.ui.channel import Channel
 from reconciler.ui.context import Context, Named
 
@@ -37,47 +36,47 @@ _SET_STEERING = {
 
 
 def steer(
-    given: Context,
+    context: Context,
     channel: Channel,
     namespace: Named,
     name: Named,
     verb: Literal["sync", "suspend", "resume", "restart"],
 ) -> None:
-    site = given.site.within(namespace)
+    site = context.site.within(namespace)
     if verb == "sync" and (owner := set_steering.sync_owner(site, site.function(name))):
-        _await_set(site, owner, applied_for(name), channel)
-    asked = _STEERING[verb](site.unwatched, name)
+        _wait(site, owner, applied_for(name), channel)
+    request = _STEERING[verb](site.unwatched, name)
     if verb == "suspend":  # a fault that it had before is not this request's outcome
         channel.send({"done": f"{name} is suspended. It keeps serving, and takes no new commits."})
     else:
-        _follow(site, asked, channel)
+        _follow(site, request, channel)
 
 
-def roll_back(given: Context, channel: Channel, namespace: Named, name: Named, to: str) -> None:
-    site = given.site.within(namespace)
+def roll_back(context: Context, channel: Channel, namespace: Named, name: Named, to: str) -> None:
+    site = context.site.within(namespace)
     _follow(site, steering.roll_back(site.unwatched, name, to), channel)
 
 
 def scale(
-    given: Context,
+    context: Context,
     channel: Channel,
     namespace: Named,
     name: Named,
     replicas: Annotated[int, Field(ge=0, lt=2**31)],
 ) -> None:
-    editing.scale(given.site.within(namespace).unwatched, name, replicas)
+    editing.scale(context.site.within(namespace).unwatched, name, replicas)
     channel.send(
         {"done": f"{name} is set to {replicas} {'replica' if replicas == 1 else 'replicas'}."}
     )
 
 
-def delete(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
-    outcomes = list(given.site.within(namespace).unwatched.delete_function(name))
+def delete(context: Context, channel: Channel, namespace: Named, name: Named) -> None:
+    outcomes = list(context.site.within(namespace).unwatched.delete_function(name))
     channel.send({"done": "\n".join(outcomes) or f"{name} was already gone."})
 
 
 def create(
-    given: Context,
+    context: Context,
     channel: Channel,
     namespace: Named,
     name: str,
@@ -85,42 +84,41 @@ def create(
     runtime: str,
     handler: str = "",
 ) -> None:
-    site = given.site.within(namespace)
+    site = context.site.within(namespace)
     spec = {"runtime": runtime} | ({"handler": handler} if handler else {})
     _follow(site, editing.create_from_git(site, name, git, **spec), channel)
 
 
 def save(
-    given: Context,
+    context: Context,
     channel: Channel,
     namespace: Named,
     name: Named,
     version: str,
     changes: Json,
 ) -> None:
-    site = given.site.within(namespace)
-    asked = editing.save_inline(site.unwatched, name, changes, version)
-    _follow(site, asked, channel, version=editing.inline_version(asked.function))
+    site = context.site.within(namespace)
+    request = editing.save_inline(site.unwatched, name, changes, version)
+    _follow(site, request, channel, version=editing.inline_version(request.subject))
 
 
 def steer_set(
-    given: Context,
+    context: Context,
     channel: Channel,
     namespace: Named,
     name: Named,
     verb: Literal["sync", "suspend", "resume"],
 ) -> None:
-    site = given.site.within(namespace)
-    function_set, what = _SET_STEERING[verb](site.unwatched, name)
-    if function_set.is_suspended:
-        channel.send({"done": f"{function_set.title} is suspended, and takes no new commits."})
+    site = context.site.within(namespace)
+    request = Request(*_SET_STEERING[verb](site.unwatched, name)[:2], all_ready)
+    if request.subject.is_suspended:
+        channel.send({"done": f"{request.subject.title} is suspended, and takes no new commits."})
     else:
-        channel.send({"accepted": f"{function_set.title} {what}"})
-        channel.send({"done": _await_set(site, function_set, all_ready, channel)})
+        _follow(site, request, channel)
 
 
 def call(
-    given: Context,
+    context: Context,
     namespace: Named,
     name: Named,
     method: str,
@@ -139,7 +137,7 @@ def call(
             raise ClientError(f"Line {number} of the headers {error}.") from None
     began, content, is_cut = time.monotonic(), bytearray(), False
     with calling.call(
-        given.site.within(namespace),
+        context.site.within(namespace),
         name,
         method=method.upper(),
         path=path,
@@ -164,23 +162,19 @@ def call(
     }
 
 
-def _follow(site: Site, asked: Asked, channel: Channel, **more: str) -> None:
-    channel.send({"accepted": f"{asked.function.name} {asked.what}", **more})
-    function, outcome = wait_for(
+def _follow(site: Site, request: Request[Stored], channel: Channel, **more: str) -> None:
+    subject = request.subject
+    name = subject.title if isinstance(subject, StoredSet) else subject.name
+    channel.send({"accepted": f"{name} {request.what}", **more})
+    subject, outcome = _wait(site, subject, request.goal, channel)
+    channel.send({"done": "\n".join(filter(None, [outcome, why_not_following(site, subject)]))})
+
+
+def _wait(site: Site, stored: Stored, goal: Goal[Stored], channel: Channel) -> tuple[Stored, str]:
+    return wait_for(
         site,
-        asked.function,
-        lambda function: asked.goal(function) if channel.is_open else _NOBODY_WAITS,
+        stored,
+        lambda now: goal(now) if channel.is_open else _NOBODY_WAITS,
         WAIT_SECONDS,
         lambda _, stage: channel.send({"stage": stage}),
     )
-    channel.send({"done": "\n".join(filter(None, [outcome, why_not_following(site, function)]))})
-
-
-def _await_set(site: Site, function_set: StoredSet, goal: SetGoal, channel: Channel) -> str:
-    return wait_for_set(
-        site,
-        function_set,
-        lambda function_set: goal(function_set) if channel.is_open else _NOBODY_WAITS,
-        WAIT_SECONDS,
-        lambda _, stage: channel.send({"stage": stage}),
-    )[1]

@@ -12,7 +12,7 @@ from reconciler.client.api_errors import in_plain_words
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.client.traffic.prometheus import Prometheus
-from reconciler.ui import actions, queries, views
+from reconciler.ui import actions, queries, streams
 from reconciler.ui.channel import Channel
 from reconciler.ui.context import Context
 
@@ -37,11 +37,11 @@ _ANSWERS = _checked(
     actions.call,
 )
 _STREAMS = _checked(
-    views.overview,
-    views.function,
-    views.function_set,
-    views.logs,
-    views.traffic,
+    streams.overview,
+    streams.function,
+    streams.function_set,
+    streams.logs,
+    streams.traffic,
     actions.steer,
     actions.roll_back,
     actions.scale,
@@ -56,7 +56,7 @@ class Operations:
     def __init__(
         self, site: Site, *, is_local: bool = False, prometheus: Prometheus | None = None
     ) -> None:
-        self._outlook = Context(site, is_local, prometheus)
+        self._context = Context(site, is_local, prometheus)
 
     def answer(self, operation: str, arguments: object) -> object:
         return self._run(_ANSWERS, operation, arguments)
@@ -68,7 +68,7 @@ class Operations:
         if operation not in known or not isinstance(arguments, dict):
             raise ClientError(f"The dashboard cannot {operation[:40]!r}. Reload the page.")
         with _as_client_errors(operation), in_plain_words():
-            return known[operation](self._outlook, *more, **arguments)
+            return known[operation](self._context, *more, **arguments)
 
 
 @contextmanager

@@ -15,15 +15,15 @@ from reconciler.client.revision_files import place_in
 from reconciler.client.site import Site
 from reconciler.client.steering import previous_revision
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.views.configuration import facts_of
+from reconciler.client.views.configuration import configuration_of
 from reconciler.client.views.progress import progress_of
-from reconciler.client.views.summaries import set_summary_of, summary_of, trouble_of
+from reconciler.client.views.summaries import problem_of, set_summary_of, summary_of
 from reconciler.kube.client import ApiError
 
 _RECENT_EVENTS = 100
 
 
-def portrait_of(site: Site, function: StoredFunction) -> Json:
+def function_page(site: Site, function: StoredFunction) -> Json:
     pods = _unless_refused(lambda: site.pods_of(function))
     state, configuration = function.rollout, function.condition(CONFIGURATION_READY)
     latest = state.failed.revision if state.failed else state.latest
@@ -36,10 +36,10 @@ def portrait_of(site: Site, function: StoredFunction) -> Json:
         "isInline": bool(function.inline),
         "previous": previous and previous.id,
         "latest": _revision(latest) if latest and _is_tip(latest, function) else None,
-        "journey": [leg._asdict() for leg in progress_of(function, pods or ())],
-        "trouble": _trouble(site, function),
+        "progress": [step._asdict() for step in progress_of(function, pods or ())],
+        "problem": _problem(site, function),
         "warning": configuration.message if configuration.message.startswith("Warning") else None,
-        "facts": list(facts_of(site, function)),
+        "details": list(configuration_of(site, function)),
         "conditions": [each.to_json() for each in function.status.conditions],
         "history": [
             _revision(each.revision) | {"state": each.state, "isUnproven": each.is_unproven}
@@ -52,18 +52,18 @@ def portrait_of(site: Site, function: StoredFunction) -> Json:
     }
 
 
-def set_portrait_of(site: Site, body: Json) -> Json:
+def set_page(site: Site, body: Json) -> Json:
     status, spec, name = parse_set_status(body), body.get("spec", {}), body["metadata"]["name"]
-    ready, trouble = status.condition(READY), None
+    ready, problem = status.condition(READY), None
     if ready and ready.status == "False":
-        trouble = _explained(site, f"set/{name}", ready, status.condition(STALLED))
+        problem = _explained(site, f"set/{name}", ready, status.condition(STALLED))
     previews = spec.get("previews")
     return set_summary_of(body) | {
         "isSuspended": bool(spec.get("suspend")),
         "paths": spec.get("paths", []),
         "prunes": spec.get("prune", True),
         "previewLabel": previews.get("label", "preview") if previews else None,
-        "trouble": trouble,
+        "problem": problem,
         "members": [each.to_json() for each in status.functions],
         "requests": status.to_json().get("previews", []),
         "conditions": [each.to_json() for each in status.conditions],
@@ -86,34 +86,34 @@ def _revision(revision: Revision) -> Json:
     }
 
 
-def _trouble(site: Site, function: StoredFunction) -> Json | None:
-    if (trouble := trouble_of(function)) is None:
+def _problem(site: Site, function: StoredFunction) -> Json | None:
+    if (problem := problem_of(function)) is None:
         return None
     state = function.rollout
     blamed = state.failed.revision if state.failed else state.newest
     is_about_source = function.condition(CONFIGURATION_READY).status == "False"
-    place = None if is_about_source else place_in(trouble.message)
-    return _explained(site, function.name, trouble, function.status.condition(STALLED)) | {
+    place = None if is_about_source else place_in(problem.message)
+    return _explained(site, function.name, problem, function.status.condition(STALLED)) | {
         "place": blamed and place and {"revision": blamed.id, "path": place[0], "line": place[1]}
     }
 
 
-def _explained(site: Site, name: str, trouble: Condition, stalled: Condition | None) -> Json:
+def _explained(site: Site, name: str, problem: Condition, stalled: Condition | None) -> Json:
     return {
-        "reason": trouble.reason,
-        "message": trouble.message,
-        "since": trouble.last_transition_time,
+        "reason": problem.reason,
+        "message": problem.message,
+        "since": problem.last_transition_time,
         "isStalled": stalled is not None and stalled.status == "True",
-        "remedy": remedy_for(trouble.reason, site, name),
+        "remedy": remedy_for(problem.reason, site, name),
     }
 
 
 def _triggers(function: StoredFunction) -> Iterator[Json]:
-    standings = {each.name: each.to_json() for each in function.status.triggers or ()}
+    statuses = {each.name: each.to_json() for each in function.status.triggers or ()}
     for trigger in function.spec.get("triggers", []):
         kafka = trigger.get("kafka", {})
         source = {"topic": kafka.get("topic"), "deadLetterTopic": kafka.get("deadLetterTopic")}
-        yield {"name": trigger["name"], **source, **standings.get(trigger["name"], {})}
+        yield {"name": trigger["name"], **source, **statuses.get(trigger["name"], {})}
 
 
 def _events(site: Site, body: Json) -> list[Json] | None:

@@ -20,29 +20,29 @@ _LINES_AROUND = 3
 _LAST_LINES = 20
 
 
-def session(given: Context, is_new_page: bool = False) -> Json:
-    site = given.site
+def session(context: Context, is_new_page: bool = False) -> Json:
+    site = context.site
     if is_new_page:
         site.forget_refusals()
     return {
         "title": site.title,
         "namespace": site.namespace,
-        "isLocal": given.is_local,
-        "hasPrometheus": given.prometheus is not None,
+        "isLocal": context.is_local,
+        "hasPrometheus": context.prometheus is not None,
         "runtimes": [name for name, runtime in BUILT_IN.items() if not runtime.deprecated],
         "version": version("gitfn"),
     }
 
 
-def rights(given: Context, namespace: Named) -> Json:
-    site = given.site.within(namespace)
+def rights(context: Context, namespace: Named) -> Json:
+    site = context.site.within(namespace)
     verbs = {verb: site.may(verb, FUNCTION) for verb in ("create", "patch", "delete")}
     return verbs | {"patchSets": site.may("patch", FUNCTION_SET)}
 
 
-def files(given: Context, namespace: Named, name: Named, revision: str, path: str = "") -> Json:
+def files(context: Context, namespace: Named, name: Named, revision: str, path: str = "") -> Json:
     """Every path, and one file's lines: by default, the handler's."""
-    site = given.site.within(namespace)
+    site = context.site.within(namespace)
     function = site.function(name)
     kept = kept_revision(function, revision)
     found = files_of(site, function, kept)
@@ -60,10 +60,10 @@ def files(given: Context, namespace: Named, name: Named, revision: str, path: st
 
 
 def excerpt(
-    given: Context, namespace: Named, name: Named, revision: str, path: str, line: int
+    context: Context, namespace: Named, name: Named, revision: str, path: str, line: int
 ) -> Json | None:
     """The lines around the one that a failure names, if that is in a file of the revision."""
-    site = given.site.within(namespace)
+    site = context.site.within(namespace)
     function = site.function(name)
     kept = kept_revision(function, revision)
     found = files_of(site, function, kept)
@@ -75,22 +75,22 @@ def excerpt(
     return None
 
 
-def failed_output(given: Context, namespace: Named, name: Named) -> str | None:
+def failed_output(context: Context, namespace: Named, name: Named) -> str | None:
     """The last lines that a failed replica wrote."""
-    site = given.site.within(namespace)
+    site = context.site.within(namespace)
     output = site.failed_output(site.function(name))
     return "\n".join(output.text.splitlines()[-_LAST_LINES:]) if output else None
 
 
-def changes(given: Context, namespace: Named, name: Named, old: str, new: str) -> list[Json]:
-    site = given.site.within(namespace)
+def changes(context: Context, namespace: Named, name: Named, old: str, new: str) -> list[Json]:
+    site = context.site.within(namespace)
     function = site.function(name)
     sides = [files_of(site, function, kept_revision(function, each)) for each in (old, new)]
     return [each._asdict() for each in difference(*sides)]
 
 
-def inline_source(given: Context, namespace: Named, name: Named) -> Json:
-    function = given.site.within(namespace).unwatched.function(name)
+def inline_source(context: Context, namespace: Named, name: Named) -> Json:
+    function = context.site.within(namespace).unwatched.function(name)
     if not (inline := function.inline):
         raise ClientError(f"The source of {name} is not inline. Change it where it comes from.")
     runtime = BUILT_IN.get(function.spec.get("runtime", ""))

@@ -42,13 +42,13 @@ _TYPES = {
 _HEARTBEAT_SECONDS = 20
 
 
-def dashboard_app(token: str, open_desk: Callable[[], "Operations"]) -> web.Application:
-    """To be mounted at /ui. `open_desk` is called once, when a page first asks for something."""
-    doorway = _Doorway(open_desk)
+def dashboard_app(token: str, make_operations: Callable[[], "Operations"]) -> web.Application:
+    """To be mounted at /ui. `make_operations` is called once, at the first request of a page."""
+    handlers = _Api(make_operations)
     api = web.Application(middlewares=[owner_only(token)])
-    api.router.add_post("/{operation}", doorway.answer)
-    api.router.add_get("/{operation}", doorway.stream)
-    api.on_shutdown.append(doorway.hang_up)
+    api.router.add_post("/{operation}", handlers.answer)
+    api.router.add_get("/{operation}", handlers.stream)
+    api.on_shutdown.append(handlers.hang_up)
 
     app = web.Application(middlewares=[owner_only(None)])
     app.on_response_prepare.append(_add_headers)
@@ -59,16 +59,16 @@ def dashboard_app(token: str, open_desk: Callable[[], "Operations"]) -> web.Appl
     return app
 
 
-class _Doorway:
-    def __init__(self, open_desk: Callable[[], "Operations"]) -> None:
-        self._open_desk = cache(open_desk)
+class _Api:
+    def __init__(self, make_operations: Callable[[], "Operations"]) -> None:
+        self._make_operations = cache(make_operations)
         self._opening = threading.Lock()
         self._sockets: set[web.WebSocketResponse] = set()
 
     async def answer(self, request: web.Request) -> web.Response:
         operation, arguments = request.match_info["operation"], await read_json(request)
         try:
-            result = await _in_background(lambda: self._desk().answer(operation, arguments))
+            result = await _in_background(lambda: self._operations().answer(operation, arguments))
         except ClientError as error:
             return web.json_response(_refusal(error), status=422)
         return web.json_response(result)
@@ -100,13 +100,13 @@ class _Doorway:
     async def hang_up(self, _: web.Application) -> None:
         await asyncio.gather(*(socket.close() for socket in list(self._sockets)))
 
-    def _desk(self) -> "Operations":
+    def _operations(self) -> "Operations":
         with self._opening:
-            return self._open_desk()
+            return self._make_operations()
 
     def _feed(self, operation: str, arguments: str, channel: Channel) -> None:
         try:
-            self._desk().stream(operation, json.loads(arguments), channel)
+            self._operations().stream(operation, json.loads(arguments), channel)
         except (ClientError, json.JSONDecodeError) as error:
             channel.send(_refusal(error))
 

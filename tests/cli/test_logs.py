@@ -8,7 +8,7 @@ import pytest
 
 from reconciler.client.cluster import logs as log_streams
 from reconciler.client.cluster.logs import follow_logs
-from reconciler.client.log_lines import LogLine, Remark, Wanted
+from reconciler.client.log_lines import LogLine, LogNotice, LogOptions
 from reconciler.client.stored_function import StoredFunction
 from reconciler.kube.client import ApiError
 
@@ -51,7 +51,7 @@ def follow(listings, streams, queries):
 
     cluster = SimpleNamespace(namespace="shop", kube=SimpleNamespace(open=open_log))
     cluster.pods = lambda _: next(raising([next(listings)]))
-    with contextlib.closing(follow_logs(cluster, StoredFunction({}), Wanted(tail=5))) as log:
+    with contextlib.closing(follow_logs(cluster, StoredFunction({}), LogOptions(tail=5))) as log:
         yield filter(None, log)
 
 
@@ -67,7 +67,7 @@ def test_a_stream_that_is_cut_goes_on_with_no_line_lost_or_doubled():
     with follow([[pod("a")], DOWN, [pod("a")]], streams, queries) as log:
         items = list(itertools.islice(log, 5))
 
-    assert Remark("Trying again: cannot reach it") in items
+    assert LogNotice("Trying again: cannot reach it") in items
     texts = [each.text for each in items if isinstance(each, LogLine)]
     assert texts == [b"line 1", b"line 2", b"line 3", b"line 4"]
     assert [query.get("tailLines") for _, query in queries[:3]] == ["5", None, None]

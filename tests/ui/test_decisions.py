@@ -94,7 +94,7 @@ def failed(reason, **more):
 )
 def test_a_status_is_summed_up(function, state, ahead, position):
     summary = summary_of(function)
-    reached = [leg for leg in progress_of(function) if leg.progress != "waiting"][-1]
+    reached = [step for step in progress_of(function) if step.progress != "waiting"][-1]
 
     assert (summary["state"], summary["ahead"]) == (state, ahead)
     assert f"{reached.name} {reached.progress}" == position

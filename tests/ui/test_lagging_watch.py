@@ -66,4 +66,4 @@ def test_a_change_between_the_read_and_the_write_is_read_too(orders, control_pla
 
     site = Cluster(kubeconfig=str(control_plane.kubeconfig), given_namespace=namespace)
 
-    assert site.revise("orders", one_more).spec["replicas"] == 6
+    assert site.update_spec("orders", one_more).spec["replicas"] == 6

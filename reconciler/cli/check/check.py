@@ -9,7 +9,7 @@ import click
 from reconciler.api.manifests.reader import Manifests, read_manifests
 from reconciler.api.printable import printable
 from reconciler.cli import options
-from reconciler.cli.check.examiner import Examiner, Finding
+from reconciler.cli.check.checker import Checker, Finding
 from reconciler.cli.check.set_check import with_members
 from reconciler.cli.output import print_document, say, warn
 from reconciler.cli.plain_http_flag import plain_http_hosts
@@ -71,9 +71,9 @@ def command(
         warn(str(warning))
     if not (manifests.functions or manifests.problems or manifests.sets):
         raise ClientError("The manifests hold no Function.")
-    examiner = Examiner(manifests, worktree, _variables(env_files), load, verbose, plain_http_hosts)
+    checker = Checker(manifests, worktree, _variables(env_files), load, verbose, plain_http_hosts)
     findings = []
-    for finding in _findings(manifests, examiner):
+    for finding in _findings(manifests, checker):
         findings.append(finding)
         if not style:
             _print(finding)
@@ -109,7 +109,7 @@ def _variables(env_files: tuple[Path, ...]) -> dict[str, str]:
     return variables
 
 
-def _findings(manifests: Manifests, examiner: Examiner) -> Iterator[Finding]:
+def _findings(manifests: Manifests, checker: Checker) -> Iterator[Finding]:
     for problem in manifests.problems:
         yield Finding(
             file=problem.file,
@@ -119,7 +119,7 @@ def _findings(manifests: Manifests, examiner: Examiner) -> Iterator[Finding]:
             ok=False,
             message=problem.message,
         )
-    yield from examiner.findings()
+    yield from checker.findings()
 
 
 def _print(finding: Finding) -> None:

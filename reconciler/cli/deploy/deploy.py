@@ -12,12 +12,11 @@ from reconciler.api.validation import InvalidSpec
 from reconciler.cli import options
 from reconciler.cli.deploy.checkout import find_checkout
 from reconciler.cli.deploy.deploy_all import deploy_all
-from reconciler.cli.deploy.draft import Drafter
 from reconciler.cli.deploy.flags import Flags, with_flags
 from reconciler.cli.deploy.repository import is_checkout_of
 from reconciler.cli.deploy.sign_in import read_sign_in
-from reconciler.cli.output import note, print_objects, reference_to, say
-from reconciler.cli.progress import follow
+from reconciler.cli.deploy.spec_builder import SpecBuilder
+from reconciler.cli.output import follow, note, print_objects, reference_to, say
 from reconciler.client.cluster.site import Cluster, change_between, request_token
 from reconciler.client.errors import ClientError
 from reconciler.client.set_steering import why_edits_are_undone
@@ -70,18 +69,18 @@ def command(
         return
     if grants or not name:
         raise click.UsageError("--allow needs --all." if name else "Give a NAME, or --all.")
-    drafter = Drafter(cluster, flags, read_sign_in(name, flags))
+    builder = SpecBuilder(cluster, flags, read_sign_in(name, flags))
     is_offline = cluster.dry_run == "client" and not cluster.is_configured
     live = None if is_offline else cluster.get(FUNCTION, name)
     before = live["spec"] if live else {}
-    manifest = _manifest(name, cluster.given_namespace, drafter.draft(before))
+    manifest = _manifest(name, cluster.given_namespace, builder.build(before))
     is_edit = live and live["spec"] | {"replicas": 0} != manifest["spec"] | {"replicas": 0}
     if live and is_edit and (why := why_edits_are_undone(cluster, StoredFunction(live))):
         raise ClientError(why)
     if cluster.dry_run == "client":
         result = manifest
     else:
-        live, result = _write(drafter, manifest, live)
+        live, result = _write(builder, manifest, live)
     outcome = change_between(live and {"spec": live["spec"]}, {"spec": result["spec"]})
     (note if style else say)(cluster.outcome(f"{reference_to(result)} {outcome}"))
 
@@ -91,7 +90,7 @@ def command(
         function = follow(
             cluster, StoredFunction(result), goals.settled, timeout, quiet=bool(style)
         )
-        _remark_on_checkout(function)
+        _note_other_commit(function)
         if function.status.url:
             (note if style else say)(function.status.url)
         result = function.body
@@ -109,15 +108,15 @@ def _manifest(name: str, namespace: str | None, spec: Json) -> Json:
     return manifest | {"metadata": metadata, "spec": spec}
 
 
-def _write(drafter: Drafter, manifest: Json, seen: Json | None) -> tuple[Json | None, Json]:
+def _write(builder: SpecBuilder, manifest: Json, seen: Json | None) -> tuple[Json | None, Json]:
     """Returns the Function before and after. `seen` is the one that the manifest was drafted on."""
-    cluster, sign_in, function = drafter.cluster, drafter.sign_in, StoredFunction(manifest)
+    cluster, sign_in, function = builder.cluster, builder.sign_in, StoredFunction(manifest)
 
     def build(live: Json | None) -> Json:
         if live is None:
             return manifest
         is_current = seen and seen["spec"] == live["spec"]  # an autoscaler may have been here
-        spec = function.spec if is_current else drafter.draft(live["spec"])
+        spec = function.spec if is_current else builder.build(live["spec"])
         asked = live["metadata"].get("annotations", {}) | {SYNC_REQUESTED_AT: request_token()}
         return live | {"metadata": live["metadata"] | {"annotations": asked}, "spec": spec}
 
@@ -134,7 +133,7 @@ def _write(drafter: Drafter, manifest: Json, seen: Json | None) -> tuple[Json | 
     return live, result
 
 
-def _remark_on_checkout(function: StoredFunction) -> None:
+def _note_other_commit(function: StoredFunction) -> None:
     checkout, latest = find_checkout(Path.cwd()), function.latest_commit
     if not (checkout and checkout.commit and latest and checkout.commit != latest):
         return

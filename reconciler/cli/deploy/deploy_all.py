@@ -17,12 +17,12 @@ from reconciler.cli.deploy.repository import checkout_to_follow, repository_of, 
 from reconciler.cli.deploy.sign_in import auth_of, read_sign_in
 from reconciler.cli.deploy.spec import given
 from reconciler.cli.init import function_name
-from reconciler.cli.output import note, print_objects, reference_to, say
+from reconciler.cli.output import follow, note, print_objects, reference_to, say
 from reconciler.cli.own_fetch import SETTINGS
-from reconciler.cli.sets.set_progress import follow_set
 from reconciler.client.cluster.site import Cluster, change_between, request_token
 from reconciler.client.errors import ClientError
 from reconciler.client.stored_set import StoredSet
+from reconciler.client.waiting.set_goals import all_ready
 from reconciler.cluster.kinds import FUNCTION_SET
 from reconciler.engine.sets.listings import census_of
 
@@ -63,11 +63,11 @@ def deploy_all(
             sign_in = sign_in.with_host_keys_for(git)
             outcome = change_between(*sign_in.save(cluster, secret, owner=None))
             note(cluster.outcome(f"secret/{secret} {outcome}"))
-        live, result = cluster.save(FUNCTION_SET, name, lambda it: _laid_over(manifest, it))
+        live, result = cluster.save(FUNCTION_SET, name, lambda it: _merged_with_live(manifest, it))
     outcome = change_between(live and {"spec": live["spec"]}, {"spec": result["spec"]})
     (note if style else say)(cluster.outcome(f"{reference_to(result)} {outcome}"))
     if wait is not None and not cluster.dry_run:
-        deployed = follow_set(cluster, StoredSet(result), wait, quiet=bool(style))
+        deployed = follow(cluster, StoredSet(result), all_ready, wait, quiet=bool(style))
         result, commit = deployed.body, deployed.status.commit
         if checkout and checkout.commit and commit and checkout.commit != commit:
             note(f"This checkout is at {checkout.commit[:7]}, and the remote at {commit[:7]}.")
@@ -119,7 +119,7 @@ def _require_manifests(manifest: Json, checkout: Checkout) -> None:
         )
 
 
-def _laid_over(manifest: Json, live: Json | None) -> Json:
+def _merged_with_live(manifest: Json, live: Json | None) -> Json:
     if live is None:
         return manifest
     asked = live["metadata"].get("annotations", {}) | {SYNC_REQUESTED_AT: request_token()}

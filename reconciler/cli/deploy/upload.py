@@ -95,7 +95,7 @@ def _read_zip(path: Path, module: str) -> Files:
                 for member in archive.infolist()
                 # Windows PowerShell writes backslashes.
                 for name in [member.filename.replace("\\", "/").removeprefix("./")]
-                if name and not name.endswith("/") and not _is_litter(name)
+                if name and not name.endswith("/") and not _is_junk(name)
             }
             _check_size(path, {name: member.file_size for name, member in members.items()})
             for name, member in members.items():
@@ -118,7 +118,7 @@ def _unwrapped(files: Files, module: str) -> Files:
     return {name.removeprefix(f"{top}/"): content for name, content in files.items()}
 
 
-def _is_litter(path: str) -> bool:
+def _is_junk(path: str) -> bool:
     return not NOT_SOURCE.isdisjoint(path.split("/"))
 
 

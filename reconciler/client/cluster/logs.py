@@ -17,9 +17,9 @@ from reconciler.api.reasons import RUNNING, Reason
 from reconciler.client.cluster.objects import ClusterObjects
 from reconciler.client.cluster.pods import active_container, is_serving, started_containers
 from reconciler.client.errors import ClientError
-from reconciler.client.log_lines import LogLine, Remark, Wanted
+from reconciler.client.log_lines import LogLine, LogNotice, LogOptions
 from reconciler.client.stored_function import StoredFunction
-from reconciler.client.views.summaries import trouble_of
+from reconciler.client.views.summaries import problem_of
 from reconciler.cluster.pod.template import DIGEST
 from reconciler.cluster.serving.diagnosis import last_end
 from reconciler.cluster.serving.logs import tail_of
@@ -42,36 +42,36 @@ class _Run(NamedTuple):
 
 
 def read_logs(
-    cluster: ClusterObjects, function: StoredFunction, wanted: Wanted
-) -> Generator[LogLine | Remark]:
-    found = _runs(cluster, function, wanted.container)
-    runs = [run for run in found if run.restarts or not wanted.previous]
-    kept = list(_kept(cluster, function, wanted, runs))
+    cluster: ClusterObjects, function: StoredFunction, options: LogOptions
+) -> Generator[LogLine | LogNotice]:
+    found = _runs(cluster, function, options.container)
+    runs = [run for run in found if run.restarts or not options.previous]
+    kept = list(_kept(cluster, function, options, runs))
     if not (runs or kept):
         if function.condition(RUNNING).reason == Reason.ASLEEP:
             raise ClientError(f"{function.name} is asleep, and its logs went with its pods.")
-        lacking = f"has started {wanted.container or 'yet'}"
+        lacking = f"has started {options.container or 'yet'}"
         raise ClientError(
-            f"No pod of {function.name} {'has been restarted' if wanted.previous else lacking}. "
+            f"No pod of {function.name} {'has been restarted' if options.previous else lacking}. "
             f"See: {cluster.command('describe', function.name)}"
         )
     yield from kept
     for run in runs:
-        for time, text in _lines(cluster, run, {**wanted.backlog, "previous": wanted.previous}):
+        for time, text in _lines(cluster, run, {**options.backlog, "previous": options.previous}):
             yield LogLine(run.pod, time, text, len(runs) > 1 or len(kept) > 1)
 
 
 def follow_logs(
-    cluster: ClusterObjects, function: StoredFunction, wanted: Wanted
-) -> Generator[LogLine | Remark | None]:
+    cluster: ClusterObjects, function: StoredFunction, options: LogOptions
+) -> Generator[LogLine | LogNotice | None]:
     """Goes on until it is closed. A thread reads each container."""
     inbox: Queue[LogLine | ApiError] = Queue(_BUFFERED_LINES)
-    closed, backlog = threading.Event(), wanted.backlog
+    closed, backlog = threading.Event(), options.backlog
     readers: dict[_Run, _Reader] = {}
-    runs = _runs(cluster, function, wanted.container)
-    yield from _kept(cluster, function, wanted, runs)
+    runs = _runs(cluster, function, options.container)
+    yield from _kept(cluster, function, options, runs)
     if not runs:
-        yield Remark(f"Waiting for a pod of {function.name} to start")
+        yield LogNotice(f"Waiting for a pod of {function.name} to start")
     try:
         while True:
             readers = {
@@ -89,11 +89,11 @@ def follow_logs(
             try:
                 if not runs:
                     function = cluster.function(function.name)
-                runs = _runs(cluster, function, wanted.container)
+                runs = _runs(cluster, function, options.container)
             except ApiError as error:
                 if error.is_refusal:
                     raise
-                yield Remark(f"Trying again: {error}")
+                yield LogNotice(f"Trying again: {error}")
     finally:
         closed.set()
         for reader in readers.values():
@@ -107,7 +107,7 @@ def failed_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutp
 
 def _live_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
     """Of a pod that keeps failing, as when there is no revision to roll back to."""
-    if trouble_of(function) is None:
+    if problem_of(function) is None:
         return None
     failing = [
         trim.pod(pod)
@@ -131,11 +131,11 @@ def _kept_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutpu
 
 
 def _kept(
-    cluster: ClusterObjects, function: StoredFunction, wanted: Wanted, runs: Collection[_Run]
-) -> Iterator[LogLine | Remark]:
+    cluster: ClusterObjects, function: StoredFunction, options: LogOptions, runs: Collection[_Run]
+) -> Iterator[LogLine | LogNotice]:
     """A failed pod's output, once that pod is gone. `previous` finds it after a fix too."""
     try:
-        if wanted.previous:
+        if options.previous:
             output = read_last_output(cluster.kube, cluster.namespace, function.name)
         else:
             output = _kept_output(cluster, function)
@@ -143,18 +143,18 @@ def _kept(
         if not error.is_refusal:
             raise
         if function.rollout.failed:
-            yield Remark("The failed pod's output is kept in a Secret, which you may not read.")
+            yield LogNotice("The failed pod's output is kept in a Secret, which you may not read.")
         return
     if output is None or any(run.pod == output.pod for run in runs):
         return
     age = datetime.now(UTC) - datetime.fromisoformat(output.at)
-    if wanted.container not in (None, output.container):
+    if options.container not in (None, output.container):
         return
-    if wanted.since and age.total_seconds() > wanted.since:
+    if options.since and age.total_seconds() > options.since:
         return
-    yield Remark(f"Kept at {output.at}: the last output of {output.revision[:7]}, which failed.")
+    yield LogNotice(f"Kept at {output.at}: the last output of {output.revision[:7]}, which failed.")
     lines = output.text.encode().splitlines()
-    for text in lines if wanted.tail is None else lines[max(len(lines) - wanted.tail, 0) :]:
+    for text in lines if options.tail is None else lines[max(len(lines) - options.tail, 0) :]:
         yield LogLine(output.pod, output.at, text, True)
 
 

@@ -59,7 +59,7 @@ class ClusterObjects(Site):
         return self._context.name or "this cluster"
 
     @property
-    def aim(self) -> list[str]:
+    def flags(self) -> list[str]:
         flags = {
             "-n": self.given_namespace,
             "--context": self.context,
@@ -89,7 +89,7 @@ class ClusterObjects(Site):
         secret = self.get(SECRET, name)
         return secret_data(secret) if secret else None
 
-    def absence(self, name: str) -> str:
+    def not_found_message(self, name: str) -> str:
         return f"There is no Function {name!r} in namespace {self.namespace}.{self._hint(name)}"
 
     def may(self, verb: str, kind: Kind) -> bool:
@@ -183,7 +183,7 @@ class ClusterObjects(Site):
 
         return _despite_conflicts(kind, name, attempt)
 
-    def revise(self, name: str, change: Callable[[StoredFunction], Json]) -> StoredFunction:
+    def update_spec(self, name: str, change: Callable[[StoredFunction], Json]) -> StoredFunction:
         def attempt() -> Json:
             function = self.function(name)
             seen = {"resourceVersion": function.metadata["resourceVersion"]}

@@ -14,8 +14,8 @@ from reconciler.client.cluster.pods import is_serving
 from reconciler.client.cluster.waking import wake
 from reconciler.client.details import EventDetail, PodDetail, ScheduleDetail
 from reconciler.client.errors import ClientError
-from reconciler.client.log_lines import LogLine, Remark, Wanted
-from reconciler.client.site import Entrance, request_token
+from reconciler.client.log_lines import LogLine, LogNotice, LogOptions
+from reconciler.client.site import FunctionConnection, request_token
 from reconciler.client.stored_function import StoredFunction
 from reconciler.cluster.pod.volumes import PART_KEY
 from reconciler.cluster.storage.last_output import LastOutput
@@ -42,10 +42,10 @@ class Cluster(ClusterObjects):
         return cluster_details.events_of(self, body)
 
     def logs(
-        self, function: StoredFunction, wanted: Wanted, *, follow: bool
-    ) -> Generator[LogLine | Remark | None]:
+        self, function: StoredFunction, options: LogOptions, *, follow: bool
+    ) -> Generator[LogLine | LogNotice | None]:
         read = log_streams.follow_logs if follow else log_streams.read_logs
-        return read(self, function, wanted)
+        return read(self, function, options)
 
     def failed_output(self, function: StoredFunction) -> LastOutput | None:
         return log_streams.failed_output(self, function)
@@ -55,10 +55,12 @@ class Cluster(ClusterObjects):
         parts = [(self.secret(name) or {}).get(PART_KEY, b"") for name in bundle.parts]
         return b"".join(parts) if parts and all(parts) else None
 
-    def enter(self, function: StoredFunction, timeout: float) -> Entrance:
+    def connect(self, function: StoredFunction, timeout: float) -> FunctionConnection:
         """The API server's proxy would be simpler, but it drops Authorization and rewrites HTML."""
         host = self.address_of(function).removeprefix("http://")
-        return Entrance(self.dial(function, self._serving_pod(wake(self, function))), host)
+        return FunctionConnection(
+            self.dial(function, self._serving_pod(wake(self, function))), host
+        )
 
     def dial(self, function: StoredFunction, pod: str) -> socket.socket:
         return self.kube.port_forward(self.namespace, pod, PORT)

@@ -23,7 +23,7 @@ _LOOK_SECONDS = 0.1
 _LASTING = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
-class _Feed:
+class _Watch:
     def __init__(self, states: Iterator[Mapping[str, Json]]) -> None:
         self.read_at = time.monotonic()
         self.ended_at: float | None = None
@@ -73,7 +73,7 @@ class WatchedCluster(Cluster):
     """Seldom enough to cost nothing, and often enough to notice a connection that was dropped."""
 
     watched: tuple[Kind, ...] = (FUNCTION, FUNCTION_SET, POD, EVENT, CRON_JOB)
-    feeds: dict[object, _Feed] = field(default_factory=dict, compare=False)
+    feeds: dict[object, _Watch] = field(default_factory=dict, compare=False)
     lock: threading.Lock = field(default_factory=threading.Lock, compare=False)
 
     @property
@@ -91,7 +91,7 @@ class WatchedCluster(Cluster):
             for spent in [key for key, feed in self.feeds.items() if feed.is_spent]:
                 del self.feeds[spent]
             if key not in self.feeds:
-                self.feeds[key] = _Feed(self.states(kind, query, everywhere=everywhere))
+                self.feeds[key] = _Watch(self.states(kind, query, everywhere=everywhere))
             feed = self.feeds[key]
         return feed.read()
 

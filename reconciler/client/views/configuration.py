@@ -10,11 +10,11 @@ from reconciler.client.stored_function import StoredFunction, titled
 from reconciler.projects.install_notes import installed_from
 
 
-def facts_of(site: Site, function: StoredFunction) -> list[tuple[str, str]]:
-    return [(label, value) for label, value in _facts(site, function) if value]
+def configuration_of(site: Site, function: StoredFunction) -> list[tuple[str, str]]:
+    return [(label, value) for label, value in _fields(site, function) if value]
 
 
-def _facts(site: Site, function: StoredFunction) -> Iterator[tuple[str, str | None]]:
+def _fields(site: Site, function: StoredFunction) -> Iterator[tuple[str, str | None]]:
     spec, git, status = function.spec, function.git, function.status
     yield "Name", function.name
     yield "Namespace", function.metadata["namespace"]

@@ -49,8 +49,8 @@ def _position(function: StoredFunction, preparation: str | None) -> Step:
         return Step(_SOURCE, "active", ready.message or "Waiting for the controller")
     if state.failed:
         return Step(_blamed(state.failed), "failed", state.failed.reason)
-    if hindrance := _hindrance(function):
-        return Step(_START, "held", hindrance)
+    if why := _why_held(function):
+        return Step(_START, "held", why)
     if preparation and ready.status == "Unknown":
         return Step(_START, "active", PREPARATIONS[preparation])
     if state.candidate or function.condition(RUNNING).status != "True":
@@ -77,7 +77,7 @@ def _blamed(failed: Failure) -> str:
     return _TESTS if failed.reason == Reason.SMOKE_TEST_FAILED else _START
 
 
-def _hindrance(function: StoredFunction) -> str | None:
+def _why_held(function: StoredFunction) -> str | None:
     if function.rollout.hold:
         return "Rolled back by hand"
     if function.spec.get("suspend") and (is_ahead(function) or not function.serving):

@@ -25,7 +25,7 @@ class Health(StrEnum):
     OFF = "off"
 
 
-def trouble_of(function: StoredFunction) -> Condition | None:
+def problem_of(function: StoredFunction) -> Condition | None:
     conditions = map(function.condition, (READY, PROVEN))
     return next((each for each in conditions if each.status == "False"), None)
 
@@ -35,7 +35,7 @@ def is_asleep(function: StoredFunction) -> bool:
 
 
 def health_of(function: StoredFunction) -> Health:
-    if trouble_of(function):
+    if problem_of(function):
         running = function.condition(RUNNING).status
         is_down = running == "False" or (running != "True" and function.serving is None)
         return Health.DOWN if is_down else Health.FAILING
@@ -71,7 +71,7 @@ def summary_of(function: StoredFunction) -> Json:
         "reference": function.follows if function.git else None,
     }
     try:
-        return names | _standing(function)
+        return names | _state(function)
     except (NewerFormat, ValueError) as error:
         return names | {
             "state": Health.FAILING,
@@ -105,9 +105,9 @@ def set_summary_of(body: Json) -> Json:
     }
 
 
-def _standing(function: StoredFunction) -> Json:
+def _state(function: StoredFunction) -> Json:
     serving, proven = function.serving, function.condition(PROVEN)
-    verdict = trouble_of(function) or function.ready
+    verdict = problem_of(function) or function.ready
     kept = next((it for it in function.status.history if serving and it.id == serving.id), None)
     return {
         "state": health_of(function),

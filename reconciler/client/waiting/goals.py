@@ -1,29 +1,11 @@
-"""When a wait is over. A goal is asked at each change of the Function; None means not yet."""
-
-from collections.abc import Callable
-from typing import NamedTuple
+"""When a wait for a Function is over."""
 
 from reconciler.api.function.revision import Revision
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, RUNNING, STALLED, Reason
 from reconciler.client.stored_function import StoredFunction, titled
+from reconciler.client.waiting.loop import LASTING_SECONDS, PASSING_SECONDS, Descends, Goal, Outcome
 
-# A fault is believed once it has lasted: the controller may not have seen a new Secret yet, and
-# one that may pass deserves a retry. An autoscaler takes minutes to find room for a pod.
-LASTING_SECONDS = 1.0
-PASSING_SECONDS = 10.0
-_WAITED_OUT = (Reason.UNSCHEDULABLE,)
-
-
-class Outcome(NamedTuple):
-    succeeded: bool
-    message: str
-    after: float = 0.0
-    """How many seconds it must last to count."""
-
-
-Goal = Callable[[StoredFunction], Outcome | None]
-Descends = Callable[[str, str], bool]
-"""Whether the first commit is known to come after the second."""
+_WAITED_OUT = (Reason.UNSCHEDULABLE,)  # an autoscaler takes minutes to find room for a pod
 
 
 def settled(function: StoredFunction) -> Outcome | None:
@@ -34,11 +16,13 @@ def settled(function: StoredFunction) -> Outcome | None:
     if ready.status == "True":
         return _success(function)
     if ready.status == "False":
-        return _trouble(function)
+        return _failure(function)
     return Outcome(False, ready.message) if ready.reason == Reason.SUSPENDED else None
 
 
-def serving(commit: str, descends: Descends = lambda _later, _earlier: False) -> Goal:
+def serving(
+    commit: str, descends: Descends = lambda _later, _earlier: False
+) -> Goal[StoredFunction]:
     """Other commits' faults, and git's, are waited out: this commit may be their remedy."""
     tips: list[str] = []  # where the reference has been during this wait
 
@@ -51,7 +35,7 @@ def serving(commit: str, descends: Descends = lambda _later, _earlier: False) ->
         if not function.is_answered:
             return None
         if function.is_refused:
-            return _trouble(function)
+            return _failure(function)
         if function.spec.get("suspend") and not _has(state.target, commit):
             return Outcome(False, f"{function.name} is suspended, and takes no new commits")
         if not (function.latest_commit or "").startswith(commit):
@@ -67,10 +51,10 @@ def serving(commit: str, descends: Descends = lambda _later, _earlier: False) ->
     return goal
 
 
-def rolled_back(revision: Revision, request: str) -> Goal:
+def rolled_back(revision: Revision, request: str) -> Goal[StoredFunction]:
     def goal(function: StoredFunction) -> Outcome | None:
         if function.is_observed and function.is_refused:
-            return _trouble(function)
+            return _failure(function)
         if function.rollout.handled_rollback != request:
             return None
         if not revision.is_same(function.rollout.target):
@@ -82,7 +66,7 @@ def rolled_back(revision: Revision, request: str) -> Goal:
 
 def restarted(function: StoredFunction) -> Outcome | None:
     if function.is_observed and function.is_refused:
-        return _trouble(function)
+        return _failure(function)
     if function.is_restarting:
         return None
     if function.rollout.failed and not _is_running(function):
@@ -94,7 +78,7 @@ def restarted(function: StoredFunction) -> Outcome | None:
     return _running(function)
 
 
-def proven(goal: Goal, commit: str | None = None) -> Goal:
+def proven(goal: Goal[StoredFunction], commit: str | None = None) -> Goal[StoredFunction]:
     """Once `goal` is met, go on until probation has ended."""
 
     def further(function: StoredFunction) -> Outcome | None:
@@ -153,7 +137,7 @@ def _running(function: StoredFunction) -> Outcome | None:
     if _is_running(function):
         return _success(function)
     is_about_git = function.condition(CONFIGURATION_READY).status == "False"
-    return _trouble(function) if function.ready.status == "False" and not is_about_git else None
+    return _failure(function) if function.ready.status == "False" and not is_about_git else None
 
 
 def _has(revision: Revision | None, commit: str) -> bool:
@@ -175,7 +159,7 @@ def _success(function: StoredFunction) -> Outcome:
     return Outcome(True, f"{function.name} is serving {what}")
 
 
-def _trouble(function: StoredFunction) -> Outcome | None:
+def _failure(function: StoredFunction) -> Outcome | None:
     ready = function.ready
     message = f"{ready.reason}: {ready.message}"
     if _is_stalled(function):

@@ -2,7 +2,7 @@
 
 import { takeToken } from './lib/api.js';
 import { h, render } from './lib/dom.js';
-import { estate, loadEstate, watchEstate } from './lib/estate.js';
+import { inventory, loadInventory, watchInventory } from './lib/inventory.js';
 import { currentRoute, link, startRouter } from './lib/router.js';
 import { createPage } from './pages/create.js';
 import { functionPage } from './pages/function.js';
@@ -10,7 +10,7 @@ import { functionsPage } from './pages/functions.js';
 import { setPage } from './pages/set.js';
 import { setsPage } from './pages/sets.js';
 import { prose, refreshTimes } from './parts/basics.js';
-import { blank, failure, loading } from './parts/blanks.js';
+import { placeholder, failure, loading } from './parts/placeholders.js';
 import { icon } from './parts/icons.js';
 
 const THEME = 'gitfn.theme';
@@ -22,35 +22,35 @@ let open = { key: null, leaving: new AbortController(), update: null };
 
 function pageFor([section, namespace, name]) {
   if (!section) return functionsPage;
-  if (name) return { functions: functionPage, sets: setPage }[section] ?? lostPage;
-  return (!namespace && { new: createPage, sets: setsPage }[section]) || lostPage;
+  if (name) return { functions: functionPage, sets: setPage }[section] ?? notFoundPage;
+  return (!namespace && { new: createPage, sets: setsPage }[section]) || notFoundPage;
 }
 
-function lostPage(root) {
-  render(root, blank('search', 'There is no such page', h('a.button', { href: link() }, 'All Functions')));
+function notFoundPage(root) {
+  render(root, placeholder('search', 'There is no such page', h('a.button', { href: link() }, 'All Functions')));
 }
 
 function show(route, { isNew = false } = {}) {
-  const isShut = !estate.session || estate.error?.kind === 'locked';
-  const key = isShut ? null : route.steps.slice(0, 3).join('/');
+  const isLocked = !inventory.session || inventory.error?.kind === 'locked';
+  const key = isLocked ? null : route.steps.slice(0, 3).join('/');
   if (key !== open.key) {
     open.leaving.abort();
     const root = h('div.page');
     main.replaceChildren(root);
     open = { key, leaving: new AbortController() };
-    if (!isShut) open.update = pageFor(route.steps)(root, route, open.leaving.signal);
+    if (!isLocked) open.update = pageFor(route.steps)(root, route, open.leaving.signal);
     if (isNew) {
       main.focus({ preventScroll: true });
       scrollTo(0, 0);
     }
   }
-  if (isShut) render(main, estate.error ? failure(estate.error) : loading('the dashboard'));
+  if (isLocked) render(main, inventory.error ? failure(inventory.error) : loading('the dashboard'));
   else open.update?.(route);
   drawFrame();
 }
 
 function drawFrame() {
-  const { session, error, isLoaded } = estate;
+  const { session, error, isLoaded } = inventory;
   const isOnSets = currentRoute().steps[0] === 'sets';
   const place = (text, href, isHere) => h('a', { href, 'aria-current': isHere && 'page' }, text);
   const isStale = Boolean(error && isLoaded && error.kind !== 'locked');
@@ -91,6 +91,6 @@ addEventListener('keydown', (event) => {
 takeToken();
 document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? '';
 startRouter(show);
-watchEstate(() => (open.key === null || estate.error?.kind === 'locked' ? show(currentRoute()) : drawFrame()));
-loadEstate();
+watchInventory(() => (open.key === null || inventory.error?.kind === 'locked' ? show(currentRoute()) : drawFrame()));
+loadInventory();
 setInterval(refreshTimes, TIMES_MS);

@@ -31,7 +31,7 @@ export function go(address, { replace = false } = {}) {
 }
 
 /** Stays on the page, with some of its query changed. */
-export function amend(changes, options) {
+export function setQuery(changes, options) {
   const { steps, query } = currentRoute();
   go(link(steps, { ...query, ...changes }), options);
 }

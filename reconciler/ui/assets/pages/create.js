@@ -1,9 +1,9 @@
 // A new Function from a git URL.
 
 import { h, render } from '../lib/dom.js';
-import { estate } from '../lib/estate.js';
+import { inventory } from '../lib/inventory.js';
 import { functionLink, go, link } from '../lib/router.js';
-import { impermanence } from '../parts/actions.js';
+import { localEditNote } from '../parts/actions.js';
 import { field, heading, notice, prose } from '../parts/basics.js';
 import { act } from '../parts/toasts.js';
 
@@ -17,7 +17,7 @@ const SIGN_INS = [
 
 export function createPage(root, { query }) {
   document.title = 'New Function · gitfn';
-  const { namespace, runtimes } = estate.session;
+  const { namespace, runtimes } = inventory.session;
   const input = (name, more) => h('input', { name, autocomplete: 'off', spellcheck: 'false', ...more });
   const secret = input('secretName', { disabled: true, required: true });
   const signIn = h(
@@ -56,7 +56,7 @@ export function createPage(root, { query }) {
       h('datalist', { id: 'runtimes' }, runtimes.map((value) => h('option', { value }))),
       h('div.pair', field('Sign-in', signIn), field('Secret', secret, 'The name of one in that namespace')),
       refusal,
-      h('footer', h('span.hint', prose(impermanence() || '')), h('a.button', { href: link() }, 'Cancel'), submit),
+      h('footer', h('span.hint', prose(localEditNote() || '')), h('a.button', { href: link() }, 'Cancel'), submit),
     ),
   );
 }

@@ -2,13 +2,13 @@
 
 import { follow } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { rightsIn, watchEstate } from '../lib/estate.js';
+import { rightsIn, watchInventory } from '../lib/inventory.js';
 import { functionLink, link, setLink } from '../lib/router.js';
 import { actionButtons } from '../parts/actions.js';
-import { commit, heading, outside, quoted, stateBadge, tag } from '../parts/basics.js';
-import { blank, failure, loading } from '../parts/blanks.js';
-import { gitStanding, sleepTag } from '../parts/function-table.js';
-import { eventsCard } from '../parts/standing.js';
+import { commit, heading, externalLink, quoted, stateBadge, tag } from '../parts/basics.js';
+import { placeholder, failure, loading } from '../parts/placeholders.js';
+import { gitStatus, sleepTag } from '../parts/function-table.js';
+import { eventsCard } from '../parts/status.js';
 import { callTab } from '../tabs/call.js';
 import { changesTab } from '../tabs/changes.js';
 import { editTab } from '../tabs/edit.js';
@@ -17,7 +17,7 @@ import { logsTab } from '../tabs/logs.js';
 import { overviewTab } from '../tabs/overview.js';
 import { sourceTab } from '../tabs/source.js';
 
-// A tab fills its root, and may return what to call with each news of the Function.
+// A tab fills its root, and may return what to call with each update of the Function.
 const TABS = new Map([
   ['', ['Overview', overviewTab]],
   ['history', ['History', historyTab]],
@@ -63,21 +63,21 @@ export function functionPage(root, route, signal) {
   }
 
   signal.addEventListener('abort', closeTab);
-  watchEstate(() => fn?.set && render(head, headingOf(fn, rights)), signal);
-  rightsIn(namespace).then((news) => {
-    rights = news;
+  watchInventory(() => fn?.set && render(head, headingOf(fn, rights)), signal);
+  rightsIn(namespace).then((data) => {
+    rights = data;
     if (!signal.aborted) draw();
   });
   follow('function', target, {
     signal,
-    onMessage: (news) => {
-      fn = news;
+    onMessage: (data) => {
+      fn = data;
       draw();
     },
-    onError: (news) => {
-      error = news;
+    onError: (data) => {
+      error = data;
       // The banner speaks for a lost connection. After any other error, what is shown would mislead.
-      if (news.kind === 'refused' || news.kind === 'forbidden') fn = null;
+      if (data.kind === 'refused' || data.kind === 'forbidden') fn = null;
       draw();
     },
   });
@@ -103,7 +103,7 @@ function headingOf(fn, rights) {
   return heading(fn.name, {
     crumbs: crumbsOf(fn),
     beside: [stateBadge(fn.state), sleepTag(fn), fn.preview && tag(`PR ${fn.preview}`, 'busy'), !rights.patch && tag('read only')],
-    below: [serving, gitStanding(fn), fn.url && outside(fn.url)],
+    below: [serving, gitStatus(fn), fn.url && externalLink(fn.url)],
     actions: actionButtons(fn, rights),
   });
 }
@@ -116,5 +116,5 @@ function tabLinks(fn, chosen) {
 
 function missing({ namespace, name }) {
   const all = h('a.button', { href: link() }, 'All Functions');
-  return blank('search', `There is no Function ${name} in ${namespace}`, 'It may have been deleted. If it is created, it appears here.', all);
+  return placeholder('search', `There is no Function ${name} in ${namespace}`, 'It may have been deleted. If it is created, it appears here.', all);
 }

@@ -2,12 +2,12 @@
 
 import { follow } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { rightsIn, watchEstate } from '../lib/estate.js';
+import { rightsIn, watchInventory } from '../lib/inventory.js';
 import { link } from '../lib/router.js';
-import { button, card, commit, heading, quoted, remark, table } from '../parts/basics.js';
-import { blank, failure, loading } from '../parts/blanks.js';
-import { functionTable, gitStanding } from '../parts/function-table.js';
-import { conditionsCard, eventsCard, factsCard, troubleCard } from '../parts/standing.js';
+import { button, card, commit, heading, quoted, note, table } from '../parts/basics.js';
+import { placeholder, failure, loading } from '../parts/placeholders.js';
+import { functionTable, gitStatus } from '../parts/function-table.js';
+import { conditionsCard, eventsCard, detailsCard, problemCard } from '../parts/status.js';
 import { act } from '../parts/toasts.js';
 import { functionsOf, setBadge } from './sets.js';
 
@@ -18,42 +18,42 @@ export function setPage(root, { steps: [, namespace, name], query }, signal) {
   function draw() {
     const crumbs = [['Sets', link(['sets'])], [namespace, link([], { namespace })]];
     if (!set || set.missing) {
-      const gone = blank('search', `There is no set ${name} in ${namespace}`, h('a.button', { href: link(['sets']) }, 'All sets'));
+      const gone = placeholder('search', `There is no set ${name} in ${namespace}`, h('a.button', { href: link(['sets']) }, 'All sets'));
       render(root, heading(name, { crumbs }), h('section.card', set ? gone : error ? failure(error) : loading(name)));
       return;
     }
-    const below = set.commit ? ['Applied', commit(set.commit), gitStanding(set)] : 'No commit has been applied yet';
+    const below = set.commit ? ['Applied', commit(set.commit), gitStatus(set)] : 'No commit has been applied yet';
     const { members, previews } = functionsOf(set);
     render(
       root,
       heading(name, { crumbs, beside: setBadge(set), below, actions: actionButtons(set, rights) }),
-      set.trouble && troubleCard(set.trouble, 'warn'),
+      set.problem && problemCard(set.problem, 'warn'),
       refusedFolders(set),
-      card('Members', members.length ? functionTable(members, query) : remark('None yet. Commit a folder with a `function.yaml`.')),
+      card('Members', members.length ? functionTable(members, query) : note('None yet. Commit a folder with a `function.yaml`.')),
       previewsCard(set, previews, query),
       h('div.columns', h('div.stack', conditionsCard(set.conditions), eventsCard(set.events)), details(set)),
     );
   }
 
-  const redrawing = (change) => (news) => {
-    change(news);
+  const redrawing = (change) => (data) => {
+    change(data);
     draw();
   };
-  rightsIn(namespace).then(redrawing((news) => (rights = news)));
+  rightsIn(namespace).then(redrawing((data) => (rights = data)));
   follow('function-set', { namespace, name }, {
     signal,
-    onMessage: redrawing((news) => (set = news)),
-    onError: redrawing((news) => (error = news)),
+    onMessage: redrawing((data) => (set = data)),
+    onError: redrawing((data) => (error = data)),
   });
-  watchEstate(draw, signal);
+  watchInventory(draw, signal);
   return redrawing((route) => (query = route.query));
 }
 
 function actionButtons({ namespace, name, isSuspended }, rights) {
-  const hindrance = !rights.patchSets && 'You may not change sets in this namespace';
+  const disabledReason = !rights.patchSets && 'You may not change sets in this namespace';
   const steering = (label, symbol) => {
     const values = { namespace, name, verb: label.toLowerCase() };
-    return button(label, { symbol, hindrance, onclick: () => act(`${label} set/${name}`, 'steer-set', values) });
+    return button(label, { symbol, disabledReason, onclick: () => act(`${label} set/${name}`, 'steer-set', values) });
   };
   return [steering('Sync', 'sync'), isSuspended ? steering('Resume', 'play') : steering('Suspend', 'pause')];
 }
@@ -67,18 +67,18 @@ function refusedFolders({ members }) {
 
 function previewsCard({ previewLabel, requests }, previews, query) {
   if (previewLabel === null && !previews.length) {
-    return card('Previews', remark('With `spec.previews`, each pull request gets a copy of the Functions that it changes.'));
+    return card('Previews', note('With `spec.previews`, each pull request gets a copy of the Functions that it changes.'));
   }
   const labelled = previewLabel ? ` with the label \`${previewLabel}\`` : '';
-  const remarks = requests.filter(({ message }) => message).map(({ number, message }) => h('p.remark', `Pull request ${number}: `, quoted(message)));
+  const notes = requests.filter(({ message }) => message).map(({ number, message }) => h('p.note', `Pull request ${number}: `, quoted(message)));
   return card('Previews', [
-    previews.length ? functionTable(previews, query, 'previews') : remark(`None now. Open a pull request${labelled}.`),
-    remarks,
+    previews.length ? functionTable(previews, query, 'previews') : note(`None now. Open a pull request${labelled}.`),
+    notes,
   ]);
 }
 
 function details({ repository, reference, paths, prunes }) {
-  return factsCard([
+  return detailsCard([
     ['Repository', repository],
     ['Follows', reference],
     ['Folders', paths.join(', ') || 'all with a function.yaml'],

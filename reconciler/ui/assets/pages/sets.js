@@ -1,17 +1,17 @@
 // All FunctionSets, live.
 
 import { h, render } from '../lib/dom.js';
-import { estate, watchEstate } from '../lib/estate.js';
+import { inventory, watchInventory } from '../lib/inventory.js';
 import { counted } from '../lib/format.js';
 import { setLink } from '../lib/router.js';
 import { STATES, commit, heading, quoted, stateBadge, table, tag } from '../parts/basics.js';
-import { blank, failure, loading } from '../parts/blanks.js';
-import { byUrgency, gitStanding } from '../parts/function-table.js';
+import { placeholder, failure, loading } from '../parts/placeholders.js';
+import { byUrgency, gitStatus } from '../parts/function-table.js';
 
 export function setsPage(root, _route, signal) {
   document.title = 'Sets · gitfn';
   const below = 'Each keeps a Function for every folder of a repository that has a function.yaml.';
-  watchEstate(() => render(root, heading('Sets', { below }), h('section.card', body())), signal);
+  watchInventory(() => render(root, heading('Sets', { below }), h('section.card', body())), signal);
 }
 
 export function setBadge({ state }) {
@@ -20,19 +20,19 @@ export function setBadge({ state }) {
 
 /** A set's Functions, as its members and its previews. */
 export function functionsOf({ namespace, name }) {
-  const own = [...estate.functions.values()].filter((each) => each.set === name && each.namespace === namespace);
+  const own = [...inventory.functions.values()].filter((each) => each.set === name && each.namespace === namespace);
   return { members: own.filter((each) => !each.preview), previews: own.filter((each) => each.preview) };
 }
 
 function body() {
-  if (!estate.isLoaded) return estate.error ? failure(estate.error) : loading('the sets');
-  if (estate.setsRefusal === 403) return failure({ kind: 'forbidden', message: 'You may not list FunctionSets.' });
-  if (estate.setsRefusal) return blank('layers', 'This cluster has no FunctionSets', 'Upgrade the chart of gitfn, which installs their CRD.');
-  if (!estate.sets.size) {
-    const how = estate.session.isLocal ? 'Add a FunctionSet to the manifests of `gitfn run`.' : 'Run `gitfn deploy --all` in a checkout.';
-    return blank('layers', 'No sets yet', `${how} A commit then adds, changes and removes Functions.`);
+  if (!inventory.isLoaded) return inventory.error ? failure(inventory.error) : loading('the sets');
+  if (inventory.setsRefusal === 403) return failure({ kind: 'forbidden', message: 'You may not list FunctionSets.' });
+  if (inventory.setsRefusal) return placeholder('layers', 'This cluster has no FunctionSets', 'Upgrade the chart of gitfn, which installs their CRD.');
+  if (!inventory.sets.size) {
+    const how = inventory.session.isLocal ? 'Add a FunctionSet to the manifests of `gitfn run`.' : 'Run `gitfn deploy --all` in a checkout.';
+    return placeholder('layers', 'No sets yet', `${how} A commit then adds, changes and removes Functions.`);
   }
-  const rows = [...estate.sets.values()].sort(byUrgency).map(rowOf);
+  const rows = [...inventory.sets.values()].sort(byUrgency).map(rowOf);
   return table(['Set', 'State', 'Functions', 'Applied', 'Repository'], rows, 'sets');
 }
 
@@ -46,7 +46,7 @@ function rowOf(set) {
       h('div.first', counted(members.length, 'member'), problems > 0 && tag(counted(problems, 'problem'), 'bad')),
       previews.length > 0 && h('div.second', counted(previews.length, 'preview')),
     ],
-    h('div.first', set.commit && commit(set.commit), gitStanding(set)),
+    h('div.first', set.commit && commit(set.commit), gitStatus(set)),
     [h('div.first', h('span.clipped', { title: set.repository }, quoted(set.repository))), h('div.second', quoted(set.reference))],
   ];
   return { key: `${set.namespace}/${set.name}`, cells };

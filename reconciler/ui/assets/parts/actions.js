@@ -1,7 +1,7 @@
 // What can be done to a Function, and what is asked first.
 
 import { h } from '../lib/dom.js';
-import { estate } from '../lib/estate.js';
+import { inventory } from '../lib/inventory.js';
 import { short } from '../lib/format.js';
 import { go, link } from '../lib/router.js';
 import { button, field } from './basics.js';
@@ -11,20 +11,20 @@ import { act } from './toasts.js';
 export const READ_ONLY = 'You may not change Functions in this namespace';
 
 export function actionButtons(fn, rights) {
-  const hindrance = !rights.patch && READ_ONLY;
+  const disabledReason = !rights.patch && READ_ONLY;
   const steering = (label, verb) => () => act(`${label} ${fn.name}`, 'steer', { ...targetOf(fn), verb });
   const isPaused = fn.isSuspended || fn.isHeld;
   const ownedBySet = fn.set && `The set ${fn.set} would create it again. Remove it in git`;
   const noEarlier = !earlierRevisions(fn).length && 'No earlier revision is kept';
   return [
-    button('Sync', { symbol: 'sync', hindrance, onclick: steering('Sync', 'sync') }),
-    button('Roll back', { symbol: 'back', hindrance: hindrance || noEarlier, onclick: () => rollBack(fn) }),
+    button('Sync', { symbol: 'sync', disabledReason, onclick: steering('Sync', 'sync') }),
+    button('Roll back', { symbol: 'back', disabledReason: disabledReason || noEarlier, onclick: () => rollBack(fn) }),
     isPaused
-      ? button('Resume', { symbol: 'play', hindrance, onclick: () => resume(fn) })
-      : button('Suspend', { symbol: 'pause', hindrance, onclick: steering('Suspend', 'suspend') }),
-    button('Restart', { symbol: 'power', hindrance, onclick: () => restart(fn) }),
-    button('Scale', { symbol: 'scale', hindrance, onclick: () => scale(fn) }),
-    button('Delete', { symbol: 'trash', tone: 'risky', hindrance: (!rights.delete && READ_ONLY) || ownedBySet, onclick: () => remove(fn) }),
+      ? button('Resume', { symbol: 'play', disabledReason, onclick: () => resume(fn) })
+      : button('Suspend', { symbol: 'pause', disabledReason, onclick: steering('Suspend', 'suspend') }),
+    button('Restart', { symbol: 'power', disabledReason, onclick: () => restart(fn) }),
+    button('Scale', { symbol: 'scale', disabledReason, onclick: () => scale(fn) }),
+    button('Delete', { symbol: 'trash', tone: 'risky', disabledReason: (!rights.delete && READ_ONLY) || ownedBySet, onclick: () => remove(fn) }),
   ];
 }
 
@@ -42,8 +42,8 @@ export async function rollBack(fn, chosen = fn.previous) {
 }
 
 /** Where a change to the spec ends, if it does not last. */
-export function impermanence() {
-  return estate.session.isLocal && 'Your manifests are not written to, so this lasts until `gitfn run` stops.';
+export function localEditNote() {
+  return inventory.session.isLocal && 'Your manifests are not written to, so this lasts until `gitfn run` stops.';
 }
 
 async function resume(fn) {
@@ -61,11 +61,11 @@ async function restart(fn) {
 }
 
 async function scale(fn) {
-  const most = estate.session.isLocal ? 1 : null;
+  const most = inventory.session.isLocal ? 1 : null;
   const count = h('input', { name: 'replicas', type: 'number', min: 0, max: most, required: true, value: fn.replicas });
   const answer = await confirm({
     title: `Scale ${fn.name}`,
-    text: impermanence(),
+    text: localEditNote(),
     fields: field('Replicas', count, 'With 0 it is off: calls fail, and do not wake it.'),
     verb: 'Scale',
     isDestructive: false,
@@ -74,11 +74,11 @@ async function scale(fn) {
 }
 
 async function remove(fn) {
-  const loss = estate.session.isLocal ? 'It stops serving.' : 'Its pods and its history go with it. This cannot be undone.';
+  const loss = inventory.session.isLocal ? 'It stops serving.' : 'Its pods and its history go with it. This cannot be undone.';
   const name = h('input', { required: true, pattern: fn.name.replaceAll('.', '\\.'), autocomplete: 'off', title: fn.name });
   const answer = await confirm({
     title: `Delete ${fn.name}?`,
-    text: [loss, impermanence()],
+    text: [loss, localEditNote()],
     fields: field('Type its name to go on', name),
     verb: 'Delete',
   });

@@ -48,20 +48,20 @@ export function refreshTimes() {
   for (const time of document.querySelectorAll('time')) time.textContent = ago(time.dateTime);
 }
 
-export function outside(url) {
+export function externalLink(url) {
   if (!/^https?:\/\//.test(url)) return quoted(url);
   const attributes = { href: url, title: url, target: '_blank', rel: 'noreferrer' };
-  return h('a.outside', attributes, h('span', url.replace(/^https?:\/\//, '')), icon('external'));
+  return h('a.external', attributes, h('span', url.replace(/^https?:\/\//, '')), icon('external'));
 }
 
-/** A button with a `hindrance` stays reachable by keyboard, and says why it does nothing. */
-export function button(label, { symbol, onclick, hindrance, tone } = {}) {
+/** A button with a `disabledReason` stays reachable by keyboard, and says why it does nothing. */
+export function button(label, { symbol, onclick, disabledReason, tone } = {}) {
   const attributes = {
     type: 'button',
     class: tone,
-    title: hindrance,
-    'aria-disabled': hindrance ? 'true' : null,
-    onclick: hindrance ? null : onclick,
+    title: disabledReason,
+    'aria-disabled': disabledReason ? 'true' : null,
+    onclick: disabledReason ? null : onclick,
   };
   return h('button.button', attributes, symbol && icon(symbol), label);
 }
@@ -90,8 +90,8 @@ export function table(headings, rows, kind) {
   );
 }
 
-export function remark(text) {
-  return h('p.remark', prose(text));
+export function note(text) {
+  return h('p.note', prose(text));
 }
 
 export function notice(text, tone = 'busy') {

@@ -1,10 +1,10 @@
 // Functions as rows, with problems first, a page at a time.
 
 import { h } from '../lib/dom.js';
-import { estate } from '../lib/estate.js';
+import { inventory } from '../lib/inventory.js';
 import { short } from '../lib/format.js';
-import { amend, functionLink } from '../lib/router.js';
-import { STATES, button, commit, outside, quoted, stateBadge, table, tag, when } from './basics.js';
+import { setQuery, functionLink } from '../lib/router.js';
+import { STATES, button, commit, externalLink, quoted, stateBadge, table, tag, when } from './basics.js';
 import { icon } from './icons.js';
 
 const PAGE_SIZE = 50;
@@ -30,8 +30,8 @@ export function functionTable(functions, query, parameter = 'page') {
   const shown = functions.toSorted(byUrgency).slice(start, start + PAGE_SIZE);
   const turn = (label, to) =>
     button(label, {
-      hindrance: (to < 1 || to > pages) && 'There is no such page',
-      onclick: () => amend({ [parameter]: to }),
+      disabledReason: (to < 1 || to > pages) && 'There is no such page',
+      onclick: () => setQuery({ [parameter]: to }),
     });
   const place = `${start + 1}–${start + shown.length} of ${functions.length.toLocaleString('en')}`;
   return [
@@ -41,9 +41,9 @@ export function functionTable(functions, query, parameter = 'page') {
 }
 
 /** Of a Function or a set. A member asks git nothing, so it knows only as much as its set. */
-export function gitStanding({ namespace, name, set, preview, reference, ahead, commit: serving, isGitFailing }) {
+export function gitStatus({ namespace, name, set, preview, reference, ahead, commit: serving, isGitFailing }) {
   if (!reference) return null;
-  const owner = set && estate.sets.get(`${namespace}/${set}`);
+  const owner = set && inventory.sets.get(`${namespace}/${set}`);
   if (isGitFailing || owner?.isGitFailing) return tag('not readable', 'warn');
   if (owner?.refused?.includes(name)) return tag('manifest refused', 'warn');
   if (ahead) return h('span.tag.warn', icon('up'), `${short(ahead)} is ahead`);
@@ -71,8 +71,8 @@ function rowOf(each) {
     each.commit
       ? [h('div.first', commit(each.commit), h('span.clipped', { title: each.subject }, quoted(each.subject))), h('div.second', when(each.servedAt))]
       : h('span.faint', 'Nothing yet'),
-    each.reference ? [h('div.first', gitStanding(each)), h('div.second', quoted(each.reference))] : h('span.faint', 'Not from git'),
-    each.url && outside(each.url),
+    each.reference ? [h('div.first', gitStatus(each)), h('div.second', quoted(each.reference))] : h('span.faint', 'Not from git'),
+    each.url && externalLink(each.url),
   ];
   return { key: `${each.namespace}/${each.name}`, cells };
 }

@@ -2,17 +2,17 @@
 
 import { follow } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { estate } from '../lib/estate.js';
+import { inventory } from '../lib/inventory.js';
 import { duration, number } from '../lib/format.js';
-import { amend } from '../lib/router.js';
-import { card, notice, remark, select } from './basics.js';
+import { setQuery } from '../lib/router.js';
+import { card, notice, note, select } from './basics.js';
 import { chart } from './chart.js';
 
 const SAMPLED = [['300', '5 minutes'], ['900', '15 minutes'], ['3600', 'hour']];
 const STORED = [['3600', 'hour'], ['21600', '6 hours'], ['86400', 'day'], ['604800', 'week']];
 
 export function trafficPanel(target, query, signal) {
-  const hasPrometheus = estate.session.hasPrometheus;
+  const hasPrometheus = inventory.session.hasPrometheus;
   const spans = hasPrometheus ? STORED : SAMPLED;
   const [span] = spans.find(([seconds]) => seconds === query.span) ?? spans[0];
   const [charts, notes] = [h('div.charts', { tabindex: 0, role: 'group', 'aria-label': 'Charts' }), h('div')];
@@ -54,14 +54,14 @@ export function trafficPanel(target, query, signal) {
     onError: (error) => render(notes, notice(error.message, 'warn')),
     onMessage: (message) => {
       points = message.points;
-      render(notes, message.note ? notice(message.note, 'warn') : remark(origin));
+      render(notes, message.note ? notice(message.note, 'warn') : note(origin));
       draw();
     },
   });
 
   const choices = spans.map(([seconds, text]) => [seconds, `Last ${text}`]);
   return {
-    element: card('Traffic', [charts, notes], select('Time shown', choices, span, (chosen) => amend({ span: chosen }))),
+    element: card('Traffic', [charts, notes], select('Time shown', choices, span, (chosen) => setQuery({ span: chosen }))),
     mark(history) {
       marks = history.filter((each) => each.servedAt).map(({ id, servedAt }) => ({ id, at: Date.parse(servedAt) / 1000 }));
       draw();

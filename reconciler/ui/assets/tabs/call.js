@@ -3,8 +3,8 @@
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
 import { bytes, duration, printable } from '../lib/format.js';
-import { card, field, notice, quoted, remark, tag } from '../parts/basics.js';
-import { blank } from '../parts/blanks.js';
+import { card, field, notice, quoted, note, tag } from '../parts/basics.js';
+import { placeholder } from '../parts/placeholders.js';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 
@@ -14,14 +14,14 @@ const lastRequests = new Map();
 export function callTab(root, { target }) {
   const key = `${target.namespace}/${target.name}`;
   const last = lastRequests.get(key) ?? { method: 'GET', path: '/', headers: '', body: '' };
-  const reply = h('div', { 'aria-live': 'polite' }, blank('play', 'No call yet', 'A call from here is a real one, and wakes a Function that is asleep.'));
-  const text = (name, rows, placeholder) => h('textarea', { name, rows, placeholder, spellcheck: 'false' }, last[name]);
+  const reply = h('div', { 'aria-live': 'polite' }, placeholder('play', 'No call yet', 'A call from here is a real one, and wakes a Function that is asleep.'));
+  const text = (name, rows, hint) => h('textarea', { name, rows, placeholder: hint, spellcheck: 'false' }, last[name]);
   let calls = 0;
 
   async function onsubmit(event) {
     event.preventDefault();
     const call = ++calls;
-    render(reply, blank('spinner', 'Waiting for the reply'));
+    render(reply, placeholder('spinner', 'Waiting for the reply'));
     const shown = await ask('call', { ...target, ...valuesOf(form) }).then(replyView, (error) => notice(error.message, 'bad'));
     if (call === calls) render(reply, shown);
   }
@@ -53,8 +53,8 @@ function replyView({ status, reason, headers, seconds, size, isCut, body }) {
   const tone = status >= 500 ? 'bad' : status >= 400 ? 'warn' : 'good';
   return [
     h('div.file-name', tag(quoted(`${status} ${reason}`), tone), h('span.faint', `${duration(seconds)} · ${bytes(size)}`)),
-    h('dl.facts.headers', headers.map(([name, value]) => [h('dt', quoted(name)), h('dd', quoted(value))])),
-    body === null ? remark('The body is binary. `gitfn call` writes it to a file.') : body && h('pre.body', { tabindex: 0 }, printable(body.replaceAll('\r\n', '\n'))),
+    h('dl.details.headers', headers.map(([name, value]) => [h('dt', quoted(name)), h('dd', quoted(value))])),
+    body === null ? note('The body is binary. `gitfn call` writes it to a file.') : body && h('pre.body', { tabindex: 0 }, printable(body.replaceAll('\r\n', '\n'))),
     isCut && notice('The reply went on, and was cut here. gitfn call prints all of it.', 'warn'),
   ];
 }

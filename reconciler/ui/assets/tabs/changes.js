@@ -2,9 +2,9 @@
 
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { amend } from '../lib/router.js';
-import { quoted, remark, select, tag } from '../parts/basics.js';
-import { blank, failure, loading } from '../parts/blanks.js';
+import { setQuery } from '../lib/router.js';
+import { quoted, note, select, tag } from '../parts/basics.js';
+import { placeholder, failure, loading } from '../parts/placeholders.js';
 import { codeBlock, coloured } from '../parts/code.js';
 import { revisionChoices } from './history.js';
 
@@ -14,7 +14,7 @@ const TONES = { added: 'good', removed: 'bad' };
 export function changesTab(root, { target, fn: { history }, query }) {
   const [to, from] = [query.to ?? history[0]?.id, query.from ?? history[1]?.id];
   if (!(from && to)) {
-    const none = blank('commit', 'Nothing to compare yet', 'With a second revision, this shows how the two differ.');
+    const none = placeholder('commit', 'Nothing to compare yet', 'With a second revision, this shows how the two differ.');
     return render(root, h('section.card', none));
   }
   const choices = revisionChoices(history);
@@ -23,20 +23,20 @@ export function changesTab(root, { target, fn: { history }, query }) {
     h(
       'div.compared',
       h('span', 'From'),
-      select('From', choices, from, (id) => amend({ from: id, to })),
+      select('From', choices, from, (id) => setQuery({ from: id, to })),
       h('span', 'to'),
-      select('To', choices, to, (id) => amend({ from, to: id })),
+      select('To', choices, to, (id) => setQuery({ from, to: id })),
     ),
     body,
   );
-  const same = h('section.card', blank('ok', 'They have the same files', 'The commits between them changed other folders.'));
+  const same = h('section.card', placeholder('ok', 'They have the same files', 'The commits between them changed other folders.'));
   ask('changes', { ...target, old: from, new: to }).then(
     (files) => render(body, files.length ? files.map(fileChange) : same),
     (error) => render(body, h('section.card', failure(error))),
   );
 }
 
-function fileChange({ path, change, lines, note }) {
+function fileChange({ path, change, lines, note: whyNoLines }) {
   const count = (sign) => lines.filter(([mark]) => mark === sign).length;
   const line = ([mark, before, after, text]) =>
     mark === '@'
@@ -51,7 +51,7 @@ function fileChange({ path, change, lines, note }) {
         );
   return h(
     'section.card',
-    h('div.file-name', h('strong', quoted(path)), tag(change, TONES[change]), !note && h('span.faint', `+${count('+')} −${count('-')}`)),
-    note ? remark(note) : codeBlock(path, lines.map(line)),
+    h('div.file-name', h('strong', quoted(path)), tag(change, TONES[change]), !whyNoLines && h('span.faint', `+${count('+')} −${count('-')}`)),
+    whyNoLines ? note(whyNoLines) : codeBlock(path, lines.map(line)),
   );
 }

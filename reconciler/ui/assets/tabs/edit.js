@@ -2,9 +2,9 @@
 
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { READ_ONLY, impermanence } from '../parts/actions.js';
+import { READ_ONLY, localEditNote } from '../parts/actions.js';
 import { button, card, field, notice, prose } from '../parts/basics.js';
-import { failure, loading } from '../parts/blanks.js';
+import { failure, loading } from '../parts/placeholders.js';
 import { act } from '../parts/toasts.js';
 
 // Unsaved work, by Function. It outlasts a look at another tab.
@@ -48,9 +48,9 @@ export function editTab(root, { target }) {
     const unchanged = !isChanged && 'Nothing has changed';
     render(
       footer,
-      h('span.hint', prose(impermanence() || 'Saving rolls it out. If it does not load, what serves now goes on.')),
-      button('Discard', { hindrance: unchanged, onclick: () => drafts.delete(key) && load() }),
-      button('Save', { tone: 'primary', hindrance: (!mayPatch && READ_ONLY) || unchanged, onclick: save }),
+      h('span.hint', prose(localEditNote() || 'Saving rolls it out. If it does not load, what serves now goes on.')),
+      button('Discard', { disabledReason: unchanged, onclick: () => drafts.delete(key) && load() }),
+      button('Save', { tone: 'primary', disabledReason: (!mayPatch && READ_ONLY) || unchanged, onclick: save }),
     );
   }
 

@@ -5,7 +5,7 @@ import { short } from '../lib/format.js';
 import { functionLink } from '../lib/router.js';
 import { READ_ONLY, rollBack } from '../parts/actions.js';
 import { button, card, commit, quoted, table, tag, when } from '../parts/basics.js';
-import { blank } from '../parts/blanks.js';
+import { placeholder } from '../parts/placeholders.js';
 
 const TONES = { serving: 'good', failed: 'bad', testing: 'busy', wanted: 'busy', kept: 'quiet' };
 
@@ -17,7 +17,7 @@ export function historyTab(root) {
 }
 
 export function noRevisions() {
-  return blank('commit', 'No revision yet', 'The overview says what it is waiting for.');
+  return placeholder('commit', 'No revision yet', 'The overview says what it is waiting for.');
 }
 
 /** For a `select`. */
@@ -33,7 +33,7 @@ function rowOf(fn, { id, subject, signer, state, isUnproven, servedAt, hasFiles 
     when(servedAt),
     h(
       'div.actions',
-      state === 'kept' && button('Roll back to this', { hindrance: !rights.patch && READ_ONLY, onclick: () => rollBack(fn, id) }),
+      state === 'kept' && button('Roll back to this', { disabledReason: !rights.patch && READ_ONLY, onclick: () => rollBack(fn, id) }),
       hasFiles && earlier?.hasFiles && open('Changes', 'changes', { from: earlier.id, to: id }),
       hasFiles && open('Files', 'source', { revision: id }),
     ),

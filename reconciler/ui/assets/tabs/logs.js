@@ -11,9 +11,9 @@ const NEAR_THE_END = 40;
 
 export function logsTab(root, { target, signal }) {
   const log = h('div.log', { role: 'log', 'aria-live': 'off', 'aria-label': 'Log', tabindex: 0 });
-  const [trouble, state] = [h('div'), h('span.faint')];
+  const [problem, state] = [h('div'), h('span.faint')];
   const search = h('input', { type: 'search', 'aria-label': 'Filter the lines', placeholder: 'Filter the lines' });
-  root.append(h('section.card', h('div.toolbar', h('div.search', icon('search'), search, h('kbd', '/')), state), trouble, log));
+  root.append(h('section.card', h('div.toolbar', h('div.search', icon('search'), search, h('kbd', '/')), state), problem, log));
   let sources = new Set();
 
   const isAtTheEnd = () => log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END;
@@ -30,7 +30,7 @@ export function logsTab(root, { target, signal }) {
     if (whole) {
       log.replaceChildren();
       sources = new Set();
-      render(trouble);
+      render(problem);
     }
     const follows = isAtTheEnd();
     for (const [pod, time, text] of lines) {
@@ -48,13 +48,13 @@ export function logsTab(root, { target, signal }) {
   function onError({ kind, message }) {
     const advice = kind === 'forbidden' ? ' Ask for the role view, which may read logs.' : '';
     state.textContent = 'Not following';
-    render(trouble, notice(message + advice, 'warn'));
+    render(problem, notice(message + advice, 'warn'));
   }
 
   follow('logs', target, { onMessage, onError, signal });
 }
 
-/** A line with no pod is gitfn's own remark. */
+/** A line with no pod is gitfn's own note. */
 function lineOf(pod, time, text) {
   if (!pod) return h('div.entry.aside', printable(text));
   return h(

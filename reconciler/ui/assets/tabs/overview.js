@@ -2,16 +2,16 @@
 
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { estate } from '../lib/estate.js';
+import { inventory } from '../lib/inventory.js';
 import { printable } from '../lib/format.js';
 import { functionLink } from '../lib/router.js';
-import { STATES, card, commit, notice, quoted, remark, table, tag, when } from '../parts/basics.js';
+import { STATES, card, commit, notice, quoted, note, table, tag, when } from '../parts/basics.js';
 import { listing } from '../parts/code.js';
 import { icon } from '../parts/icons.js';
-import { conditionsCard, factsCard, troubleCard } from '../parts/standing.js';
+import { conditionsCard, detailsCard, problemCard } from '../parts/status.js';
 import { trafficPanel } from '../parts/traffic.js';
 
-const LEGS = {
+const STEPS = {
   done: ['good', 'check'],
   active: ['busy', 'spinner'],
   failed: ['bad', 'close'],
@@ -28,7 +28,7 @@ export function overviewTab(root, { target, query, signal }) {
   let [fn, wanted, excerpt, explained, output] = [null, null, null, null, null];
 
   function drawTop() {
-    render(top, fn.trouble && trouble(fn, excerpt, output), fn.warning && notice(fn.warning, 'warn'), journey(fn));
+    render(top, fn.problem && problem(fn, excerpt, output), fn.warning && notice(fn.warning, 'warn'), progressCard(fn));
   }
 
   async function loadExcerpt(place) {
@@ -54,19 +54,19 @@ export function overviewTab(root, { target, query, signal }) {
     }
   }
 
-  return (news) => {
-    fn = news;
-    loadExcerpt(fn.trouble?.place);
-    loadOutput(fn.trouble?.message);
+  return (data) => {
+    fn = data;
+    loadExcerpt(fn.problem?.place);
+    loadOutput(fn.problem?.message);
     drawTop();
     traffic.mark(fn.history);
-    const facts = fn.facts.filter(([label]) => !IN_THE_HEADING.includes(label));
-    render(bottom, h('div.stack', replicas(fn), schedules(fn), triggers(fn), conditionsCard(fn.conditions)), factsCard(facts));
+    const details = fn.details.filter(([label]) => !IN_THE_HEADING.includes(label));
+    render(bottom, h('div.stack', replicas(fn), schedules(fn), triggers(fn), conditionsCard(fn.conditions)), detailsCard(details));
   };
 }
 
-function trouble(fn, excerpt, output) {
-  const { revision, line } = fn.trouble.place ?? {};
+function problem(fn, excerpt, output) {
+  const { revision, line } = fn.problem.place ?? {};
   const code = excerpt && h(
     'div.excerpt',
     h('a', { href: functionLink(fn, 'source', { revision, path: excerpt.path, line }) }, quoted(`${excerpt.path}:${line}`)),
@@ -78,12 +78,12 @@ function trouble(fn, excerpt, output) {
     fn.history.length > 1 && h('a.button', { href: functionLink(fn, 'changes') }, 'What changed'),
     h('a.button', { href: functionLink(fn, 'logs') }, 'See the logs'),
   );
-  return troubleCard(fn.trouble, STATES[fn.state].tone, [code, written], links);
+  return problemCard(fn.problem, STATES[fn.state].tone, [code, written], links);
 }
 
-function journey({ journey: legs, latest, reference }) {
-  const items = legs.map(({ name, progress, detail }) => {
-    const [tone, symbol] = LEGS[progress];
+function progressCard({ progress: steps, latest, reference }) {
+  const items = steps.map(({ name, progress, detail }) => {
+    const [tone, symbol] = STEPS[progress];
     return h(
       'li',
       { class: `${tone} ${progress}`, 'aria-label': `${name}: ${progress}` },
@@ -93,14 +93,14 @@ function journey({ journey: legs, latest, reference }) {
     );
   });
   const which = latest && h('span.serving', commit(latest.id), h('span.clipped', quoted(latest.subject)));
-  return card(reference ? 'Latest commit' : 'Latest revision', h('ol.journey', items), which);
+  return card(reference ? 'Latest commit' : 'Latest revision', h('ol.progress', items), which);
 }
 
 function replicas({ pods, state }) {
-  const title = estate.session.isLocal ? 'Processes' : 'Pods';
-  if (!pods) return card(title, remark('You may not list pods in this namespace. The role `view` allows it.'));
+  const title = inventory.session.isLocal ? 'Processes' : 'Pods';
+  if (!pods) return card(title, note('You may not list pods in this namespace. The role `view` allows it.'));
   const why = { asleep: 'It is asleep, and the next call starts one.', off: 'Scale it up to start one.' };
-  if (!pods.length) return card(title, remark(`None runs. ${why[state] ?? ''}`));
+  if (!pods.length) return card(title, note(`None runs. ${why[state] ?? ''}`));
   const rows = pods.map((pod) => ({
     key: pod.name,
     cells: [pod.name, tag(pod.state, pod.state === 'Ready' ? 'good' : 'warn'), pod.commit && commit(pod.commit), pod.restarts, when(pod.created_at)],
@@ -109,7 +109,7 @@ function replicas({ pods, state }) {
 }
 
 function schedules({ schedules: all }) {
-  if (!all) return card('Schedules', remark('You may not list CronJobs and pods in this namespace.'));
+  if (!all) return card('Schedules', note('You may not list CronJobs and pods in this namespace.'));
   const rows = all.map(({ name, cron, time_zone: zone, last_call_at: at, result }) => {
     const [word, ...cause] = result.split(': ');
     const outcome = word && [tag(word, { Succeeded: 'good', Failed: 'bad' }[word]), h('div.second.whole', quoted(cause.join(': ')))];

@@ -37,7 +37,7 @@ class Finding(Model):
 
 
 @dataclass(frozen=True, repr=False)
-class Examiner:
+class Checker:
     manifests: Manifests
     worktree: Path | None
     variables: Mapping[str, str]
@@ -52,9 +52,9 @@ class Examiner:
         functions = [parse_function(with_absolute_url(entry)) for entry in entries]
         with source_reader(functions, self._catalog, self.worktree, self.plain_http_hosts) as read:
             for entry, function in zip(entries, functions, strict=True):
-                yield self._examine(entry, function, read)
+                yield self._check(entry, function, read)
 
-    def _examine(self, entry: Entry, function: Function, read: SourceReader) -> Finding:
+    def _check(self, entry: Entry, function: Function, read: SourceReader) -> Finding:
         loads = not entry.is_from_cluster if self.loads is None else self.loads
         warnings = list(self._warnings(function, loads))
         try:

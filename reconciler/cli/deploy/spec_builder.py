@@ -28,12 +28,12 @@ from reconciler.kube.client import ApiError
 
 
 @dataclass(frozen=True)
-class Drafter:
+class SpecBuilder:
     cluster: Cluster
     flags: Flags
     sign_in: SignIn | None
 
-    def draft(self, before: Json) -> Json:
+    def build(self, before: Json) -> Json:
         """`before` is the live spec, or empty."""
         flags, spec = self.flags, with_settings(before, self.flags)
         if flags.runtime and flags.runtime not in BUILT_IN:

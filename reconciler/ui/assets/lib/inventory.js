@@ -5,7 +5,7 @@ import { ask, follow } from './api.js';
 const listeners = new Set();
 const rightsByNamespace = new Map();
 
-export const estate = {
+export const inventory = {
   session: null,
   isLoaded: false,
   error: null,
@@ -16,13 +16,13 @@ export const estate = {
 };
 
 /** Calls `listener` now and after each change, until `signal` ends it. */
-export function watchEstate(listener, signal) {
+export function watchInventory(listener, signal) {
   listeners.add(listener);
   signal?.addEventListener('abort', () => listeners.delete(listener));
   listener();
 }
 
-export async function loadEstate() {
+export async function loadInventory() {
   await loadSession({ is_new_page: true });
   follow('overview', {}, {
     onMessage: take,
@@ -50,22 +50,22 @@ function loadSession(values) {
 }
 
 function take({ whole, functions, sets, onlyIn, setsRefusal }) {
-  for (const [known, news] of [[estate.functions, functions], [estate.sets, sets]]) {
+  for (const [known, data] of [[inventory.functions, functions], [inventory.sets, sets]]) {
     if (whole) known.clear();
-    for (const [key, row] of Object.entries(news)) {
+    for (const [key, row] of Object.entries(data)) {
       if (row) known.set(key, row);
       else known.delete(key);
     }
   }
   // Another gitfn, on another cluster, may have taken the port meanwhile.
-  if (estate.error) {
+  if (inventory.error) {
     rightsByNamespace.clear();
     loadSession();
   }
   change({ isLoaded: true, error: null, onlyIn, setsRefusal });
 }
 
-function change(news) {
-  Object.assign(estate, news);
+function change(data) {
+  Object.assign(inventory, data);
   for (const listener of [...listeners]) listener();
 }

@@ -11,7 +11,7 @@ from pydantic import Field
 from reconciler.api.model import Json
 from reconciler.client.api_errors import in_plain_words
 from reconciler.client.errors import ClientError
-from reconciler.client.log_lines import Remark, Wanted
+from reconciler.client.log_lines import LogNotice, LogOptions
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.traffic.sampling import SAMPLE_SECONDS
@@ -20,7 +20,7 @@ from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.kube.kinds import Kind
 from reconciler.ui.channel import Channel
 from reconciler.ui.context import Context, Named
-from reconciler.ui.pages import portrait_of, set_portrait_of
+from reconciler.ui.pages import function_page, set_page
 
 _BACKLOG_LINES = 500
 _LINES_AT_ONCE = 500
@@ -29,53 +29,57 @@ _BATCH_SECONDS = 0.05
 _PROMETHEUS_SECONDS = 15.0
 
 
-def overview(given: Context, channel: Channel) -> None:
+def overview(context: Context, channel: Channel) -> None:
     """Every Function and set, and from then on those that change."""
     functions = _Rows(lambda body: summary_of(StoredFunction(body)))
     sets, is_first = _Rows(set_summary_of), True
     for _ in channel.ticks():
-        given.samplers.note_viewer()
-        found, only_in = _all_visible(given.site, FUNCTION)
+        context.samplers.note_viewer()
+        found, only_in = _all_visible(context.site, FUNCTION)
         try:
-            found_sets, sets_refusal = _all_visible(given.site, FUNCTION_SET)[0], None
+            found_sets, sets_refusal = _all_visible(context.site, FUNCTION_SET)[0], None
         except ClientError as error:
             if error.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
                 raise
             found_sets, sets_refusal = [], error.status
-        news = {"functions": functions.news(found), "sets": sets.news(found_sets)}
-        if is_first or any(news.values()):
-            channel.send(news | {"whole": is_first, "onlyIn": only_in, "setsRefusal": sets_refusal})
+        changed = {"functions": functions.changed(found), "sets": sets.changed(found_sets)}
+        if is_first or any(changed.values()):
+            channel.send(
+                changed | {"whole": is_first, "onlyIn": only_in, "setsRefusal": sets_refusal}
+            )
         is_first = False
 
 
-def function(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
-    site = given.site.within(namespace)
+def function(context: Context, channel: Channel, namespace: Named, name: Named) -> None:
+    site = context.site.within(namespace)
     for _ in channel.ticks():
         if body := site.get(FUNCTION, name):
-            given.samplers.note_viewer()
-            channel.show(portrait_of(site, StoredFunction(body)))
+            context.samplers.note_viewer()
+            channel.show(function_page(site, StoredFunction(body)))
         else:
             channel.show({"missing": True})
 
 
-def function_set(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
-    site = given.site.within(namespace)
+def function_set(context: Context, channel: Channel, namespace: Named, name: Named) -> None:
+    site = context.site.within(namespace)
     for _ in channel.ticks():
         body = site.get(FUNCTION_SET, name)
-        channel.show(set_portrait_of(site, body) if body else {"missing": True})
+        channel.show(set_page(site, body) if body else {"missing": True})
 
 
-def logs(given: Context, channel: Channel, namespace: Named, name: Named) -> None:
+def logs(context: Context, channel: Channel, namespace: Named, name: Named) -> None:
     """The first message starts the log anew."""
-    site = given.site.within(namespace)
+    site = context.site.within(namespace)
     batch: list[tuple[str | None, str, str]] = []
-    sent_at, remark = 0.0, None
-    with closing(site.logs(site.function(name), Wanted(tail=_BACKLOG_LINES), follow=True)) as log:
+    sent_at, notice = 0.0, None
+    with closing(
+        site.logs(site.function(name), LogOptions(tail=_BACKLOG_LINES), follow=True)
+    ) as log:
         channel.send({"lines": [], "whole": True})
         for item in log:
-            if isinstance(item, Remark):
-                batch += [] if item == remark else [(None, "", item.text)]
-                remark = item
+            if isinstance(item, LogNotice):
+                batch += [] if item == notice else [(None, "", item.text)]
+                notice = item
             elif item:
                 text = item.text[:_LONGEST_LINE].decode(errors="replace")
                 batch.append((item.pod, item.time, text + "…" * (len(item.text) > _LONGEST_LINE)))
@@ -88,13 +92,13 @@ def logs(given: Context, channel: Channel, namespace: Named, name: Named) -> Non
 
 
 def traffic(
-    given: Context,
+    context: Context,
     channel: Channel,
     namespace: Named,
     name: Named,
     span: Annotated[int, Field(ge=60, le=7 * 86400, multiple_of=60)],
 ) -> None:
-    if prometheus := given.prometheus:
+    if prometheus := context.prometheus:
         for _ in channel.ticks(_PROMETHEUS_SECONDS):
             points = prometheus.points(namespace, name, time.time(), span)
             note = None
@@ -106,7 +110,7 @@ def traffic(
             channel.show({"points": points, "note": note})
         return
     for _ in channel.ticks(SAMPLE_SECONDS / 2):
-        sampler = given.samplers.of(given.site.within(namespace), name)
+        sampler = context.samplers.of(context.site.within(namespace), name)
         channel.show({"points": sampler.points(span), "note": sampler.note})
 
 
@@ -130,10 +134,10 @@ class _Rows:
         self._summarise = summarise
         self._known: dict[str, tuple[Json, Json]] = {}
 
-    def news(self, bodies: Iterable[Json]) -> dict[str, Json | None]:
+    def changed(self, bodies: Iterable[Json]) -> dict[str, Json | None]:
         """By NAMESPACE/NAME. None is for one that is gone."""
         before, self._known = self._known, {}
-        news: dict[str, Json | None] = {}
+        changed: dict[str, Json | None] = {}
         for body in bodies:
             key = "{namespace}/{name}".format_map(body["metadata"])
             old_body, old_row = before.pop(key, (None, None))
@@ -141,5 +145,5 @@ class _Rows:
             row = old_row if old_row and is_same else self._summarise(body)
             self._known[key] = (body, row)
             if row is not old_row and row != old_row:
-                news[key] = row
-        return news | dict.fromkeys(before)
+                changed[key] = row
+        return changed | dict.fromkeys(before)

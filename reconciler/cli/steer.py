@@ -1,0 +1,95 @@
+"""The commands that ask something of a Function or a set: sync, rollback, restart and so on."""
+
+import click
+
+from reconciler.cli import options
+from reconciler.cli.output import note, report
+from reconciler.cli.sets.set_progress import once_applied
+from reconciler.client import set_steering, steering
+from reconciler.client.site import Site
+from reconciler.client.steering import Request
+from reconciler.client.waiting.loop import Stored
+from reconciler.client.waiting.set_goals import all_ready
+
+
+@click.command()
+@options.function_name(or_set=True)
+@options.waiting(default=False)
+@options.dry_run
+@options.with_site
+def sync(site: Site, name: str, wait: bool, timeout: float) -> None:
+    """Look for a new commit now, and give a commit that failed another try. Also takes set/NAME."""
+
+    def tell(request: Request[Stored]) -> None:
+        report(site, request, wait=wait, timeout=timeout)
+        if not wait and (why := steering.why_not_following(site, request.subject)):
+            note(why)
+
+    if set_name := options.set_named(name):
+        tell(Request(*set_steering.sync_set(site, set_name)[:2], all_ready))
+        return
+    function = site.function(name)
+    if set_steering.sync_owner(site, function) and wait and not site.dry_run:
+        once_applied(site, function, None, timeout)
+    tell(steering.sync(site, name))
+
+
+@click.command()
+@options.function_name()
+@click.option(
+    "--to",
+    metavar="COMMIT",
+    help="One of the revisions that 'describe' lists.  [default: the last with other files]",
+)
+@options.waiting(default=True)
+@options.dry_run
+@options.with_site
+def rollback(site: Site, name: str, to: str | None, wait: bool, timeout: float) -> None:
+    """Return a Function to an earlier revision. Its spec stays as it is.
+
+    The rollback holds until the Function's own files change, or until 'gitfn resume'.
+    """
+    report(site, steering.roll_back(site, name, to), wait=wait, timeout=timeout)
+
+
+@click.command()
+@options.function_name()
+@options.waiting(default=True)
+@options.dry_run
+@options.with_site
+def restart(site: Site, name: str, wait: bool, timeout: float) -> None:
+    """Replace a Function's pods with new ones of the same revision, as after rotating a Secret.
+
+    The old pods serve until the new ones are ready.
+    """
+    report(site, steering.restart(site, name), wait=wait, timeout=timeout)
+
+
+@click.command()
+@options.function_name(or_set=True)
+@options.dry_run
+@options.with_site
+def suspend(site: Site, name: str) -> None:
+    """Keep a Function or a set/NAME serving, but take no new commits until 'gitfn resume'."""
+    if set_name := options.set_named(name):
+        report(site, Request(*set_steering.suspend_set(site, set_name)[:2], all_ready))
+    else:
+        report(site, steering.suspend(site, name))
+
+
+@click.command()
+@options.function_name(or_set=True)
+@options.waiting(default=True)
+@options.dry_run
+@options.with_site
+def resume(site: Site, name: str, wait: bool, timeout: float) -> None:
+    """End a suspension or a rollback, and roll out the latest commit. Also takes set/NAME."""
+    if set_name := options.set_named(name):
+        report(
+            site,
+            Request(*set_steering.resume_set(site, set_name)[:2], all_ready),
+            wait=wait,
+            timeout=timeout,
+        )
+    else:
+        report(site, steering.resume(site, name), wait=wait, timeout=timeout)
