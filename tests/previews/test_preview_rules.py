@@ -14,12 +14,12 @@ from reconciler.api.function.routes import Route
 from reconciler.api.sets.membership import compact
 from reconciler.api.sets.spec import parse_function_set
 from reconciler.api.sets.status import PreviewFunction, PreviewStatus
-from reconciler.engine.sets.folder_claims import claim_of
+from reconciler.engine.sets.declarations import declaration_of
 from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
 from reconciler.engine.sets.policy import SetPolicy
 from reconciler.engine.sets.previews.choice import changed_folders, in_turn
-from reconciler.engine.sets.previews.policy import PreviewTerms, preview_policy
+from reconciler.engine.sets.previews.policy import PreviewContext, preview_policy
 from reconciler.engine.sets.previews.reports import comment_marker, comment_of
 from reconciler.engine.sets.previews.routes import Production
 from tests.sets.planning import plan, stored
@@ -28,7 +28,7 @@ from tests.sets.shop import function_set, manifest
 EVERYTHING = {name: ["*"] for name in ("secrets", "serviceAccounts", "claims", "hosts", "images")}
 
 
-def charter(routes=(), has_default_profile=False, **previews):
+def set_policy(routes=(), has_default_profile=False, **previews):
     """Of request 7, where `orders` has these routes in production."""
     previews = {"provider": "gitea", "secretName": "api", **previews}
     production = [{"name": "*", "spec": {"env": [{"name": "STAGE", "value": "live"}]}}]
@@ -37,12 +37,14 @@ def charter(routes=(), has_default_profile=False, **previews):
     )
     shop = parse_function_set(body)
     serving = Production({"orders": [Route(**each) for each in routes]}, has_default_profile)
-    terms = PreviewTerms(SetPolicy.of(shop, lambda _: False), shop.spec.previews, serving)
-    return preview_policy(terms, 7)
+    context = PreviewContext(SetPolicy.of(shop, lambda _: False), shop.spec.previews, serving)
+    return preview_policy(context, 7)
 
 
-def claim(text, **terms):
-    return claim_of(MarkedFolder("orders", "function.yaml", text.encode()), charter(**terms))
+def declaration(text, **options):
+    return declaration_of(
+        MarkedFolder("orders", "function.yaml", text.encode()), set_policy(**options)
+    )
 
 
 def from_secret(name):
@@ -68,7 +70,7 @@ def test_a_preview_keeps_only_what_its_own_list_allows():
     )
     override = {"name": "orders", "spec": {"env": [{"name": "LIVE", "value": "make-believe"}]}}
 
-    found = claim(text, allowed={"secrets": ["staging", "a*"]}, overrides=[override])
+    found = declaration(text, allowed={"secrets": ["staging", "a*"]}, overrides=[override])
 
     spec = spec_of(found.membership)
     assert (found.name, found.membership.annotations) == ("orders-pr-7", {})
@@ -84,7 +86,7 @@ HOOK = {"path": "/hook"}
 
 
 @pytest.mark.parametrize(
-    ("asked", "terms", "expected"),
+    ("asked", "options", "expected"),
     [
         ([], {}, None),
         ([{}, HOOK | PUBLIC], {}, None),
@@ -101,8 +103,8 @@ HOOK = {"path": "/hook"}
         ([], {"overrides": [{"name": "*", "spec": {"routes": [SSO]}}]}, [SSO]),
     ],
 )
-def test_a_request_opens_no_route_that_the_operator_or_production_has_not(asked, terms, expected):
-    found = claim(manifest("orders", routes=asked), **terms)
+def test_a_request_opens_no_route_that_the_operator_or_production_has_not(asked, options, expected):
+    found = declaration(manifest("orders", routes=asked), **options)
 
     assert (found.refusal, spec_of(found.membership).get("routes")) == (None, expected)
 
@@ -112,22 +114,24 @@ def test_only_an_override_gives_a_preview_an_event_bus():
     staging = {"name": "*", "spec": {"env": [bus | {"value": "http://staging"}]}}
     text = manifest("orders", env=[bus], routes=[HOOK])
 
-    found = claim(text)
+    found = declaration(text)
 
     assert "env" not in spec_of(found.membership)
     assert found.warnings[0].endswith("env PUBLISHER_PROXY_ADDRESS, routes /hook")
-    assert spec_of(claim(text, overrides=[staging]).membership)["env"] == staging["spec"]["env"]
+    assert (
+        spec_of(declaration(text, overrides=[staging]).membership)["env"] == staging["spec"]["env"]
+    )
 
 
 def test_a_preview_that_release_0_2_made_keeps_its_route_until_the_next_push():
-    terms, folders = charter(), {"orders": manifest("orders")}
-    today = plan(folders, {}, terms).wanted["orders-pr-7"]
+    policy, folders = set_policy(), {"orders": manifest("orders")}
+    today = plan(folders, {}, policy).wanted["orders-pr-7"]
     routed = compact(json.loads(today.manifest) | {"routes": [{}]})
     first = today.edited(manifest=routed, defaults_version=None)
-    found = {first.name: Member.of(stored(first, terms), terms)}
+    found = {first.name: Member.of(stored(first, policy), policy)}
 
-    assert plan(folders, found, terms).wanted == {first.name: first}
-    assert "routes" not in spec_of(plan(folders, found, terms, files="new").wanted[first.name])
+    assert plan(folders, found, policy).wanted == {first.name: first}
+    assert "routes" not in spec_of(plan(folders, found, policy, files="new").wanted[first.name])
 
 
 @pytest.mark.parametrize(
@@ -138,7 +142,7 @@ def test_a_preview_that_release_0_2_made_keeps_its_route_until_the_next_push():
     ],
 )
 def test_what_cannot_be_left_out_is_refused(text, says):
-    assert says in claim(text).refusal
+    assert says in declaration(text).refusal
 
 
 def test_requests_take_turns_and_a_flood_of_forks_keeps_none_out():

@@ -10,7 +10,7 @@ from reconciler.api.schema import structural
 from reconciler.api.sets.spec import Allowed
 from reconciler.engine.sets.allow_list import FREE, HARMLESS, AllowList
 from reconciler.engine.sets.member_specs import spec_of
-from tests.sets.planning import charter, claim
+from tests.sets.planning import declaration, set_policy
 from tests.sets.shop import manifest
 
 
@@ -57,7 +57,7 @@ REACHING = [
 
 
 def refusal(spec, **allowed):
-    return claim("f", manifest("orders", **spec), charter(allowed=allowed)).refusal
+    return declaration("f", manifest("orders", **spec), set_policy(allowed=allowed)).refusal
 
 
 @pytest.mark.parametrize(("listed_in", "spec"), NAMING)
@@ -143,7 +143,9 @@ def test_overrides_are_not_limited_and_merge_variables_by_name():
     ]
     env = [{"name": "A", "value": "own"}, {"name": "B", "value": "own"}]
 
-    spec = spec_of(claim("f", manifest("orders", env=env), charter(overrides=overrides)).membership)
+    spec = spec_of(
+        declaration("f", manifest("orders", env=env), set_policy(overrides=overrides)).membership
+    )
 
     assert spec["env"] == [secret, env[0], {"name": "B", "value": "all"}]
     assert spec["replicas"] == 3
@@ -162,14 +164,14 @@ def test_overrides_are_not_limited_and_merge_variables_by_name():
 )
 def test_a_mistake_in_a_set_is_named(spec, said):
     with pytest.raises(InvalidSpec, match=said):
-        charter(**spec)
+        set_policy(**spec)
 
 
 def test_a_manifest_means_the_same_however_it_is_saved():
     text = manifest("orders", env=[{"name": "X", "value": "é"}])
     windows = text.replace("\n", "\r\n")
     forms = [text, codecs.BOM_UTF8 + windows.encode(), windows.encode("utf-16"), f"---\n{text}# a"]
-    assert len({claim("f", each).membership.manifest for each in forms}) == 1
+    assert len({declaration("f", each).membership.manifest for each in forms}) == 1
 
 
 def test_what_the_set_supplies_is_replaced_and_said():
@@ -177,7 +179,7 @@ def test_what_the_set_supplies_is_replaced_and_said():
     text = manifest("orders", {"namespace": "elsewhere"}, source={"gitRepository": git})
     config = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c"}}
 
-    found = claim("f", f"{text}---\n{yaml.safe_dump(config)}")
+    found = declaration("f", f"{text}---\n{yaml.safe_dump(config)}")
 
     source = spec_of(found.membership)["source"]["gitRepository"]
     assert (source["baseDir"], source["include"], "lfs" in source) == ("f", ["libs"], False)
@@ -198,6 +200,6 @@ def test_what_the_set_supplies_is_replaced_and_said():
     ids=lambda value: str(value)[:20],
 )
 def test_a_bad_manifest_is_refused_with_what_is_known_of_it(text, name, said):
-    found = claim("f", text)
+    found = declaration("f", text)
     assert (found.name, found.membership) == (name, None)
     assert said in found.refusal

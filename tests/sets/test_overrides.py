@@ -7,7 +7,7 @@ from reconciler.api.function.spec import parse_function
 from reconciler.engine.sets.member_specs import as_run
 from reconciler.engine.sets.members import Member
 from reconciler.engine.sets.policy import OverrideManagers
-from tests.sets.planning import charter, plan, stored
+from tests.sets.planning import plan, set_policy, stored
 from tests.sets.shop import manifest
 
 FOLDERS = {f"fn/{name}": manifest(name) for name in "ab"}
@@ -19,7 +19,7 @@ def rate(value):
 
 def policy_by(manager, **rates):
     overrides = [{"name": name, "spec": rate(value)} for name, value in rates.items()]
-    return replace(charter(overrides=overrides), managers=OverrideManagers(manager))
+    return replace(set_policy(overrides=overrides), managers=OverrideManagers(manager))
 
 
 def members(policy, found=None):

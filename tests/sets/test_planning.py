@@ -10,7 +10,7 @@ from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
 from reconciler.engine.sets.plan import plan_of
 from tests.sets import planning
-from tests.sets.planning import SHOP, charter, claim, stored
+from tests.sets.planning import SHOP, declaration, set_policy, stored
 from tests.sets.shop import manifest
 
 A, B, C = (manifest(name) for name in "abc")
@@ -68,7 +68,7 @@ def test_a_mistake_about_one_function_does_not_keep_another():
     ("folders", "options", "why"),
     [
         ({}, {}, "allowEmpty"),
-        ({"fn/a": A}, {"terms": charter(prune=False)}, "prune is false"),
+        ({"fn/a": A}, {"policy": set_policy(prune=False)}, "prune is false"),
         ({"fn/a": A}, {"closed": ["fn/b"]}, "submodule"),
     ],
 )
@@ -79,19 +79,20 @@ def test_what_is_kept_without_a_manifest_says_why(folders, options, why):
 
 
 def test_emptying_is_allowed_explicitly():
-    assert plan({}, terms=charter(allowEmpty=True)).deletions == ["a", "b"]
+    assert plan({}, policy=set_policy(allowEmpty=True)).deletions == ["a", "b"]
 
 
 def test_without_git_overrides_still_apply_and_nothing_is_deleted():
-    terms = charter(allowEmpty=True, overrides=[{"name": "a", "spec": {"replicas": 3}}])
-    result = plan_of(terms, None, EXISTING)
+    policy = set_policy(allowEmpty=True, overrides=[{"name": "a", "spec": {"replicas": 3}}])
+    result = plan_of(policy, None, EXISTING)
     assert (commits(result), result.deletions) == ({"a": "old", "b": "old"}, [])
     assert spec_of(result.wanted["a"])["replicas"] == 3
 
 
 def test_past_the_limit_no_newcomer_is_created_and_none_of_the_others_goes():
     result = plan(
-        {"fn/a": A, "fn/c": C, "fn/d": manifest("d")}, terms=charter(allowed={"maxFunctions": 2})
+        {"fn/a": A, "fn/c": C, "fn/d": manifest("d")},
+        policy=set_policy(allowed={"maxFunctions": 2}),
     )
     assert (commits(result), result.deletions) == ({"a": "old", "b": "old"}, [])
     assert ["maxFunctions is 2" in each.message for each in result.refusals] == [True, True]
@@ -123,7 +124,7 @@ def test_a_copy_of_a_member_under_another_name_is_not_pruned():
     ("before", "after", "expected"), [(None, None, 7), (2, 2, 7), (2, None, 7), (2, 3, 3)]
 )
 def test_scaling_holds_until_git_names_another_count(before, after, expected):
-    old, new = (claim("a", manifest("a", replicas=it)).membership for it in (before, after))
+    old, new = (declaration("a", manifest("a", replicas=it)).membership for it in (before, after))
     live = stored(old)
     live["spec"] |= {"replicas": 7, "suspend": True}
 

@@ -3,19 +3,21 @@
 import pytest
 
 from reconciler.engine.sets.members import Member
-from tests.sets.planning import charter, claim, plan, stored
+from tests.sets.planning import declaration, plan, set_policy, stored
 from tests.sets.shop import manifest
 
 ROUTES = [{"host": "api.example.com", "path": "/orders"}]
-TERMS = charter(allowed={"hosts": ["*"]})
+POLICY = set_policy(allowed={"hosts": ["*"]})
 OLD, NEW = manifest("old", routes=ROUTES), manifest("new", routes=ROUTES)
 OTHER = manifest("other")
 
 
-def member(text, ready="True Serving", running="True", *, has_run=True, is_new=False, terms=TERMS):
+def member(
+    text, ready="True Serving", running="True", *, has_run=True, is_new=False, policy=POLICY
+):
     """The Function of this manifest, as its own pass left it."""
-    path = f"fn/{claim('any', text, terms).name}"
-    (membership,) = plan({path: text}, {}, terms, commit="first").wanted.values()
+    path = f"fn/{declaration('any', text, policy).name}"
+    (membership,) = plan({path: text}, {}, policy, commit="first").wanted.values()
     revision = {"digest": "d", "origin": "o", "manifest": membership.manifest}
     conditions = [("Ready", *ready.split()), ("Running", running, "Any")]
     status = {
@@ -27,7 +29,7 @@ def member(text, ready="True Serving", running="True", *, has_run=True, is_new=F
         "history": [revision] * has_run,
         "rollout": {"target": revision, "unproven": ["d"] * is_new},
     }
-    return {membership.name: Member.of(stored(membership, terms) | {"status": status}, terms)}
+    return {membership.name: Member.of(stored(membership, policy) | {"status": status}, policy)}
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,7 @@ def member(text, ready="True Serving", running="True", *, has_run=True, is_new=F
     ],
 )
 def test_a_rename_waits_for_the_new_function_but_not_for_the_route(replacement, is_pruned):
-    result = plan({"fn/new": NEW}, member(OLD) | replacement, TERMS)
+    result = plan({"fn/new": NEW}, member(OLD) | replacement, POLICY)
 
     assert result.deletions == ["old"] * is_pruned
     if not is_pruned:
@@ -58,13 +60,13 @@ def test_a_replacement_that_is_to_have_no_replica_holds_nothing_up(ready):
     text = manifest("new", routes=ROUTES, replicas=0)
     found = member(OLD) | member(text, ready, "Unknown", has_run=False)
 
-    assert plan({"fn/new": text}, found, TERMS).deletions == ["old"]
+    assert plan({"fn/new": text}, found, POLICY).deletions == ["old"]
 
 
 def test_any_new_function_may_be_the_replacement_and_an_old_one_is_not():
     broken = {"ready": "False CallsFailing", "is_new": True}
-    waits = plan({"fn/other": OTHER}, member(OLD) | member(OTHER, **broken), TERMS)
-    goes = plan({"fn/other": OTHER}, member(OLD) | member(OTHER, "False CallsFailing"), TERMS)
+    waits = plan({"fn/other": OTHER}, member(OLD) | member(OTHER, **broken), POLICY)
+    goes = plan({"fn/other": OTHER}, member(OLD) | member(OTHER, "False CallsFailing"), POLICY)
 
     assert (waits.waiting, waits.deletions) == (["old"], [])
     assert (goes.waiting, goes.deletions) == ([], ["old"])
@@ -79,7 +81,7 @@ def test_any_new_function_may_be_the_replacement_and_an_old_one_is_not():
     ],
 )
 def test_a_route_that_moves_or_a_refused_newcomer_is_waited_for(folders):
-    result = plan(folders, member(OLD) | member(OTHER), TERMS)
+    result = plan(folders, member(OLD) | member(OTHER), POLICY)
 
     assert (result.waiting, result.deletions) == (["old"], [])
 
@@ -87,17 +89,17 @@ def test_a_route_that_moves_or_a_refused_newcomer_is_waited_for(folders):
 def test_a_function_that_never_ran_goes_at_once():
     failed = member(NEW, "False HandlerLoadFailed", "False", has_run=False)
 
-    result = plan({"fn/other": OTHER}, member(OLD) | failed, TERMS)
+    result = plan({"fn/other": OTHER}, member(OLD) | failed, POLICY)
 
     assert (result.waiting, result.deletions) == (["old"], ["new"])
 
 
 def test_a_full_set_can_rename_but_those_that_wait_do_not_pile_up():
-    terms = charter(allowed={"maxFunctions": 1})
-    a, b = (member(manifest(name), terms=terms) for name in "ab")
+    policy = set_policy(allowed={"maxFunctions": 1})
+    a, b = (member(manifest(name), policy=policy) for name in "ab")
 
-    renamed = plan({"fn/other": OTHER}, a, terms)
-    piling = plan({"fn/other": OTHER}, a | b, terms)
+    renamed = plan({"fn/other": OTHER}, a, policy)
+    piling = plan({"fn/other": OTHER}, a | b, policy)
 
     assert (renamed.wanted.keys(), renamed.refusals) == ({"a", "other"}, [])
     assert piling.wanted.keys() == {"a", "b"}

@@ -8,11 +8,13 @@ from reconciler.api.sets.membership import compact
 from reconciler.engine.sets.members import Member
 from reconciler.engine.sets.plan import barred_revisions
 from reconciler.engine.source.git import as_granted
-from tests.sets.planning import SHOP, charter, plan, stored
+from tests.sets.planning import SHOP, plan, set_policy, stored
 from tests.sets.shop import manifest
 
 PUBLIC = manifest("a", routes=[{"profile": "public"}])
-ADMITTED = plan({"a": PUBLIC}, {}, charter(allowed={"profiles": ["*"]}), commit="old").wanted["a"]
+ADMITTED = plan({"a": PUBLIC}, {}, set_policy(allowed={"profiles": ["*"]}), commit="old").wanted[
+    "a"
+]
 FIRST = ADMITTED.edited(defaults_version=None)
 
 
@@ -61,10 +63,10 @@ def test_its_submodules_are_limited_from_its_next_commit():
     def grant(membership):
         return as_granted(Source("url"), parse_function(stored(membership))).submodules
 
-    terms = charter(allowed={"profiles": ["*"], "submodules": ["shop/lib"]})
-    found = {"a": Member.of(as_stored_by_0_2(), terms)}
+    policy = set_policy(allowed={"profiles": ["*"], "submodules": ["shop/lib"]})
+    found = {"a": Member.of(as_stored_by_0_2(), policy)}
 
-    assert grant(plan({"a": PUBLIC}, found, terms).wanted["a"]) is None
-    assert grant(plan({"a": PUBLIC}, found, terms, files="new").wanted["a"]).patterns == (
+    assert grant(plan({"a": PUBLIC}, found, policy).wanted["a"]) is None
+    assert grant(plan({"a": PUBLIC}, found, policy, files="new").wanted["a"]).patterns == (
         "shop/lib",
     )

@@ -1,4 +1,4 @@
-"""`status.previews` of a FunctionSet."""
+"""A FunctionSet's status."""
 
 from typing import Literal
 

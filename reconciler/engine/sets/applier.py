@@ -1,4 +1,4 @@
-"""Makes the Functions of one charter what a commit asks for."""
+"""Writes and deletes the Functions of a set, or of one preview, as a commit asks."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,15 +7,18 @@ from functools import partial
 from gitsync.content.census import MarkedFolder
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.model import Json
+from reconciler.api.printable import printable
 from reconciler.api.reasons import Reason
+from reconciler.api.sets.listed import listed
 from reconciler.api.sets.membership import MEMBERSHIP, Membership
+from reconciler.api.sets.overrides import changed_fields
 from reconciler.engine.platform import Event, Key, Problem, Stale
 from reconciler.engine.queue import WorkQueue
-from reconciler.engine.sets.folder_claims import FolderClaim, claim_of
+from reconciler.engine.sets.declarations import Declaration, declaration_of
 from reconciler.engine.sets.listings import SetReading
 from reconciler.engine.sets.member_specs import member_function
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.plan import CommitClaims, SetPlan, barred_revisions, plan_of
+from reconciler.engine.sets.plan import CommitDeclarations, SetPlan, barred_revisions, plan_of
 from reconciler.engine.sets.platform import SetPlatform
 from reconciler.engine.sets.policy import SetPolicy
 from reconciler.engine.source.file_cache import FileCache
@@ -44,26 +47,26 @@ class Applier:
     """It remembers what it worked out, so a pass costs little more than what has changed."""
 
     def __init__(
-        self, charter: SetPolicy, platform: SetPlatform, offers: FileCache, queue: WorkQueue
+        self, policy: SetPolicy, platform: SetPlatform, file_cache: FileCache, queue: WorkQueue
     ) -> None:
-        self.charter = charter
+        self.policy = policy
         self._platform = platform
-        self._offers = offers
+        self._file_cache = file_cache
         self._queue = queue
-        self._claims: dict[MarkedFolder, FolderClaim] = {}
+        self._declarations: dict[MarkedFolder, Declaration] = {}
         self._members: dict[str, tuple[object, Member]] = {}
         self._barred: dict[str, tuple[object, dict[str, str]]] = {}
 
     def apply(self, reading: SetReading, *, retry: str | None = None) -> Applied:
         """`retry` is a sync request, to pass on to the Functions whose revision has failed."""
-        commit = self._claims_in(reading)
+        commit = self._declared_in(reading)
         found = self._find(commit)
-        names = frozenset(each.name for each in self._claims.values() if each.name)
-        applied = Applied(plan_of(self.charter, commit, found), found, names=names)
+        names = frozenset(each.name for each in self._declarations.values() if each.name)
+        applied = Applied(plan_of(self.policy, commit, found), found, names=names)
         writes = []
         for name, planned in applied.plan.wanted.items():
             member = found.get(name)
-            wanted = self._with_bars(planned, member)
+            wanted = self._with_barred(planned, member)
             sync = retry if member and member.has_failed and member.sync != retry else None
             if member and member.is_leaving:
                 continue
@@ -87,46 +90,52 @@ class Applier:
         own = {name: each.membership for name, each in found.items() if each.membership}
         applied = Applied(SetPlan(wanted=own), found)
         for name, membership in own.items():
-            if (wanted := self._with_bars(membership, found[name])) != membership:
+            if (wanted := self._with_barred(membership, found[name])) != membership:
                 self._attempt(applied, name, partial(self._annotate, wanted))
         return applied
 
-    def _claims_in(self, reading: SetReading) -> CommitClaims | None:
-        if (listed := reading.folders) is None:
+    def _declared_in(self, reading: SetReading) -> CommitDeclarations | None:
+        if (listing := reading.folders) is None:
             return None
-        self._claims = {
-            folder: self._claims.get(folder) or claim_of(folder, self.charter)
-            for folder in listed.folders
+        self._declarations = {
+            folder: self._declarations.get(folder) or declaration_of(folder, self.policy)
+            for folder in listing.folders
         }
-        return CommitClaims(
-            claims=[each for each in self._claims.values() if self._platform.takes(each.name)],
-            is_empty=not listed.folders,
-            commit=listed.commit or "HEAD",
+        return CommitDeclarations(
+            declarations=[
+                each for each in self._declarations.values() if self._platform.takes(each.name)
+            ],
+            is_empty=not listing.folders,
+            commit=listing.commit or "HEAD",
             ref=reading.ref,
-            signer=listed.signer,
-            closed=listed.closed,
+            signer=listing.signer,
+            closed=listing.closed,
         )
 
-    def _find(self, commit: CommitClaims | None) -> dict[str, Member]:
-        versions = self._platform.member_versions(self.charter.namespace, self.charter.set_name)
-        claimed = {claim.name for claim in commit.claims if claim.name} if commit else set()
+    def _find(self, commit: CommitDeclarations | None) -> dict[str, Member]:
+        versions = self._platform.member_versions(self.policy.namespace, self.policy.set_name)
+        claimed = (
+            {declared.name for declared in commit.declarations if declared.name}
+            if commit
+            else set()
+        )
         members = {}
         for name in sorted(versions.keys() | claimed):
             version, known = versions.get(name), self._members.get(name)
             if known and version is not None and known[0] == version:
                 members[name] = known
             elif stored := self._platform.read_function(self._key(name)):
-                members[name] = version, Member.of(stored, self.charter)
+                members[name] = version, Member.of(stored, self.policy)
         self._members = members
         self._barred = {name: each for name, each in self._barred.items() if name in members}
         return {name: member for name, (_, member) in members.items()}
 
-    def _with_bars(self, wanted: Membership, member: Member | None) -> Membership:
+    def _with_barred(self, wanted: Membership, member: Member | None) -> Membership:
         if member is None:
             return wanted
         case = member.manifests, wanted.overrides
         if self._barred.get(member.name, (None,))[0] != case:
-            self._barred[member.name] = case, barred_revisions(self.charter, wanted, member)
+            self._barred[member.name] = case, barred_revisions(self.policy, wanted, member)
         barred = self._barred[member.name][1]
         return wanted if barred == wanted.barred else wanted.edited(barred=barred)
 
@@ -146,18 +155,18 @@ class Applier:
     def _write(
         self, wanted: Membership, member: Member | None, sync: str | None, reading: SetReading
     ) -> Event | None:
-        key, listed = self._key(wanted.name), reading.folders
+        key, listing = self._key(wanted.name), reading.folders
         live = self._read_again(member) if member else None
-        function = member_function(self.charter, wanted, live)
+        function = member_function(self.policy, wanted, live)
         if sync:
             function["metadata"]["annotations"][SYNC_REQUESTED_AT] = sync
-        snapshot = listed.snapshots.get(wanted.path.removeprefix("/")) if listed else None
+        snapshot = listing.snapshots.get(wanted.path.removeprefix("/")) if listing else None
         if snapshot and snapshot.commit == wanted.commit:
-            self._offers.make(key, wanted, snapshot, reading.seen_at)
+            self._file_cache.make(key, wanted, snapshot, reading.seen_at)
         try:
             self._platform.write_function(function, is_new=live is None)
         except Problem:
-            self._offers.withdraw(key)
+            self._file_cache.withdraw(key)
             raise
         return _event_of(wanted, member)
 
@@ -174,13 +183,13 @@ class Applier:
     def _read_again(self, member: Member) -> Json:
         """A long pass must not act on a Function that has changed hands since it began."""
         live = self._platform.read_function(self._key(member.name))
-        now = live and Member.of(live, self.charter)
+        now = live and Member.of(live, self.policy)
         if not (live and now and (now.membership or now.is_adoptable)):
             raise Stale
         return live
 
     def _key(self, name: str) -> Key:
-        return Key(self.charter.namespace, name)
+        return Key(self.policy.namespace, name)
 
 
 def _event_of(wanted: Membership, member: Member | None) -> Event | None:
@@ -192,8 +201,19 @@ def _event_of(wanted: Membership, member: Member | None) -> Event | None:
     if (old := member.membership) is None:
         return Event(Reason.FUNCTION_UPDATED, f"Adopted {origin}")
     if old.edited(barred=wanted.barred) != wanted:
-        return Event(Reason.FUNCTION_UPDATED, f"Updated {origin}")
+        return Event(Reason.FUNCTION_UPDATED, _update_message(old, wanted, origin))
     if member.is_edited:
         message = f"Undid an edit of {wanted.name}; commit it in {wanted.path}, or suspend the set"
         return Event(Reason.EDIT_UNDONE, message, warning=True)
     return None
+
+
+def _update_message(old: Membership, new: Membership, origin: str) -> str:
+    """Names the commit only if that is what changed, so that it gets no blame for an edit."""
+    has_new_files = (old.commit, old.files, old.manifest) != (new.commit, new.files, new.manifest)
+    updated = f"Updated {origin if has_new_files else new.name}"
+    if old.overrides == new.overrides:
+        return updated if has_new_files else f"{updated} after an edit of the set"
+    fields = listed(changed_fields(old.overrides, new.overrides)) or "the order of fields"
+    editor = new.overridden_by or "an edit"
+    return printable(f"{updated}: {editor} changed {fields} in the set's overrides", keep="")

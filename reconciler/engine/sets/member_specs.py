@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
 
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.routes import Route
@@ -18,6 +17,7 @@ from reconciler.api.sets.membership import (
     membership_of,
     read_membership,
 )
+from reconciler.api.sets.merge_patch import merged
 from reconciler.api.sets.spec import API_VERSION as SET_API_VERSION
 from reconciler.engine.sets.policy import SetPolicy
 
@@ -33,7 +33,7 @@ def spec_of(membership: Membership, manifest: str | None = None) -> Json:
         source = {"gitRepository": git}
     for override in membership.overrides:
         variables = _merged_by_name(spec.get("env", []), override.get("env") or [])
-        spec = _merged(spec, override | {"env": variables} if override.get("env") else override)
+        spec = merged(spec, override | {"env": variables} if override.get("env") else override)
     return spec | {"source": source}
 
 
@@ -47,19 +47,6 @@ def routes_of(membership: Membership) -> list[Route]:
     return [Route.model_validate(route) for route in spec_of(membership).get("routes", ())]
 
 
-def _merged(base: Any, patch: Any) -> Any:
-    """A JSON merge patch."""
-    if not isinstance(patch, dict):
-        return patch
-    merged = dict(base) if isinstance(base, dict) else {}
-    for name, value in patch.items():
-        if value is None:
-            merged.pop(name, None)
-        else:
-            merged[name] = _merged(merged.get(name), value)
-    return merged
-
-
 def _merged_by_name(variables: list[Json], overriding: list[Json]) -> list[Json]:
     """New ones come first, so that the manifest's can refer to them."""
     by_name, known = {each["name"]: each for each in overriding}, {it["name"] for it in variables}
@@ -67,7 +54,7 @@ def _merged_by_name(variables: list[Json], overriding: list[Json]) -> list[Json]
     return added + [by_name.get(each["name"], each) for each in variables]
 
 
-def member_function(charter: SetPolicy, membership: Membership, live: Json | None) -> Json:
+def member_function(policy: SetPolicy, membership: Membership, live: Json | None) -> Json:
     """What to store. Others' labels and annotations stay, and so do requests made by command."""
     metadata: Json = live["metadata"] if live else {}
     before = live and read_membership(membership.name, metadata.get("annotations", {}))
@@ -76,27 +63,27 @@ def member_function(charter: SetPolicy, membership: Membership, live: Json | Non
     for name in ("replicas", "suspend"):
         is_dropped = name == "replicas" and name not in spec
         if live and (is_dropped or spec.get(name) == asked_before.get(name)):
-            spec = _merged(spec, {name: live["spec"].get(name)})
-    labels = {SET_LABEL: charter.set_name}
-    if charter.preview is not None:
-        labels[PREVIEW_LABEL] = str(charter.preview)
+            spec = merged(spec, {name: live["spec"].get(name)})
+    labels = {SET_LABEL: policy.set_name}
+    if policy.preview is not None:
+        labels[PREVIEW_LABEL] = str(policy.preview)
     owner = {
         "apiVersion": SET_API_VERSION,
         "kind": "FunctionSet",
-        "name": charter.set_name,
-        "uid": charter.uid,
+        "name": policy.set_name,
+        "uid": policy.uid,
         "controller": True,
     }
-    metadata = _unclaimed(metadata, *(before.labels, before.annotations) if before else ())
+    metadata = _without_marks(metadata, *(before.labels, before.annotations) if before else ())
     metadata |= {
         "name": membership.name,
-        "namespace": charter.namespace,
+        "namespace": policy.namespace,
         "labels": metadata["labels"] | membership.labels | labels,
         "annotations": metadata["annotations"]
         | membership.annotations
         | {MEMBERSHIP: membership.to_text()},
         # Without an owner, not even a deletion in the foreground takes it along.
-        "ownerReferences": metadata["ownerReferences"] + [owner] * charter.prune,
+        "ownerReferences": metadata["ownerReferences"] + [owner] * policy.prune,
     }
     return {"apiVersion": API_VERSION, "kind": "Function", "metadata": metadata, "spec": spec}
 
@@ -122,14 +109,16 @@ def released_function(membership: Membership, live: Json) -> Json:
         if target.commit and (git := running["source"].get("gitRepository")):
             running["source"] = {"gitRepository": git | {"reference": target.commit}}
         if (target.manifest, target.commit) != (membership.manifest, membership.commit):
-            spec = _merged(running, {name: spec.get(name) for name in ("replicas", "suspend")})
-    metadata = _unclaimed(live["metadata"])
+            spec = merged(running, {name: spec.get(name) for name in ("replicas", "suspend")})
+    metadata = _without_marks(live["metadata"])
     if wish := live["metadata"].get("annotations", {}).get(ADOPT_BY):
         metadata["annotations"][ADOPT_BY] = wish
     return {"apiVersion": API_VERSION, "kind": "Function", "metadata": metadata, "spec": spec}
 
 
-def _unclaimed(metadata: Json, labels: Json | None = None, annotations: Json | None = None) -> Json:
+def _without_marks(
+    metadata: Json, labels: Json | None = None, annotations: Json | None = None
+) -> Json:
     """Without any set's marks, nor the given keys."""
 
     def without(kind: str, *unwanted: str) -> Json:

@@ -31,7 +31,7 @@ class Member:
 
     name: str
     membership: Membership | None
-    """Only if it is this charter's."""
+    """Only if it belongs to this set, or to this preview."""
     other_set: str | None = None
     is_adoptable: bool = False
     is_edited: bool = False
@@ -61,18 +61,18 @@ class Member:
         return self.is_running and own == (wanted.manifest, wanted.commit)
 
     @classmethod
-    def of(cls, stored: Json, charter: SetPolicy) -> Self:
+    def of(cls, stored: Json, policy: SetPolicy) -> Self:
         """Raises NewerFormat."""
         metadata, status = stored["metadata"], parse_status(stored)
         name, annotations = metadata["name"], metadata.get("annotations", {})
-        recorded, ours = read_membership(name, annotations), (charter.set_name, charter.preview)
+        recorded, ours = read_membership(name, annotations), (policy.set_name, policy.preview)
         membership = (
             recorded if recorded and (recorded.set_name, recorded.preview) == ours else None
         )
-        wanted = member_function(charter, membership, stored) if membership else stored
+        wanted = member_function(policy, membership, stored) if membership else stored
         owners = metadata.get("ownerReferences", [])
-        is_damaged = recorded is None and any(owner["uid"] == charter.uid for owner in owners)
-        is_invited = charter.preview is None and annotations.get(ADOPT_BY) == charter.set_name
+        is_damaged = recorded is None and any(owner["uid"] == policy.uid for owner in owners)
+        is_invited = policy.preview is None and annotations.get(ADOPT_BY) == policy.set_name
         sync = annotations.get(SYNC_REQUESTED_AT)
         is_observed = status.observed_generation == metadata["generation"]
         is_observed &= sync in (None, status.last_handled_sync_at)

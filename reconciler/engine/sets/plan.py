@@ -7,24 +7,24 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reconciler.api.sets.membership import ADOPT_BY, Membership
+from reconciler.engine.sets.declarations import Declaration, override_fault
 from reconciler.engine.sets.first_defaults import as_admitted
-from reconciler.engine.sets.folder_claims import FolderClaim, override_fault
 from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.sets.members import Member
 from reconciler.engine.sets.policy import SetPolicy
 from reconciler.engine.sets.pruning import Replacements
 
-_MOST_RIVALS = 3
+_MOST_CONFLICTS = 3
 # A forced push took away a commit that was yet to be fetched, or .gitmodules was wrong.
 _CURED_BY_ANY_COMMIT = ("CommitNotFound", "InvalidSubmodule")
 _UNNAMED = "No manifest names it any more"
 
 
 @dataclass(frozen=True, kw_only=True)
-class CommitClaims:
+class CommitDeclarations:
     """What all the folders of one commit ask for."""
 
-    claims: Sequence[FolderClaim]
+    declarations: Sequence[Declaration]
     commit: str
     is_empty: bool = False
     """No folder has a manifest."""
@@ -52,36 +52,36 @@ class SetPlan:
     notes: dict[str, str] = field(default_factory=dict)
     """By name, what to say of a Function even though nothing is wrong with it."""
     is_empty: bool = False
-    """The commit has no manifest, and the charter does not allow that."""
+    """The commit has no manifest, and the policy does not allow that."""
 
 
 def plan_of(
-    charter: SetPolicy, commit: CommitClaims | None, found: Mapping[str, Member]
+    policy: SetPolicy, commit: CommitDeclarations | None, found: Mapping[str, Member]
 ) -> SetPlan:
-    """`found` has the charter's Functions, and any other whose name is claimed.
+    """`found` has the set's Functions, and any other whose name is claimed.
 
     Without a commit, as when git fails, Functions keep their manifests and none is deleted.
     """
     plan = SetPlan()
     own = {name: each.membership for name, each in found.items() if each.membership}
     if commit:
-        for membership, claim in _admitted(charter, commit.claims, found, plan.refusals):
+        for membership, declared in _admitted(policy, commit.declarations, found, plan.refusals):
             name = membership.name
             plan.wanted[name] = _pinned(membership, commit, found.get(name))
-            if claim.membership and membership.manifest != claim.membership.manifest:
+            if declared.membership and membership.manifest != declared.membership.manifest:
                 plan.notes[name] = "It keeps the route and variables it had until the next push"
-            elif claim.warnings:
-                plan.notes[name] = f"Warning: {claim.file}: {'; '.join(claim.warnings)}"
-        plan.is_empty = commit.is_empty and not charter.allow_empty
-        _prune(charter, commit, own, plan)
+            elif declared.warnings:
+                plan.notes[name] = f"Warning: {declared.file}: {'; '.join(declared.warnings)}"
+        plan.is_empty = commit.is_empty and not policy.allow_empty
+        _prune(policy, commit, own, plan)
         _pass_on_groups(found, plan)
-        if charter.preview is None:  # nobody relies on a preview's address
+        if policy.preview is None:  # nobody relies on a preview's address
             _await_replacements(own, found, plan)
-        _limit(charter, commit, own, plan)
+        _limit(policy, commit, own, plan)
     for name in own.keys() - plan.wanted.keys() - {*plan.deletions}:
-        plan.wanted[name] = _under_todays_terms(charter, own[name], plan.refusals)
+        plan.wanted[name] = _under_present_policy(policy, own[name], plan.refusals)
     for name, wanted in plan.wanted.items():
-        plan.wanted[name] = _attributed(wanted, own.get(name), charter.overridden_by)
+        plan.wanted[name] = _attributed(wanted, own.get(name), policy.overridden_by)
     return plan
 
 
@@ -93,44 +93,47 @@ def _attributed(wanted: Membership, old: Membership | None, manager: str | None)
 
 
 def _admitted(
-    charter: SetPolicy,
-    claims: Sequence[FolderClaim],
+    policy: SetPolicy,
+    declarations: Sequence[Declaration],
     found: Mapping[str, Member],
     refusals: list[Refusal],
-) -> Iterator[tuple[Membership, FolderClaim]]:
+) -> Iterator[tuple[Membership, Declaration]]:
     by_name = defaultdict(list)
-    for claim in claims:
-        by_name[claim.name].append(claim)
-    for claim in claims:
-        holder = found.get(claim.name or "")
+    for declared in declarations:
+        by_name[declared.name].append(declared)
+    for declared in declarations:
+        holder = found.get(declared.name or "")
         old = holder.membership if holder else None
-        membership = claim.membership and as_admitted(claim.membership, old)
-        refusal = None if membership and membership.has_first_defaults else claim.refusal
-        cause = refusal or _contest(claim, by_name[claim.name], holder)
-        if cause := cause or _trespass(charter, holder):
-            refusals.append(Refusal(claim.path, claim.name, f"{claim.file}: {cause}"))
+        membership = declared.membership and as_admitted(declared.membership, old)
+        refusal = None if membership and membership.has_first_defaults else declared.refusal
+        cause = refusal or _name_conflict(declared, by_name[declared.name], holder)
+        if cause := cause or _ownership_conflict(policy, holder):
+            refusals.append(Refusal(declared.path, declared.name, f"{declared.file}: {cause}"))
         elif membership:
-            yield membership, claim
+            yield membership, declared
 
 
-def _contest(claim: FolderClaim, all_: Sequence[FolderClaim], holder: Member | None) -> str | None:
+def _name_conflict(
+    declared: Declaration, all_: Sequence[Declaration], holder: Member | None
+) -> str | None:
     """A copied folder does not stop the one that it was copied from."""
-    if len(all_) == 1 or (holder and holder.membership and holder.membership.path == claim.path):
+    if len(all_) == 1 or (holder and holder.membership and holder.membership.path == declared.path):
         return None
-    rivals = [each.file for each in all_[: _MOST_RIVALS + 1] if each is not claim][:_MOST_RIVALS]
-    return f"the name {claim.name} is also claimed by {', '.join(rivals)}; rename one of them"
+    others = [each.file for each in all_[: _MOST_CONFLICTS + 1] if each is not declared]
+    others = others[:_MOST_CONFLICTS]
+    return f"the name {declared.name} is also claimed by {', '.join(others)}; rename one of them"
 
 
-def _trespass(charter: SetPolicy, holder: Member | None) -> str | None:
+def _ownership_conflict(policy: SetPolicy, holder: Member | None) -> str | None:
     if holder is None or holder.membership or holder.is_adoptable:
         return None
     whose = f"belongs to the set {holder.other_set}" if holder.other_set else "is not the set's"
-    remedy = f", or annotate that one with {ADOPT_BY}={charter.set_name}"
-    remedy = remedy if charter.preview is None else ""
+    remedy = f", or annotate that one with {ADOPT_BY}={policy.set_name}"
+    remedy = remedy if policy.preview is None else ""
     return f"a Function {holder.name} exists and {whose}; choose another name{remedy}"
 
 
-def _pinned(wanted: Membership, commit: CommitClaims, member: Member | None) -> Membership:
+def _pinned(wanted: Membership, commit: CommitDeclarations, member: Member | None) -> Membership:
     """A Function stays on its commit for as long as later ones leave its files alone."""
     pin = commit.commit, commit.ref, commit.signer
     if member and (old := member.membership) and member.ready.reason not in _CURED_BY_ANY_COMMIT:
@@ -144,19 +147,19 @@ def _code(membership: Membership) -> object:
 
 
 def _prune(
-    charter: SetPolicy, commit: CommitClaims, own: Mapping[str, Membership], plan: SetPlan
+    policy: SetPolicy, commit: CommitDeclarations, own: Mapping[str, Membership], plan: SetPlan
 ) -> None:
     """A manifest that is refused counts as present: by its folder, and by its name."""
     refused = {it for each in plan.refusals for it in (each.name, f"{each.path}/")}
     paths = {each.path for each in own.values()}
-    unknown = [it.file for it in commit.claims if it.name is None and it.path not in paths]
+    unknown = [it.file for it in commit.declarations if it.name is None and it.path not in paths]
     for name in sorted(own.keys() - plan.wanted.keys()):
         path = f"{own[name].path}/"
         if name in refused or path in refused:
             continue
         if plan.is_empty:
             kept = "the commit has no Function at all, and allowEmpty is not set"
-        elif not charter.prune:
+        elif not policy.prune:
             kept = "prune is false"
         elif unknown:
             kept = f"it may have moved to {unknown[0]}, which cannot be read"
@@ -197,34 +200,34 @@ def _await_replacements(
 
 
 def _limit(
-    charter: SetPolicy, commit: CommitClaims, own: Mapping[str, Membership], plan: SetPlan
+    policy: SetPolicy, commit: CommitDeclarations, own: Mapping[str, Membership], plan: SetPlan
 ) -> None:
     """All newcomers or none: which ones got in would otherwise depend on their names."""
-    newcomers, most = plan.wanted.keys() - own.keys(), charter.allowed.max_functions
+    newcomers, most = plan.wanted.keys() - own.keys(), policy.allowed.max_functions
     # A full set can still rename its Functions, but those that wait must not pile up.
     leaving = len(plan.deletions) + min(len(plan.waiting), most)
     if not newcomers or (count := len(own) - leaving + len(newcomers)) <= most:
         return
-    for claim in commit.claims:
-        if claim.name in newcomers:
-            del plan.wanted[claim.name]
+    for declared in commit.declarations:
+        if declared.name in newcomers:
+            del plan.wanted[declared.name]
             cause = (
-                f"the set would have {count} Functions, and {charter.allow_list.field}"
+                f"the set would have {count} Functions, and {policy.allow_list.field}"
                 f".maxFunctions is {most}; remove some, or have it raised"
             )
-            plan.refusals.append(Refusal(claim.path, claim.name, f"{claim.file}: {cause}"))
+            plan.refusals.append(Refusal(declared.path, declared.name, f"{declared.file}: {cause}"))
     plan.waiting, plan.deletions = sorted(plan.waiting + plan.deletions), []
     for name in plan.waiting:  # they may have been renamed
         plan.notes[name] = f"{_UNNAMED}. It is kept while new ones are refused"
 
 
-def _under_todays_terms(
-    charter: SetPolicy, membership: Membership, refusals: list[Refusal]
+def _under_present_policy(
+    policy: SetPolicy, membership: Membership, refusals: list[Refusal]
 ) -> Membership:
-    overrides = charter.overrides_for(membership.name)
-    membership = membership.edited(trusted_with=charter.trusted_with)
+    overrides = policy.overrides_for(membership.name)
+    membership = membership.edited(trusted_with=policy.trusted_with)
     if not membership.has_first_defaults:
-        membership = membership.edited(submodules=charter.allowed.submodules)
+        membership = membership.edited(submodules=policy.allowed.submodules)
     if overrides == membership.overrides:
         return membership
     changed = membership.edited(overrides=overrides)
@@ -235,13 +238,17 @@ def _under_todays_terms(
     return membership
 
 
-def barred_revisions(charter: SetPolicy, wanted: Membership, member: Member) -> dict[str, str]:
+def barred_revisions(policy: SetPolicy, wanted: Membership, member: Member) -> dict[str, str]:
     """By digest, why a kept revision may not run again."""
     barred = {}
     for digest, manifest, has_first_defaults in member.manifests:
-        allow_list = charter.allow_list
+        allow_list = policy.allow_list
         allow_list = allow_list.with_any_profile() if has_first_defaults else allow_list
         objections = allow_list.objections(json.loads(manifest))
         if cause := next(iter(objections), None) or override_fault(wanted, manifest):
             barred[digest] = cause
     return barred
+
+
+def CommitClaims(claims: Sequence[Declaration], commit: str, is_empty: bool) -> CommitDeclarations:  # noqa: N802
+    return CommitDeclarations(declarations=claims, commit=commit, is_empty=is_empty)

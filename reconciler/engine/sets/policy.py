@@ -1,4 +1,4 @@
-"""The terms on which a commit's manifests become Functions."""
+"""What a set's spec says about turning manifests into Functions."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field

@@ -36,7 +36,7 @@ class SetReconciler:
         self,
         platform: SetPlatform,
         listings: Listings,
-        offers: FileCache,
+        file_cache: FileCache,
         commits: SetCommits,
         queue: WorkQueue,
         *,
@@ -49,7 +49,7 @@ class SetReconciler:
         self._queue = queue
         self._clock = clock
         self._appliers: dict[Key, Applier] = {}
-        self._new_applier = partial(Applier, platform=platform, offers=offers, queue=queue)
+        self._new_applier = partial(Applier, platform=platform, file_cache=file_cache, queue=queue)
         self._preview_tools = PreviewTools(platform, listings, pulls, self._new_applier)
         self._previewers: dict[Key, Previewer] = {}
         self._unreported: set[Key] = set()
@@ -59,7 +59,7 @@ class SetReconciler:
         stored = self._platform.read_set(namespace, name)
         if stored is None or "deletionTimestamp" in stored["metadata"]:
             self._forget(namespace, name)
-            return stored is not None and self._wind_up(stored)
+            return stored is not None and self._finalize(stored)
         stored = self._platform.guard(stored, on=True)
         before = parse_set_status(stored)
         try:
@@ -93,12 +93,12 @@ class SetReconciler:
         self, key: Key, stored: Json, function_set: FunctionSet, before: FunctionSetStatus
     ) -> tuple[SetReading, Applied, PreviewOutcome]:
         is_labelled = partial(self._platform.is_labelled, key.namespace)
-        charter = SetPolicy.of(function_set, is_labelled, OverrideManagers.of(stored))
+        policy = SetPolicy.of(function_set, is_labelled, OverrideManagers.of(stored))
         applier = self._appliers.get(key)
-        if applier is None or applier.charter != charter:
-            applier = self._appliers[key] = self._new_applier(charter)
+        if applier is None or applier.policy != policy:
+            applier = self._appliers[key] = self._new_applier(policy)
         if function_set.spec.suspend:
-            self._listings.forget(key.namespace, charter.set_name)
+            self._listings.forget(key.namespace, policy.set_name)
             self._end_previewer(key)
             return SetReading(), applier.hold(), PreviewOutcome(before.previews)
         reading = self._listings.read(function_set)
@@ -106,9 +106,9 @@ class SetReconciler:
         retry = reading.sync_token if is_new else None
         applied = applier.apply(reading, retry=retry)
         if key not in self._previewers:
-            self._previewers[key] = Previewer(self._preview_tools, charter, before.previews)
+            self._previewers[key] = Previewer(self._preview_tools, policy, before.previews)
         previewer = self._previewers[key]
-        previews = previewer.run(function_set, charter, reading, applied.plan.wanted, retry)
+        previews = previewer.run(function_set, policy, reading, applied.plan.wanted, retry)
         return reading, applied, previews
 
     def _report(
@@ -136,7 +136,7 @@ class SetReconciler:
         if new and is_own and new.message != (old and old.message):
             self._platform.record(stored, Event(new.reason, new.message, warning=True))
 
-    def _wind_up(self, stored: Json) -> bool:
+    def _finalize(self, stored: Json) -> bool:
         """Delete the Functions of a set that is going, or make ordinary ones of them."""
         metadata = stored["metadata"]
         namespace, name = metadata["namespace"], metadata["name"]

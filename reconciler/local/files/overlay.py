@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reconciler.api.model import Json
+from reconciler.api.sets.merge_patch import merged
 from reconciler.engine import Key
 
 
@@ -63,19 +64,6 @@ class Overlay:
         self._patches.pop(key, None)
         if self._created.pop(key, None) is None:
             self._deleted.add(key)
-
-
-def merged(target: Any, patch: Any) -> Any:
-    """A JSON merge patch, as in RFC 7386."""
-    if not isinstance(patch, dict):
-        return patch
-    result = dict(target) if isinstance(target, dict) else {}
-    for key, value in patch.items():
-        if value is None:
-            result.pop(key, None)
-        else:
-            result[key] = merged(result.get(key), value)
-    return result
 
 
 def _combined(first: Any, second: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The Functions of a set's previews. Each request has a charter, and so an Applier, of its own."""
+"""The Functions of a set's previews. Each request has a policy, and so an Applier, of its own."""
 
 import re
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from reconciler.engine.sets.applier import Applied, Applier
 from reconciler.engine.sets.listings import SetReading
 from reconciler.engine.sets.platform import SetPlatform
 from reconciler.engine.sets.policy import SetPolicy
-from reconciler.engine.sets.previews.policy import PreviewTerms, preview_policy
+from reconciler.engine.sets.previews.policy import PreviewContext, preview_policy
 from reconciler.engine.sets.previews.reports import changes_nothing, preview_status
 from reconciler.projects.layer_key import REGISTRY_SECRET
 
@@ -26,9 +26,9 @@ class PreviewFunctions:
         self,
         platform: SetPlatform,
         new_applier: Callable[[SetPolicy], Applier],
-        terms: PreviewTerms,
+        context: PreviewContext,
     ) -> None:
-        self.terms = terms
+        self.context = context
         self._platform = platform
         self._new_applier = new_applier
         self._appliers: dict[int, Applier] = {}
@@ -39,7 +39,7 @@ class PreviewFunctions:
     def begin_pass(self, retry: str | None) -> set[int]:
         """Returns the requests that have any. `retry` is a new sync request."""
         self._retry, self._applied = retry, {}
-        of_set, numbers = self.terms.of_set, set[int]()
+        of_set, numbers = self.context.of_set, set[int]()
         for name in self._platform.member_versions(of_set.namespace, of_set.set_name):
             if (found := _SUFFIX.search(name)) and int(found[1]) not in numbers:
                 stored = self._platform.read_function(Key(of_set.namespace, name))
@@ -52,10 +52,10 @@ class PreviewFunctions:
         if not (number in self._running or (reading.folders and reading.folders.folders)):
             return changes_nothing(number, reading.commit)
         applied = self._apply(number, reading)
-        charter = self._appliers[number].charter
+        policy = self._appliers[number].policy
         lacks_registry = (
-            PACKAGE_REGISTRY not in charter.trusted_with
-            and self._platform.secret(charter.namespace, REGISTRY_SECRET) is not None
+            PACKAGE_REGISTRY not in policy.trusted_with
+            and self._platform.secret(policy.namespace, REGISTRY_SECRET) is not None
         )
         return preview_status(number, reading.commit, applied, self._status_of, lacks_registry)
 
@@ -75,10 +75,10 @@ class PreviewFunctions:
 
     def _apply(self, number: int, reading: SetReading) -> Applied:
         if number not in self._appliers:
-            self._appliers[number] = self._new_applier(preview_policy(self.terms, number))
+            self._appliers[number] = self._new_applier(preview_policy(self.context, number))
         self._applied[number] = self._appliers[number].apply(reading, retry=self._retry)
         return self._applied[number]
 
     def _status_of(self, name: str) -> FunctionStatus:
-        stored = self._platform.read_function(Key(self.terms.of_set.namespace, name))
+        stored = self._platform.read_function(Key(self.context.of_set.namespace, name))
         return parse_status(stored or {})

@@ -26,7 +26,7 @@ _BY_ITEM = ("env", "envFrom", "secretMounts", "volumes")
 _INDISPENSABLE = ("source", "runtimeImageOverride")
 
 
-class PreviewTerms(NamedTuple):
+class PreviewContext(NamedTuple):
     """What all the previews of a set are made under."""
 
     of_set: SetPolicy
@@ -34,14 +34,14 @@ class PreviewTerms(NamedTuple):
     production: Production
 
 
-def preview_policy(terms: PreviewTerms, number: int) -> SetPolicy:
-    of_set, spec, production = terms
+def preview_policy(context: PreviewContext, number: int) -> SetPolicy:
+    of_set, spec, production = context
     allowed = spec.allowed if spec else PreviewAllowed()
     trust = {
         PACKAGE_REGISTRY: allowed.package_registry,
         SERVICE_ACCOUNT_TOKEN: allowed.service_account_token,
     }
-    charter = replace(
+    policy = replace(
         of_set,
         preview=number,
         overrides=spec.overrides if spec else (),
@@ -51,17 +51,17 @@ def preview_policy(terms: PreviewTerms, number: int) -> SetPolicy:
         allow_empty=True,
     )
     return replace(
-        charter,
+        policy,
         allowed=allowed.edited(profiles=allowed.profiles + production.profiles),
-        adapt=partial(_as_preview, charter, production),
+        adapt=partial(_as_preview, policy, production),
     )
 
 
 def _as_preview(
-    charter: SetPolicy, production: Production, manifest: MemberManifest
+    policy: SetPolicy, production: Production, manifest: MemberManifest
 ) -> MemberManifest:
     """Raises BadManifest."""
-    allow_list, suffix = charter.allow_list, f"-pr-{charter.preview}"
+    allow_list, suffix = policy.allow_list, f"-pr-{policy.preview}"
     if len(name := manifest.name + suffix) > _LONGEST_NAME:
         most = _LONGEST_NAME - len(suffix)
         raise BadManifest(
@@ -69,9 +69,9 @@ def _as_preview(
         )
     spec, left_out = _allowed_part(allow_list, manifest.spec)
     asked = [Route.model_validate(route) for route in manifest.spec.get("routes", ())]
-    routes, closed = preview_routes(manifest.name, asked, production, charter.allowed.profiles)
+    routes, closed = preview_routes(manifest.name, asked, production, policy.allowed.profiles)
     spec = {"sleepAfter": SLEEP_AFTER, **spec, **({"routes": routes} if routes else {})}
-    if not any("routes" in override for override in charter.overrides_for(name)):
+    if not any("routes" in override for override in policy.overrides_for(name)):
         left_out += [f"routes {path}" for path in closed]
 
     metadata: Json = manifest.metadata | {"name": name}

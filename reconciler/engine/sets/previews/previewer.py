@@ -26,7 +26,7 @@ from reconciler.engine.sets.policy import SetPolicy
 from reconciler.engine.sets.previews import reports
 from reconciler.engine.sets.previews.choice import changed_folders, in_turn, why_unwanted
 from reconciler.engine.sets.previews.functions import PreviewFunctions
-from reconciler.engine.sets.previews.policy import PreviewTerms
+from reconciler.engine.sets.previews.policy import PreviewContext
 from reconciler.engine.sets.previews.routes import Production
 
 
@@ -65,9 +65,9 @@ class Previewer:
         self._name = of_set.namespace, of_set.set_name
         self._key = set_key(*self._name)
         self._functions = PreviewFunctions(
-            tools.platform, tools.new_applier, PreviewTerms(of_set, None, Production({}))
+            tools.platform, tools.new_applier, PreviewContext(of_set, None, Production({}))
         )
-        self._said = {each.number: each for each in before}
+        self._statuses = {each.number: each for each in before}
         self._commented: set[int] = set()
         # For each request that is followed in git: its ref, and how git and the host last differed.
         self._refs: dict[int, tuple[str, object]] = {}
@@ -84,9 +84,11 @@ class Previewer:
         """`own` is the set's reading of its branch, and `members` are its own Functions."""
         tools, spec = self._tools, function_set.spec.previews
         routes = {name: routes_of(each) for name, each in members.items()} if spec else {}
-        terms = PreviewTerms(of_set, spec, Production(routes, tools.platform.has_default_profile))
-        if self._functions.terms != terms:
-            self._functions = PreviewFunctions(tools.platform, tools.new_applier, terms)
+        context = PreviewContext(
+            of_set, spec, Production(routes, tools.platform.has_default_profile)
+        )
+        if self._functions.context != context:
+            self._functions = PreviewFunctions(tools.platform, tools.new_applier, context)
         functions, running = self._functions, self._functions.begin_pass(retry)
         if spec is None or (own.folders and not own.ref.startswith(BRANCHES)):
             self.close()
@@ -98,20 +100,20 @@ class Previewer:
             verdict = reports.trouble(Reason.INVALID_PREVIEWS, message) if spec else None
             return PreviewOutcome((), verdict, functions.end_pass())
         news = self._serve(function_set, spec, own, running)
-        previews = tuple(self._said[number] for number in sorted(self._said))
+        previews = tuple(self._statuses[number] for number in sorted(self._statuses))
         return PreviewOutcome(previews, reports.previews_condition(news), functions.end_pass())
 
     def close(self) -> None:
         self._tools.watcher.forget(self._key)
         self._unfollow(set(self._refs))
-        self._said, self._commented = {}, set()
+        self._statuses, self._commented = {}, set()
 
     def _serve(
         self, function_set: FunctionSet, spec: PreviewsSpec, own: SetReading, running: set[int]
     ) -> PullNews:
         """Give each request what it is due, in turn, and tell the watcher what that takes."""
         target, news = self._ask(function_set, spec)
-        requests, followed, said = news.requests or {}, set[int](), dict(self._said)
+        requests, followed, said = news.requests or {}, set[int](), dict(self._statuses)
         if not own.ref:  # which others are into the set's branch cannot be told yet
             requests = {n: it for n, it in requests.items() if n in running or n in said}
         turns, free = in_turn(requests, running, spec.label, own.ref), spec.max
@@ -136,7 +138,7 @@ class Previewer:
             free -= not changes_nothing
         self._unfollow(self._refs.keys() - followed)
         comments = self._note(said, running, news, is_asked_for=bool(spec.label))
-        known = frozenset(running | self._said.keys())
+        known = frozenset(running | self._statuses.keys())
         self._tools.watcher.wish(self._key, PullWish(known, frozenset(followed), comments))
         return news
 
@@ -190,7 +192,7 @@ class Previewer:
             tools.listings.expect(*self._name, ref, request.head)
         if problem and not (is_early or problem.transient):
             return PreviewStatus(number=number, state="Failed", commit=commit, message=str(problem))
-        if problem and number not in self._said:
+        if problem and number not in self._statuses:
             return PreviewStatus(number=number, state="Starting", message=str(problem))
         changes = news.changes.get(number)
         if not (reading.folders and changes and changes.head == commit):
@@ -207,7 +209,7 @@ class Previewer:
         is_asked_for: bool,
     ) -> dict[int, str]:
         """Returns the comments. A request is forgotten once its last one is written."""
-        before, self._said, comments = self._said, {}, dict[int, str]()
+        before, self._statuses, comments = self._statuses, {}, dict[int, str]()
         for number, preview in said.items():
             # Without a label nobody has asked, so a request that gets nothing hears nothing.
             had_any = preview.functions or before.get(number, preview).functions
@@ -217,7 +219,7 @@ class Previewer:
             is_told = text == news.comments.get(number) or (fault and not fault.transient)
             if is_over and (is_told or not is_heard):
                 continue
-            self._said[number] = preview
+            self._statuses[number] = preview
             comments |= {number: text} if is_heard else {}
         self._commented = set(comments)
         return comments
