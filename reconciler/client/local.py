@@ -147,8 +147,8 @@ class LocalRun(Site):
             query = {"after": page["end"]}
 
     def failed_output(self, function: StoredFunction) -> LastOutput | None:
-        trouble = problem_of(function)
-        if trouble is None or trouble.reason not in (Reason.HANDLER_FAILED, Reason.CRASH_LOOPING):
+        problem = problem_of(function)
+        if problem is None or problem.reason not in (Reason.HANDLER_FAILED, Reason.CRASH_LOOPING):
             return None
         output = self._about(function, "output")
         return LastOutput(container=CONTAINER, **output) if output else None

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reconciler.api.reasons import Reason
+from reconciler.api.sets.merge_patch import merged
 from reconciler.client.cluster.site import Cluster
 from reconciler.client.local import parse_selector
 from reconciler.client.remedies import remedy_for
@@ -23,7 +24,7 @@ from reconciler.client.views.progress import progress_of
 from reconciler.client.views.summaries import summary_of
 from reconciler.control.owner_only import objection_to
 from reconciler.engine import Key
-from reconciler.local.files.overlay import Overlay, merged
+from reconciler.local.files.overlay import Overlay
 from reconciler.local.journal import KEPT_LINES, Journal
 
 OLD = {"digest": "d1", "origin": "o", "commit": "c1"}

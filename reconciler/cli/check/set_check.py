@@ -13,10 +13,10 @@ from reconciler.api.reasons import Reason
 from reconciler.api.sets.membership import MEMBERSHIP
 from reconciler.api.sets.spec import FunctionSet, parse_function_set
 from reconciler.cli.own_fetch import SETTINGS, fetch_sources
-from reconciler.engine.sets.folder_claims import claim_of
+from reconciler.engine.sets.declarations import declaration_of
 from reconciler.engine.sets.listings import census_of, listing_source
 from reconciler.engine.sets.member_specs import member_function
-from reconciler.engine.sets.plan import CommitClaims, plan_of
+from reconciler.engine.sets.plan import CommitDeclarations, plan_of
 from reconciler.engine.sets.policy import SetPolicy, unmatched_overrides
 from reconciler.local import with_absolute_url
 from reconciler.local.files.catalog import Catalog
@@ -40,12 +40,14 @@ class _Expansion:
             self.problems.append(ManifestProblem(entry.file, f"{error.reason}: {error}", *about))
             return
         namespace, spec = function_set.metadata.namespace, function_set.spec
-        charter = SetPolicy.of(
+        policy = SetPolicy.of(
             function_set, lambda it: bool(self.catalog.webhook_token(namespace, it))
         )
-        claims = [claim_of(folder, charter) for folder in listed.folders]
-        commit = CommitClaims(claims=claims, commit=listed.commit or "HEAD", is_empty=not claims)
-        plan, by_path = plan_of(charter, commit, {}), {each.path: each for each in claims}
+        declarations = [declaration_of(folder, policy) for folder in listed.folders]
+        commit = CommitDeclarations(
+            declarations=declarations, commit=listed.commit or "HEAD", is_empty=not declarations
+        )
+        plan, by_path = plan_of(policy, commit, {}), {each.path: each for each in declarations}
         if plan.is_empty:
             cause = f"no folder that matches {', '.join(spec.paths)} holds a function.yaml"
             self.problems.append(
@@ -54,22 +56,22 @@ class _Expansion:
         if self.worktree and spec.git_repository.verify:
             text = "a worktree has no signature, so gitRepository.verify is not checked"
             self.warnings.append(ManifestProblem(entry.file, text, *about))
-        for text in unmatched_overrides(function_set, {it.name for it in claims if it.name}):
+        for text in unmatched_overrides(function_set, {it.name for it in declarations if it.name}):
             self.warnings.append(ManifestProblem(entry.file, text, *about))
         for path, name, message in plan.refusals:
             file = by_path[path].file
             cause = message.removeprefix(f"{file}: ")
             self.problems.append(ManifestProblem(file, cause, "Function", entry.namespace, name))
         for name, membership in plan.wanted.items():
-            claim, function = by_path[membership.path], member_function(charter, membership, None)
+            declared, function = by_path[membership.path], member_function(policy, membership, None)
             record = {MEMBERSHIP: membership.to_text()}
             function["metadata"] = {
                 "name": name,
                 "namespace": entry.namespace,
                 "annotations": record,
             }
-            self.functions.append(Entry(function, claim.file, entry.is_from_cluster))
-            self.warnings += [ManifestProblem(claim.file, text) for text in claim.warnings]
+            self.functions.append(Entry(function, declared.file, entry.is_from_cluster))
+            self.warnings += [ManifestProblem(declared.file, text) for text in declared.warnings]
 
     def _list(self, function_set: FunctionSet) -> FolderList:
         census, git = census_of(function_set), function_set.spec.git_repository
