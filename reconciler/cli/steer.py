@@ -9,6 +9,7 @@ from reconciler.client import set_steering, steering
 from reconciler.client.site import Site
 from reconciler.client.steering import Request
 from reconciler.client.waiting.loop import Stored
+from reconciler.client.waiting.set_goals import all_ready
 
 
 @click.command()
@@ -25,7 +26,7 @@ def sync(site: Site, name: str, wait: bool, timeout: float) -> None:
             note(why)
 
     if set_name := options.set_named(name):
-        tell(set_steering.sync_set(site, set_name))
+        tell(Request(*set_steering.sync_set(site, set_name)[:2], all_ready))
         return
     function = site.function(name)
     if set_steering.sync_owner(site, function) and wait and not site.dry_run:
@@ -71,7 +72,7 @@ def restart(site: Site, name: str, wait: bool, timeout: float) -> None:
 def suspend(site: Site, name: str) -> None:
     """Keep a Function or a set/NAME serving, but take no new commits until 'gitfn resume'."""
     if set_name := options.set_named(name):
-        report(site, set_steering.suspend_set(site, set_name))
+        report(site, Request(*set_steering.suspend_set(site, set_name)[:2], all_ready))
     else:
         report(site, steering.suspend(site, name))
 
@@ -84,6 +85,11 @@ def suspend(site: Site, name: str) -> None:
 def resume(site: Site, name: str, wait: bool, timeout: float) -> None:
     """End a suspension or a rollback, and roll out the latest commit. Also takes set/NAME."""
     if set_name := options.set_named(name):
-        report(site, set_steering.resume_set(site, set_name), wait=wait, timeout=timeout)
+        report(
+            site,
+            Request(*set_steering.resume_set(site, set_name)[:2], all_ready),
+            wait=wait,
+            timeout=timeout,
+        )
     else:
         report(site, steering.resume(site, name), wait=wait, timeout=timeout)
