@@ -1,7 +1,6 @@
 """What a user can ask of a set."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.model import Json
@@ -11,17 +10,13 @@ from reconciler.client.cluster.deleting import delete_object, secrets_to_delete_
 from reconciler.client.cluster.objects import ClusterObjects
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site, request_token
+from reconciler.client.steering import Request
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.stored_set import StoredSet
+from reconciler.client.waiting.set_goals import all_ready
 from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import SECRET
-
-
-class AskedOfSet(NamedTuple):
-    function_set: StoredSet
-    what: str
-    """To follow the set's name: "resumed"."""
 
 
 def find_set(site: Site, name: str) -> StoredSet:
@@ -62,27 +57,29 @@ def why_edits_are_undone(site: Site, function: StoredFunction) -> str | None:
     )
 
 
-def sync_set(site: Site, name: str) -> AskedOfSet:
+def sync_set(site: Site, name: str) -> Request[StoredSet]:
     find_set(site, name)
-    return AskedOfSet(_ask(site, name, {SYNC_REQUESTED_AT: request_token()}), "asked to sync")
+    return Request(
+        _ask(site, name, {SYNC_REQUESTED_AT: request_token()}), "asked to sync", all_ready
+    )
 
 
 def sync_owner(site: Site, function: StoredFunction) -> StoredSet | None:
     """Of a set's Function, only the set asks git. None for any other Function."""
     owner = set_of(site, function)
-    return owner and sync_set(site, owner.name).function_set
+    return owner and sync_set(site, owner.name).subject
 
 
-def suspend_set(site: Site, name: str) -> AskedOfSet:
+def suspend_set(site: Site, name: str) -> Request[StoredSet]:
     if (function_set := find_set(site, name)).is_suspended:
-        return AskedOfSet(function_set, "is already suspended")
-    return AskedOfSet(_ask(site, name, {}, suspend=True), "suspended")
+        return Request(function_set, "is already suspended", all_ready)
+    return Request(_ask(site, name, {}, suspend=True), "suspended", all_ready)
 
 
-def resume_set(site: Site, name: str) -> AskedOfSet:
+def resume_set(site: Site, name: str) -> Request[StoredSet]:
     find_set(site, name)
     requests = {SYNC_REQUESTED_AT: request_token()}
-    return AskedOfSet(_ask(site, name, requests, suspend=None), "resumed")
+    return Request(_ask(site, name, requests, suspend=None), "resumed", all_ready)
 
 
 def delete_set(cluster: ClusterObjects, name: str) -> Iterator[str]:

@@ -6,14 +6,19 @@ import click
 
 from auth import redact_url
 from reconciler.api.model import Json
-from reconciler.cli.description import (
+from reconciler.api.sets.overrides import override_fields
+from reconciler.cli.options import set_named
+from reconciler.cli.output import (
+    Row,
     Section,
+    Table,
+    age,
     conditions_section,
     events_section,
+    note,
     print_description,
+    print_objects,
 )
-from reconciler.cli.options import set_named
-from reconciler.cli.output import Row, Table, age, note, print_objects
 from reconciler.client.set_steering import find_set, functions_of
 from reconciler.client.site import Site
 from reconciler.client.stored_set import StoredSet
@@ -120,7 +125,8 @@ def _facts(function_set: StoredSet) -> Iterator[tuple[str, str | None]]:
         yield "Latest commit", str(status.latest_commit)[:7]
     yield "Suspended", "yes" if function_set.is_suspended else None
     yield "Prunes", "yes" if spec.get("prune", True) else "no"
-    yield "Overrides for", ", ".join(each["name"] for each in spec.get("overrides", ()))
+    yield "Overrides", _overrides(spec)
+    yield "Preview overrides", _overrides(spec.get("previews", {}))
     grants = [
         f"{kind}: {', '.join(value) if isinstance(value, list) else value}"
         for kind, value in spec.get("allowed", {}).items()
@@ -129,6 +135,16 @@ def _facts(function_set: StoredSet) -> Iterator[tuple[str, str | None]]:
     yield "Allows", "\n".join(grants) or "only what is harmless"
     if function_set.ready.reason == "Pending":
         yield "Note", "the controller has not answered for the current spec yet"
+
+
+def _overrides(spec: Json) -> str:
+    """A line for each, with the names of the fields that it sets and none of their values."""
+    lines = []
+    for override in spec.get("overrides", ()):
+        fields = override_fields(override["spec"]).items()
+        names = [name if value is not None else f"{name} (removed)" for name, value in fields]
+        lines.append(f"{override['name']}: {', '.join(names) or 'nothing'}")
+    return "\n".join(lines)
 
 
 def _functions(site: Site, function_set: StoredSet) -> Iterator[Row]:
