@@ -248,7 +248,3 @@ def barred_revisions(policy: SetPolicy, wanted: Membership, member: Member) -> d
         if cause := next(iter(objections), None) or override_fault(wanted, manifest):
             barred[digest] = cause
     return barred
-
-
-def CommitClaims(claims: Sequence[Declaration], commit: str, is_empty: bool) -> CommitDeclarations:  # noqa: N802
-    return CommitDeclarations(declarations=claims, commit=commit, is_empty=is_empty)
