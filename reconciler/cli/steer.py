@@ -9,7 +9,6 @@ from reconciler.client import set_steering, steering
 from reconciler.client.site import Site
 from reconciler.client.steering import Request
 from reconciler.client.waiting.loop import Stored
-from reconciler.client.waiting.set_goals import all_ready
 
 
 @click.command()
@@ -26,7 +25,7 @@ def sync(site: Site, name: str, wait: bool, timeout: float) -> None:
             note(why)
 
     if set_name := options.set_named(name):
-        tell(Request(*set_steering.sync_set(site, set_name)[:2], all_ready))
+        tell(set_steering.sync_set(site, set_name))
         return
     function = site.function(name)
     if set_steering.sync_owner(site, function) and wait and not site.dry_run:
@@ -72,7 +71,7 @@ def restart(site: Site, name: str, wait: bool, timeout: float) -> None:
 def suspend(site: Site, name: str) -> None:
     """Keep a Function or a set/NAME serving, but take no new commits until 'gitfn resume'."""
     if set_name := options.set_named(name):
-        report(site, Request(*set_steering.suspend_set(site, set_name)[:2], all_ready))
+        report(site, set_steering.suspend_set(site, set_name))
     else:
         report(site, steering.suspend(site, name))
 
@@ -85,11 +84,6 @@ def suspend(site: Site, name: str) -> None:
 def resume(site: Site, name: str, wait: bool, timeout: float) -> None:
     """End a suspension or a rollback, and roll out the latest commit. Also takes set/NAME."""
     if set_name := options.set_named(name):
-        report(
-            site,
-            Request(*set_steering.resume_set(site, set_name)[:2], all_ready),
-            wait=wait,
-            timeout=timeout,
-        )
+        report(site, set_steering.resume_set(site, set_name), wait=wait, timeout=timeout)
     else:
         report(site, steering.resume(site, name), wait=wait, timeout=timeout)

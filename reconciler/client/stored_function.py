@@ -118,6 +118,11 @@ class StoredFunction:
         history = self.status.history
         return next((kept for kept in history if self.commit in (None, kept.commit)), None)
 
+    @property
+    def serving_in_full(self) -> Revision | None:
+        """The serving revision with all that is needed to start it, if history has it."""
+        return self.serving
+
 
 def titled(revision: Revision) -> str:
     return f"{revision.title} ({revision.subject})" if revision.subject else revision.title

@@ -13,7 +13,7 @@ from reconciler.client.site import Site
 from reconciler.client.steering import Request, why_not_following
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.waiting.loop import Goal, Outcome, Stored, wait_for
-from reconciler.client.waiting.set_goals import all_ready, applied_for
+from reconciler.client.waiting.set_goals import applied_for
 from reconciler.ui.channel import Channel
 from reconciler.ui.context import Context, Named
 
@@ -110,7 +110,7 @@ def steer_set(
     verb: Literal["sync", "suspend", "resume"],
 ) -> None:
     site = context.site.within(namespace)
-    request = Request(*_SET_STEERING[verb](site.unwatched, name)[:2], all_ready)
+    request = _SET_STEERING[verb](site.unwatched, name)
     if request.subject.is_suspended:
         channel.send({"done": f"{request.subject.title} is suspended, and takes no new commits."})
     else:
