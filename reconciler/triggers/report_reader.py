@@ -1,13 +1,10 @@
-"""Exchanges advice for reports with consumers, in the background, and shows them as metrics."""
+"""Polls consumers for their reports, sends them hints, and exports what they count as metrics."""
 
 import asyncio
-import threading
 from collections.abc import Awaitable, Callable, Hashable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-import aiohttp
 from prometheus_client import REGISTRY
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
@@ -16,16 +13,22 @@ from yarl import URL
 from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import Reason
 from reconciler.engine import Key
+from reconciler.engine.calls.poller import (
+    ANSWER_SECONDS,
+    NoReport,
+    ReportPoller,
+    fetch_report,
+    report_session,
+)
 from reconciler.engine.platform import ConsumerHint
 from reconciler.triggers.protocol import REPORT_PATH, REPORT_PORT, ConsumerReport, TriggerReport
 
 Ask = Callable[[ConsumerHint], Awaitable[ConsumerReport]]
-"""Raises OSError or ValueError when there is no report."""
+"""Raises NoReport, OSError or ValueError when there is no report."""
 
-_EAGER_SECONDS = 0.5
-_ANSWER_SECONDS = 3.0
-_MISSES = 3
-_MOST_BYTES = 64 * 1024
+_SHORT_INTERVAL = 0.5
+_MAX_MISSES = 3
+_MAX_BYTES = 64 * 1024
 _LABELS = ["function_namespace", "function", "trigger"]
 
 
@@ -34,9 +37,9 @@ class _Consumer:
     identity: Hashable
     names: tuple[str, ...]
     ask: Ask
-    advice: ConsumerHint
+    hint: ConsumerHint
     reports: dict[str, TriggerReport] = field(default_factory=dict)
-    nudge: asyncio.Event = field(default_factory=asyncio.Event)
+    misses: int = 0
 
     @property
     def statuses(self) -> dict[str, TriggerStatus]:
@@ -44,78 +47,60 @@ class _Consumer:
 
 
 class ReportReader:
-    """Any thread may call it, and no call waits for the network. It has no thread until needed."""
+    """Keeps the latest report of each Function's consumer. It has no thread until there is one.
+
+    Any thread may call it, and no call waits for the network.
+    """
 
     def __init__(self, on_news: Callable[[Key], None], every: float) -> None:
         self._on_news = on_news
         self._every = every
-        self._consumers: dict[Key, _Consumer] = {}
-        self._lock = threading.Lock()
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._poller = ReportPoller("triggers", self._poll, self._interval)
 
     def follow(
-        self, key: Key, identity: Hashable, names: Iterable[str], ask: Ask, advice: ConsumerHint
+        self, key: Key, identity: Hashable, names: Iterable[str], ask: Ask, hint: ConsumerHint
     ) -> None:
-        """A new `identity` is another consumer, of which nothing is known yet."""
-        loop, known = self._running_loop(), self._consumers.get(key)
+        """Poll a consumer, at once if `hint` has changed. A new `identity` starts afresh."""
+        known = self._poller.get(key)
         if known is None or known.identity != identity:
-            consumer = _Consumer(identity, tuple(names), ask, advice)
-            self._consumers[key] = _METRICS.consumers[key] = consumer
-            asyncio.run_coroutine_threadsafe(self._read(key, consumer), loop)
-        elif known.advice != advice:
-            known.advice = advice
-            loop.call_soon_threadsafe(known.nudge.set)
+            consumer = _METRICS.consumers[key] = _Consumer(identity, tuple(names), ask, hint)
+            self._poller.put(key, consumer)
+            self._poller.start()
+        elif known.hint != hint:
+            known.hint = hint
+            self._poller.poll_within(key, 0)
 
     def statuses(self, key: Key, identity: Hashable) -> dict[str, TriggerStatus]:
-        known = self._consumers.get(key)
+        known = self._poller.get(key)
         return known.statuses if known and known.identity == identity else {}
 
     def forget(self, key: Key) -> None:
-        if self._consumers.pop(key, None):
+        if self._poller.pop(key):
             _METRICS.consumers.pop(key, None)
 
-    def _running_loop(self) -> asyncio.AbstractEventLoop:
-        with self._lock:
-            if self._loop is None:
-                self._loop = asyncio.new_event_loop()
-                threading.Thread(
-                    target=self._loop.run_forever, name="triggers", daemon=True
-                ).start()
-            return self._loop
+    async def _poll(self, key: Key, consumer: _Consumer) -> None:
+        before = consumer.statuses
+        try:
+            report = await asyncio.wait_for(consumer.ask(consumer.hint), ANSWER_SECONDS)
+            by_name = {each.status.name: each for each in report.triggers}
+            consumer.reports = {name: by_name[name] for name in consumer.names}
+            consumer.misses = 0
+        except (NoReport, OSError, ValueError, KeyError):
+            consumer.misses += 1
+            if consumer.misses >= _MAX_MISSES:
+                consumer.reports = {name: _unreadable(name) for name in consumer.names}
+        if consumer.statuses != before:
+            self._on_news(key)
 
-    async def _read(self, key: Key, consumer: _Consumer) -> None:
-        misses = 0
-        while self._consumers.get(key) is consumer:
-            before = consumer.statuses
-            consumer.nudge.clear()
-            try:
-                report = await asyncio.wait_for(consumer.ask(consumer.advice), _ANSWER_SECONDS)
-                by_name = {each.status.name: each for each in report.triggers}
-                consumer.reports, misses = {name: by_name[name] for name in consumer.names}, 0
-            except (OSError, ValueError, KeyError):
-                if (misses := misses + 1) >= _MISSES:
-                    consumer.reports = {name: _unreadable(name) for name in consumer.names}
-            if consumer.statuses != before:
-                self._on_news(key)
-            is_starting = any(each.ready == "Unknown" for each in consumer.statuses.values())
-            pause = _EAGER_SECONDS if is_starting or 0 < misses < _MISSES else self._every
-            with suppress(TimeoutError):
-                await asyncio.wait_for(consumer.nudge.wait(), pause)
+    def _interval(self, consumer: _Consumer) -> float:
+        is_starting = any(each.ready == "Unknown" for each in consumer.statuses.values())
+        return _SHORT_INTERVAL if is_starting or 0 < consumer.misses < _MAX_MISSES else self._every
 
 
-async def ask_pod(address: str, port: int, advice: ConsumerHint) -> ConsumerReport:
+async def ask_pod(address: str, port: int, hint: ConsumerHint) -> ConsumerReport:
     url = URL.build(scheme="http", host=address, port=port, path=REPORT_PATH)
-    try:
-        async with (
-            aiohttp.ClientSession(auto_decompress=False) as session,
-            session.post(url, json=advice.to_json(), allow_redirects=False) as reply,
-        ):
-            await reply.content.readexactly(_MOST_BYTES)
-    except asyncio.IncompleteReadError as whole:
-        return ConsumerReport.model_validate_json(whole.partial)
-    except aiohttp.ClientError:
-        raise ConnectionError from None
-    raise ValueError("the report is too long")
+    async with report_session() as session:
+        return await fetch_report(session, url, ConsumerReport, _MAX_BYTES, hint)
 
 
 def _unreadable(name: str) -> TriggerReport:

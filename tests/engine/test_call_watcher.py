@@ -1,5 +1,6 @@
 """Reading call reports from servers on loopback, which may answer anything."""
 
+import asyncio
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -7,10 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from reconciler.engine import Instance, Key
+from reconciler.engine.calls.poller import ReportPoller
 from reconciler.engine.calls.watcher import CallWatcher, PollRequest
 from tests.waiting import eventually
 
 KEY = Key("shop", "orders")
+NOW = 1000.0
 REPORT = {"version": 1, "process": "a", "finished": 30, "failed": 10}
 
 
@@ -34,7 +37,7 @@ def server():
 
 @pytest.fixture
 def watch(server):
-    watcher = CallWatcher(lambda key: None)
+    watcher = CallWatcher(lambda key: None, clock=lambda: NOW)
     watcher.start()
 
     def follow(body, *, owes_report=True, is_all_recent=True):
@@ -48,10 +51,10 @@ def watch(server):
             address=server.server_address,
             owes_report=owes_report,
         )
-        interest = PollRequest(
+        request = PollRequest(
             instances=[instance], every=0.01, is_all_recent=is_all_recent, is_news=bool
         )
-        watcher.follow(KEY, interest)
+        watcher.follow(KEY, request)
         return lambda: watcher.calls(KEY, [instance])
 
     yield follow
@@ -70,6 +73,13 @@ def test_counts_add_up_across_restarts_of_a_process(watch, server):
 
     eventually(lambda: calls().finished == 35)
     assert calls().recent.failed == 15
+
+
+def test_a_report_is_stamped_by_the_clock_that_was_given(watch):
+    calls = watch(report(oldestSeconds=4))
+
+    eventually(lambda: calls().is_reported)
+    assert (calls().read_at, calls().seen_until) == (NOW, NOW - 4)
 
 
 def test_old_failures_of_a_long_lived_process_are_not_recent(watch, server):
@@ -109,3 +119,23 @@ def test_what_a_report_names_is_short_and_printable(watch):
     assert said.isprintable()
     assert said.endswith("E at a.py:2")
     assert len(said) < 120
+
+
+def test_a_poll_asked_for_during_another_follows_it_even_if_that_one_fails():
+    steps = []
+
+    async def poll(key, target):
+        steps.append("start")
+        if len(steps) == 1:
+            poller.poll_within(key, 0)
+        await asyncio.sleep(0.01)
+        steps.append("end")
+        raise ValueError(target)
+
+    poller = ReportPoller("test", poll, lambda _: 3600)
+    poller.put(KEY, "pod")
+    poller.start()
+
+    eventually(lambda: len(steps) == 4)
+    poller.stop()
+    assert steps == ["start", "end", "start", "end"]

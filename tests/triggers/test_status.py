@@ -192,8 +192,8 @@ from reconciler.cli.main import VERBS, main
 import reconciler.local.runner
 for verb in VERBS:
     main.get_command(click.Context(main), verb)
-print(sorted({"aiokafka", "cramjam", "reconciler.triggers.briefing"} & sys.modules.keys()))
+print(sorted({"aiokafka", "cramjam", "reconciler.triggers.protocol"} & sys.modules.keys()))
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
 
-    assert loaded == "['reconciler.triggers.briefing']\n"
+    assert loaded == "['reconciler.triggers.protocol']\n"
