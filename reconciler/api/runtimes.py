@@ -1,5 +1,6 @@
 """One description of each language, and one row for each runtime that needs no Environment."""
 
+import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -10,6 +11,15 @@ Language = Literal["python", "nodejs"]
 
 OTHER_SOURCE_DIR = "/function"
 """Where the source is in the pods of an Environment that names no language."""
+
+
+class Server(NamedTuple):
+    """How a language's server starts. A test holds the pod's launcher.sh to this."""
+
+    program: str
+    script: str
+    older_script: str | None = None
+    """Runs instead where it exists: in images derived from an older one of Kyma's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +42,12 @@ class Description:
     """The installer's settings in the package-registry Secret."""
     variables: Mapping[str, str]
     """Defaults for the handler's process."""
+    server: Server
+
+    @property
+    def server_dir(self) -> str:
+        """Where the server's script is in an image, and where it starts."""
+        return posixpath.dirname(self.source_dir)
 
 
 LANGUAGES: Mapping[Language, Description] = {
@@ -46,6 +62,7 @@ LANGUAGES: Mapping[Language, Description] = {
         libraries=".local",
         registry_key="pip.conf",
         variables={"PYTHONUNBUFFERED": "TRUE"},
+        server=Server("python", "server.py", older_script="kubeless.py"),
     ),
     "nodejs": Description(
         title="Node.js",
@@ -58,6 +75,7 @@ LANGUAGES: Mapping[Language, Description] = {
         libraries="node_modules",
         registry_key=".npmrc",
         variables={},
+        server=Server("node", "server.mjs"),
     ),
 }
 

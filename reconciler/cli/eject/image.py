@@ -10,14 +10,14 @@ from gitsync import File
 from reconciler import runtimes
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import SOURCE, handler_variables
-from reconciler.api.runtimes import BUILT_IN, LANGUAGES, Language
+from reconciler.api.runtimes import BUILT_IN, LANGUAGES, Language, Server
 from reconciler.cli.eject.serving import Code
 from reconciler.runtimes import install
 
 _SERVERS = Path(runtimes.__file__).parent
-_SERVER_FILES = {
-    "python": ("server.py", "requirements.txt", "gitfn_runtime/**/*.py"),
-    "nodejs": ("server.mjs", "package.json", "package-lock.json", "lib/*.mjs", "sdk/*"),
+_SUPPORT_FILES = {
+    "python": ("requirements.txt", "gitfn_runtime/**/*.py"),
+    "nodejs": ("package.json", "package-lock.json", "lib/*.mjs", "sdk/*"),
 }
 _COPY = "COPY --chown=1000:1000"
 _VERSIONS = "install/versions"
@@ -29,12 +29,6 @@ RUN --mount=type=secret,id={secret},target=/run/registry/{key},mode=0444 \\
        INSTALL_JOB="$(cat /tmp/install/job.json)" INSTALL_VERSIONS=/tmp/install/versions \\
        INSTALL_MESSAGE=/dev/null sh /tmp/install/run.sh {program} /tmp/install/{steps} \\
     && rm -rf /tmp/scratch"""
-# An image that is derived from an older one of Kyma's has its server under another name.
-_PYTHON_SERVER = [
-    "sh",
-    "-c",
-    "[ -f kubeless.py ] && exec python kubeless.py; exec python server.py",
-]
 
 
 def image_files(function: Function, code: Code) -> list[File]:
@@ -53,7 +47,7 @@ def image_files(function: Function, code: Code) -> list[File]:
         added[_VERSIONS] = code.versions
     if _has_our_server(function):
         language = BUILT_IN[function.spec.runtime or ""].language
-        for pattern in _SERVER_FILES[language]:
+        for pattern in (LANGUAGES[language].server.script, *_SUPPORT_FILES[language]):
             for path in (_SERVERS / language).glob(pattern):
                 name = untied(path.relative_to(_SERVERS / language).as_posix())
                 added[name] = untied(path.read_text(encoding="utf-8")).encode()
@@ -101,13 +95,21 @@ def _dockerfile(function: Function, code: Code) -> Iterator[str]:
     if runtime.language == "python":
         yield f"ENV PYTHONPATH={folder}/{LANGUAGES[runtime.language].libraries}"
     if not _has_our_server(function):
-        home, command = {
-            "python": ("/", _PYTHON_SERVER),
-            "nodejs": (str(Path(folder).parent), ["node", "server.mjs"]),
-            None: (fixed["FUNCTION_PATH"], [f"{fixed['FUNCTION_PATH']}/{spec.handler_module}"]),
-        }[runtime.language]
+        if runtime.language:
+            description = LANGUAGES[runtime.language]
+            home, command = description.server_dir, _command_of(description.server)
+        else:
+            home = fixed["FUNCTION_PATH"]
+            command = [f"{home}/{spec.handler_module}"]
         yield f"WORKDIR {_quoted(home)}"
         yield f"ENTRYPOINT []\nCMD {json.dumps(runtime.command or command)}"
+
+
+def _command_of(server: Server) -> list[str]:
+    program, script, older = server
+    if older is None:
+        return [program, script]
+    return ["sh", "-c", f"[ -f {older} ] && exec {program} {older}; exec {program} {script}"]
 
 
 def _link_as_on_kyma(function: Function, code: Code, language: Language) -> Iterator[str]:

@@ -53,7 +53,7 @@ class Serving:
 def read_serving(
     cluster: Cluster, stored: StoredFunction, plain_http_hosts: tuple[str, ...]
 ) -> Serving:
-    revision, owned = stored.serving, cluster.children(stored, DEPLOYMENT)
+    revision, owned = stored.serving_in_full, cluster.children(stored, DEPLOYMENT)
     deployments = [each for each in owned if role_of(each) == Role.SERVING]
     if not (revision and deployments):
         describe = cluster.command("describe", stored.name)

@@ -16,7 +16,7 @@ import uv
 from reconciler import runtimes
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.api.runtimes import Language, Runtime
+from reconciler.api.runtimes import LANGUAGES, Language, Runtime
 from reconciler.engine import Problem
 from reconciler.local.install.installer import Installer
 
@@ -50,6 +50,10 @@ class Toolchain(ABC):
     @property
     def identity(self) -> str:
         return f"{self.executable} {self.version} {sys.platform} {platform.machine()}"
+
+    @property
+    def server_script(self) -> Path:
+        return SERVERS / self.language / LANGUAGES[self.language].server.script
 
     def library_files(self) -> list[Path]:
         """What the server's libraries are installed from."""
@@ -92,7 +96,7 @@ class Python(Toolchain):
 
     def lay_out(self, folder: Path, libraries: Path, packages: Path | None) -> Launch:
         env = {"PYTHONPATH": str(packages)} if packages else {}
-        return Launch([libraries / "bin" / "python", SERVERS / "python" / "server.py"], env)
+        return Launch([libraries / "bin" / "python", self.server_script], env)
 
 
 class Nodejs(Toolchain):
@@ -119,13 +123,13 @@ class Nodejs(Toolchain):
 
     def lay_out(self, folder: Path, libraries: Path, packages: Path | None) -> Launch:
         # As in the image: the handler finds the server's libraries in its parent folder.
-        shutil.copyfile(SERVERS / "nodejs" / "server.mjs", folder / "server.mjs")
+        shutil.copyfile(self.server_script, folder / self.server_script.name)
         (folder / "lib").mkdir()
         for file in (SERVERS / "nodejs" / "lib").glob("*.mjs"):
             shutil.copyfile(file, folder / "lib" / file.name)
         (folder / "package.json").write_text("{}")
         (folder / "node_modules").symlink_to(libraries / "node_modules")
-        return Launch([self.executable, "server.mjs"], {"NODE_ENV": "production"})
+        return Launch([self.executable, self.server_script.name], {"NODE_ENV": "production"})
 
     def _with_npm(self, installer: Installer) -> Installer:
         path = os.pathsep.join([str(Path(self.executable).parent), installer.env.get("PATH", "")])
