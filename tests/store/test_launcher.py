@@ -1,6 +1,7 @@
 """The script that is process 1 of a Function's container."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from reconciler.api.runtimes import LANGUAGES
 from reconciler.cluster.pod.scripts import script
 from tests.waiting import eventually
 
@@ -46,3 +48,17 @@ def test_orphans_are_collected_and_the_server_drains(tmp_path):
 def test_it_ends_as_the_server_did(tmp_path, server, code):
     with launch(tmp_path, server) as launcher:
         assert launcher.wait(60) == code
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_it_starts_each_server_as_the_table_of_languages_says(language):
+    description = LANGUAGES[language]
+    program, name, older = description.server
+    branch = script("launcher.sh").partition(f"  {language})")[2].partition(";;")[0]
+
+    folder = (
+        re.search(r"cd (\S+)", branch)[1].strip('"').replace("$$source", description.source_dir)
+    )
+
+    assert os.path.normpath(folder) == description.server_dir
+    assert re.findall(r"set -- (.*)", branch) == [f"{program} {it}" for it in (older, name) if it]
