@@ -13,7 +13,7 @@ _REMEMBERED_COMMITS = 8
 
 
 @dataclass(eq=False, slots=True)
-class Place:
+class Placement:
     """Where a commit's first status went. On GitLab it would hang if the next went elsewhere."""
 
     ref: str
@@ -24,9 +24,9 @@ class Place:
 
 
 @dataclass(eq=False, slots=True)
-class Letter:
+class QueuedStatus:
     status: CommitStatus
-    place: Place
+    placement: Placement
     outcome: bool | GitError = False
     due: float = 0.0
     failures: int = 0
@@ -41,58 +41,58 @@ class Outbox:
 
     def __init__(self, target: StatusTarget) -> None:
         self.target = target
-        self._waiting: list[Letter] = []
-        self._newest: dict[tuple[str, str], Letter] = {}
+        self._waiting: list[QueuedStatus] = []
+        self._newest: dict[tuple[str, str], QueuedStatus] = {}
 
-    def add(self, status: CommitStatus) -> tuple[Letter, bool]:
-        """Return the status's letter, and whether it is a new one."""
-        known = self._newest.get(_subject(status))
+    def add(self, status: CommitStatus) -> tuple[QueuedStatus, bool]:
+        """Queue a status unless it is known. Returns its entry, and whether that is new."""
+        known = self._newest.get(_key_of(status))
         if known and known.status == status:
             return known, False
-        letter = Letter(status, known.place if known else Place(status.ref))
-        self._newest.pop(_subject(status), None)
-        self._newest[_subject(status)] = letter
+        queued = QueuedStatus(status, known.placement if known else Placement(status.ref))
+        self._newest.pop(_key_of(status), None)
+        self._newest[_key_of(status)] = queued
         if len(self._newest) > _REMEMBERED_COMMITS:
             del self._newest[next(iter(self._newest))]
-        self._waiting.append(letter)
+        self._waiting.append(queued)
         self._drop_overtaken()
-        return letter, True
+        return queued, True
 
     def retarget(self, target: StatusTarget) -> None:
         """Another token or address earns whatever has failed a new try, at once."""
         self.target = target
-        for letter in self._newest.values():
-            if isinstance(letter.outcome, GitError):
-                letter.outcome, letter.due, letter.failures = False, 0.0, 0
-                if letter not in self._waiting:
-                    self._waiting.append(letter)
+        for queued in self._newest.values():
+            if isinstance(queued.outcome, GitError):
+                queued.outcome, queued.due, queued.failures = False, 0.0, 0
+                if queued not in self._waiting:
+                    self._waiting.append(queued)
 
     def give_up_after(self, failures: int) -> None:
-        self._waiting = [letter for letter in self._waiting if letter.failures < failures]
+        self._waiting = [queued for queued in self._waiting if queued.failures < failures]
 
-    def next_letter(self) -> Letter | None:
-        return min(self._waiting, key=lambda letter: letter.due, default=None)
+    def next_due(self) -> QueuedStatus | None:
+        return min(self._waiting, key=lambda queued: queued.due, default=None)
 
-    def record(self, letter: Letter, error: GitError | None, now: float) -> None:
-        letter.outcome = error or True
+    def record(self, queued: QueuedStatus, error: GitError | None, now: float) -> None:
+        queued.outcome = error or True
         if error and error.transient:
-            wait = min(FIRST_RETRY_SECONDS * 2 ** min(letter.failures, 16), LONGEST_RETRY_SECONDS)
-            letter.due = now + wait * random.uniform(0.75, 1.0)  # noqa: S311
-            letter.failures += 1
+            wait = min(FIRST_RETRY_SECONDS * 2 ** min(queued.failures, 16), LONGEST_RETRY_SECONDS)
+            queued.due = now + wait * random.uniform(0.75, 1.0)  # noqa: S311
+            queued.failures += 1
             self._drop_overtaken()
-        elif letter in self._waiting:
-            self._waiting.remove(letter)
+        elif queued in self._waiting:
+            self._waiting.remove(queued)
 
     def _drop_overtaken(self) -> None:
         # An overtaken status still gets one try, unless the host has fallen far behind.
         recent = self._waiting[-_REMEMBERED_COMMITS:]
         self._waiting = [
-            letter
-            for letter in self._waiting
-            if self._newest.get(_subject(letter.status)) is letter
-            or (not letter.failures and letter in recent)
+            queued
+            for queued in self._waiting
+            if self._newest.get(_key_of(queued.status)) is queued
+            or (not queued.failures and queued in recent)
         ]
 
 
-def _subject(status: CommitStatus) -> tuple[str, str]:
+def _key_of(status: CommitStatus) -> tuple[str, str]:
     return status.commit, status.context

@@ -49,13 +49,18 @@ class PullNews:
 
 class PullRounds:
     def __init__(
-        self, api: PullApi, marker: str, call: Callable[[], AbstractContextManager[Deadline]]
+        self,
+        api: PullApi,
+        marker: str,
+        call: Callable[[], AbstractContextManager[Deadline]],
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.api = api
         self.news = PullNews()
         self.listed_at = 0.0
         self._marker = marker
         self._call = call
+        self._clock = clock
         # Hosts work out a request's diff some time after its push, so it is read until it stays.
         self._readings: dict[int, tuple[str, int]] = {}  # the head, and the readings that are left
 
@@ -87,7 +92,7 @@ class PullRounds:
         self.news = replace(self.news, faults=faults)
 
     def _list(self, wish: PullWish) -> Mapping[int, PullRequest]:
-        self.listed_at = time.monotonic()
+        self.listed_at = self._clock()
         with self._call() as deadline:
             requests = {each.number: each for each in self.api.open_requests(deadline)}
         # That the list lacks it is no proof: pages shift, and a proxy can answer with nothing.

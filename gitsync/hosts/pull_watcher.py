@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,17 +13,17 @@ from gitsync.errors import GitError
 from gitsync.hosts.pull_api import PullApi
 from gitsync.hosts.pull_requests import PullTarget
 from gitsync.hosts.pull_round import PullNews, PullRounds, PullWish
-from gitsync.network import Deadline, GuardedHttp
+from gitsync.network import DeadlineGroup, GuardedHttp
 from gitsync.polling import timing
-from gitsync.polling.backlog import HostQueue, Lane
-from gitsync.polling.clock import Clock
+from gitsync.polling.host_queue import HostQueue, Priority
+from gitsync.polling.timers import Timers
 from gitsync.settings import GitSettings
 
 log = structlog.get_logger(__name__)
 
 LEAST_INTERVAL = 30.0
 """Hosts ration their API far more than git."""
-_SECOND_LOOK_SECONDS = 3.0
+_RECHECK_SECONDS = 3.0
 _WORKERS, _WORKERS_PER_HOST = 4, 2
 
 
@@ -43,26 +42,31 @@ class _Watch:
 class PullWatcher:
     """Any thread may call it. `on_change(key)` runs on a worker when there is news."""
 
-    def __init__(self, settings: GitSettings, on_change: Callable[[Hashable], None]) -> None:
+    def __init__(
+        self,
+        settings: GitSettings,
+        on_change: Callable[[Hashable], None],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._clock = clock
         self._settings = settings
         self._on_change = on_change
         self._http = GuardedHttp(settings)
         self._tokens = AppTokens(self._http)
-        self._clock = Clock(lambda: None)
+        self._timers = Timers()
         self._queue: HostQueue[_Watch] = HostQueue(_WORKERS, _WORKERS_PER_HOST)
         self._lock = threading.Lock()
         self._watches: dict[Hashable, _Watch] = {}
         self._held_until: dict[tuple[str, str], float] = {}
-        self._calls: set[Deadline] = set()
+        self._deadlines = DeadlineGroup(settings.timeout)
         self._has_started = self._has_stopped = False
 
     def stop(self) -> None:
         with self._lock:
             self._has_stopped = True
             self._queue.close()
-            self._clock.stop()
-            for call in self._calls:
-                call.cancel()
+            self._timers.stop()
+        self._deadlines.cancel()
         self._http.close()
 
     def follow(self, key: Hashable, target: PullTarget, marker: str, interval: float) -> PullNews:
@@ -71,7 +75,8 @@ class PullWatcher:
             self._start()
             watch = self._watches.get(key)
             if watch is None or watch.rounds.api.target != target:
-                rounds = PullRounds(PullApi(target, self._http, self._tokens), marker, self._call)
+                api = PullApi(target, self._http, self._tokens)
+                rounds = PullRounds(api, marker, self._deadlines.call, self._clock)
                 watch = self._watches[key] = _Watch(key, rounds, interval)
                 self._visit_at(watch, 0)
             elif interval != watch.interval:
@@ -91,34 +96,40 @@ class PullWatcher:
             watches = [self._watches[key] for key in set(keys) if key in self._watches]
             for watch in watches:
                 watch.is_woken = True
-                watch.list_at = watch.rounds.listed_at + timing.CALM_SECONDS
+                watch.list_at = watch.rounds.listed_at + timing.DEBOUNCE_SECONDS
                 self._visit_at(watch, watch.list_at)
         return len(watches)
 
     def forget(self, key: Hashable) -> None:
         with self._lock:
             if watch := self._watches.pop(key, None):
-                self._clock.cancel(repr(watch.key))
+                self._timers.cancel(repr(watch.key))
 
     def _start(self) -> None:
         """Only on first use, since most installations have no previews."""
         if not (self._has_started or self._has_stopped):
             self._has_started = True
-            self._clock.start()
+            self._timers.start()
             for number in range(_WORKERS):
                 threading.Thread(target=self._work, name=f"pulls-{number}", daemon=True).start()
 
     def _visit_at(self, watch: _Watch, due: float) -> None:
-        if (wait := due - time.monotonic()) > 0:
+        if (wait := due - self._clock()) > 0:
             call = partial(self._enqueue, watch.key)
-            self._clock.set(repr(watch.key), wait, call, self._settings.max_backoff)
+            self._timers.set(repr(watch.key), wait, call, self._settings.max_backoff)
         else:
             self._enqueue(watch.key)
 
     def _enqueue(self, key: Hashable) -> None:
         if watch := self._watches.get(key):
-            lane = Lane.WOKEN if watch.is_woken else Lane.RETRY if watch.failures else Lane.ROUTINE
-            self._queue.add(watch, watch.rounds.api.target.account.host, lane)
+            priority = (
+                Priority.WOKEN
+                if watch.is_woken
+                else Priority.RETRY
+                if watch.failures
+                else Priority.ROUTINE
+            )
+            self._queue.add(watch, watch.rounds.api.target.account.host, priority)
 
     def _work(self) -> None:
         while watch := self._queue.take():
@@ -135,7 +146,7 @@ class PullWatcher:
             if self._watches.get(watch.key) is not watch:
                 return False
             # A timer may fire a little early.
-            now = time.monotonic() + 0.05
+            now = self._clock() + 0.05
             until = max(self._held_until.get(quota, 0), watch.list_at if watch.news.error else 0)
             if until > now:
                 self._visit_at(watch, until)
@@ -157,7 +168,7 @@ class PullWatcher:
         return before != watch.news
 
     def _plan(self, watch: _Watch, *, has_listed: bool, was_woken: bool) -> None:
-        now, news, wait = time.monotonic(), watch.news, max(watch.interval, LEAST_INTERVAL)
+        now, news, wait = self._clock(), watch.news, max(watch.interval, LEAST_INTERVAL)
         errors = [news.error] if news.error else list(news.faults.values())
         if asked := max((error.retry_after or 0 for error in errors), default=0):
             self._held_until[watch.rounds.api.target.account.quota] = now + asked
@@ -172,20 +183,7 @@ class PullWatcher:
         else:
             watch.failures = 0
             # A webhook can arrive before the API shows what it announces.
-            wait = _SECOND_LOOK_SECONDS if was_woken or watch.rounds.is_unsure else wait
+            wait = _RECHECK_SECONDS if was_woken or watch.rounds.is_unsure else wait
         is_replanned = has_listed and not watch.is_woken
         watch.list_at = now + wait if is_replanned else min(watch.list_at, now + wait)
         self._visit_at(watch, watch.list_at)
-
-    @contextmanager
-    def _call(self) -> Iterator[Deadline]:
-        with Deadline(self._settings.timeout) as deadline:
-            with self._lock:
-                self._calls.add(deadline)
-                if self._has_stopped:
-                    deadline.cancel()
-            try:
-                yield deadline
-            finally:
-                with self._lock:
-                    self._calls.remove(deadline)

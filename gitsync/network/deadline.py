@@ -71,6 +71,36 @@ class Deadline:
                     self._sockets.remove(duplicate)
 
 
+class DeadlineGroup:
+    """The deadlines of one client's calls, so that stopping it can end them all."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._lock = threading.Lock()
+        self._open: set[Deadline] = set()
+        self._cancelled = False
+
+    @contextmanager
+    def call(self) -> Iterator[Deadline]:
+        with Deadline(self._seconds) as deadline:
+            with self._lock:
+                self._open.add(deadline)
+                if self._cancelled:
+                    deadline.cancel()
+            try:
+                yield deadline
+            finally:
+                with self._lock:
+                    self._open.remove(deadline)
+
+    def cancel(self) -> None:
+        """End the calls that are under way, and any later ones."""
+        with self._lock:
+            self._cancelled = True
+            for deadline in self._open:
+                deadline.cancel()
+
+
 class _Watchdog:
     """One thread for all deadlines. Few ever pass, so it sleeps through nearly all of them."""
 

@@ -11,10 +11,10 @@ from weakref import WeakValueDictionary
 from auth import HostKeyStore
 from gitsync import git_metrics
 from gitsync.errors import GitError
-from gitsync.polling.backlog import HostQueue, Lane
-from gitsync.polling.clock import Clock
+from gitsync.polling.host_queue import HostQueue, Priority
 from gitsync.polling.round import Round
 from gitsync.polling.state import Follower, Refusals, Repository
+from gitsync.polling.timers import Timers
 from gitsync.references import Tip, parse_reference
 from gitsync.remote.connector import Connector
 from gitsync.settings import GitSettings
@@ -38,11 +38,13 @@ class Poller:
         settings: GitSettings,
         host_keys: HostKeyStore,
         on_change: Callable[[Hashable, bool], None],
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        self._clock = clock
         self._settings = settings
         self._on_change = on_change
         self._connector = Connector(settings, host_keys)
-        self._clock = Clock(self._connector.prune)
+        self._timers = Timers(self._connector.prune)
         self._queue: HostQueue[Repository] = HostQueue(settings.workers, settings.workers_per_host)
         self._lock = threading.Lock()
         self._followers: dict[Hashable, Follower] = {}
@@ -54,7 +56,7 @@ class Poller:
     def start(self) -> None:
         git_metrics.QUEUE_DEPTH.set_function(self._queue.__len__)
         git_metrics.REPOSITORIES.set_function(self._repositories.__len__)
-        self._clock.start()
+        self._timers.start()
         for number in range(self._settings.workers):
             worker = threading.Thread(target=self._work, name=f"git-{number}", daemon=True)
             worker.start()
@@ -66,7 +68,7 @@ class Poller:
         self._queue.close()
         for key in self.sources():
             self.forget(key)
-        self._clock.stop()
+        self._timers.stop()
         end = time.monotonic() + _STOP_SECONDS
         for worker in workers:
             worker.join(max(end - time.monotonic(), 0))
@@ -77,7 +79,7 @@ class Poller:
         with self._lock:
             deadlines = [repository.deadline for repository in self._repositories.values()]
         return not self._workers or (
-            self._clock.is_ticking()
+            self._timers.is_alive()
             and all(worker.is_alive() for worker in self._workers)
             and all(deadline.overrun < _STUCK_SECONDS for deadline in deadlines if deadline)
         )
@@ -130,8 +132,8 @@ class Poller:
             for repository, followers in woken.items():
                 if expect:
                     repository.expected.update(expect)
-                    repository.announced_at = time.monotonic()
-                self._wake(repository, followers, at=repository.calm_until)
+                    repository.announced_at = self._clock()
+                self._wake(repository, followers, at=repository.debounced_until)
 
     def _follow(self, key: Hashable, source: Source, have: str | None, sync_token: str) -> Follower:
         reference = parse_reference(source.reference, source.tag_prefix)
@@ -145,7 +147,7 @@ class Poller:
         is_covered = any(interval <= source.interval for interval in others)
         self._followers[key] = repository.followers[key] = follower
 
-        now, tip = time.monotonic(), repository.resolved.get(reference)
+        now, tip = self._clock(), repository.resolved.get(reference)
         follower.ref = tip.ref if isinstance(tip, Tip) else ""
         is_fresh = isinstance(tip, Tip) and follower.holds(tip)
         is_fresh &= now - repository.listed_at < _FRESH_SECONDS
@@ -178,13 +180,13 @@ class Poller:
         del repository.followers[key]
         if not repository.followers:
             del self._repositories[repository.identity]
-            self._clock.cancel(str(repository.number))
+            self._timers.cancel(str(repository.number))
             if deadline := repository.deadline:
                 deadline.cancel()
 
     def _wake(self, repository: Repository, followers: Iterable[Follower], at: float) -> None:
         repository.is_woken = True
-        now = time.monotonic()
+        now = self._clock()
         for follower in followers:
             follower.woken_at = now
             if follower.retry_at is not None:
@@ -192,12 +194,12 @@ class Poller:
         self._poll_at(repository, at)
 
     def _poll_at(self, repository: Repository, due: float) -> None:
-        wait = max(due, repository.held_until) - time.monotonic()
+        wait = max(due, repository.held_until) - self._clock()
         if wait > 0:
             on_time = partial(self._enqueue_unless_running, repository)
-            self._clock.set(str(repository.number), wait, on_time, every=repository.interval)
+            self._timers.set(str(repository.number), wait, on_time, every=repository.interval)
         else:
-            self._clock.cancel(str(repository.number))
+            self._timers.cancel(str(repository.number))
             self._enqueue(repository)
 
     def _enqueue_unless_running(self, repository: Repository) -> None:
@@ -206,19 +208,19 @@ class Poller:
             self._enqueue(repository)
 
     def _enqueue(self, repository: Repository) -> None:
-        lane = Lane.RETRY if repository.failures else Lane.ROUTINE
+        priority = Priority.RETRY if repository.failures else Priority.ROUTINE
         if repository.is_woken or (repository.expected and not repository.failures):
-            lane = Lane.WOKEN
-        self._queue.add(repository, repository.host, lane)
+            priority = Priority.WOKEN
+        self._queue.add(repository, repository.host, priority)
 
     def _work(self) -> None:
         while repository := self._queue.take():
-            if repository.followers and time.monotonic() >= repository.held_until:
-                Round(repository, self._lock, self._connector, self._on_change).run()
+            if repository.followers and self._clock() >= repository.held_until:
+                Round(repository, self._lock, self._connector, self._on_change, self._clock).run()
             with self._lock:
                 self._queue.done(repository)
                 if repository.followers and not self._queue.holds(repository):
-                    due = repository.next_poll(time.monotonic(), self._settings.max_backoff)
+                    due = repository.next_poll(self._clock(), self._settings.max_backoff)
                     self._poll_at(repository, due)
 
 

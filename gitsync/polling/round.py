@@ -34,7 +34,9 @@ class Round:
         lock: threading.Lock,
         connector: Connector,
         on_change: Callable[[Hashable, bool], None],
+        clock: Callable[[], float],
     ) -> None:
+        self._clock = clock
         self._repository = repository
         self._lock = lock
         self._connector = connector
@@ -46,7 +48,7 @@ class Round:
             self._unanswered = {each: each.sync_token for each in repository.followers.values()}
             self._is_urgent = repository.is_woken or bool(repository.expected)
             repository.is_woken = False
-            self._began_at = time.monotonic()
+            self._began_at = self._clock()
 
     def run(self) -> None:
         try:
@@ -61,7 +63,7 @@ class Round:
             self._fail(GitError("InternalError", message, transient=True))
         if self._is_urgent and not self._found_news:
             with self._lock:
-                self._repository.calm_until = time.monotonic() + timing.CALM_SECONDS
+                self._repository.debounced_until = self._clock() + timing.DEBOUNCE_SECONDS
 
     def _list(self) -> Fetches:
         repository = self._repository
@@ -80,10 +82,10 @@ class Round:
                 git_metrics.FAILURES.labels(outcome.reason).inc()
         fetches: dict[Tip, dict[Recipe, list[Follower]]] = defaultdict(lambda: defaultdict(list))
         with self._answering() as news:
-            now = time.monotonic()
+            now = self._clock()
             repository.error, repository.failures, repository.refusals.count = None, 0, 0
             repository.resolved, repository.listed_at, repository.listing = resolved, now, listing
-            repository.strike_expected(refs, selection)
+            repository.drop_arrived(refs, selection)
             for follower in list(self._unanswered):
                 if isinstance(tip := resolved[follower.reference], GitError):
                     news.extend(self._answer([follower], None, tip))
@@ -103,20 +105,20 @@ class Round:
             for tip, recipes in fetches.items()
         }
         waiting = deque(sorted(fetches, key=woken_at.__getitem__, reverse=True))
-        served_the_patient = False
+        has_served_unwoken = False
         while waiting:
             tip = waiting.popleft()
             self._fetch(tip, fetches[tip])
-            served_the_patient |= not woken_at[tip]
+            has_served_unwoken |= not woken_at[tip]
             if waiting and self._must_list_again():
-                if not served_the_patient:  # or a stream of webhooks would starve the others
+                if not has_served_unwoken:  # or a stream of webhooks would starve the others
                     self._fetch(waiting[-1], fetches[waiting[-1]])
                 return
 
     def _must_list_again(self) -> bool:
         repository = self._repository
         with self._lock:
-            if repository.expected and time.monotonic() - self._began_at > timing.CALM_SECONDS:
+            if repository.expected and self._clock() - self._began_at > timing.DEBOUNCE_SECONDS:
                 repository.is_woken = True
             return repository.is_woken
 
@@ -134,7 +136,7 @@ class Round:
                     for each in recipes[recipe]:
                         each.fetched(tip._replace(ref=recipe.ref), outcome)
                     if isinstance(outcome, GitError):
-                        result, now = "failure", time.monotonic()
+                        result, now = "failure", self._clock()
                         git_metrics.FAILURES.labels(outcome.reason).inc()
                         repository.hold(outcome, now)
                         for each in recipes[recipe]:
@@ -151,7 +153,7 @@ class Round:
             self._repository.error, self._repository.resolved = error, {}
             self._repository.failures += 1
             self._repository.refusals.count += error.reason == "AuthenticationFailed"
-            self._repository.hold(error, time.monotonic())
+            self._repository.hold(error, self._clock())
             news.extend(self._answer(list(self._unanswered), None, error))
 
     def _answer(

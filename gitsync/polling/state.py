@@ -123,7 +123,7 @@ class Repository:
     failures: int = 0
     held_until: float = 0.0
     """What the server asked for with Retry-After. Nothing overrides it."""
-    calm_until: float = 0.0
+    debounced_until: float = 0.0
     is_woken: bool = False
     expected: dict[str, str] = field(default_factory=dict)
     """Refs whose announced commits git has yet to show."""
@@ -141,7 +141,7 @@ class Repository:
         if error.retry_after:
             self.error, self.held_until = error, now + error.retry_after
 
-    def strike_expected(self, refs: Mapping[str, Tip], selection: Selection) -> None:
+    def drop_arrived(self, refs: Mapping[str, Tip], selection: Selection) -> None:
         self.expected = {
             ref: object_id
             for ref, object_id in self.expected.items()
@@ -169,5 +169,5 @@ class Repository:
         if self.expected:
             times.append(now + timing.look_again(now - self.announced_at))
         if self.is_woken:
-            times.append(self.calm_until)
+            times.append(self.debounced_until)
         return max(min(times), self.held_until)

@@ -6,7 +6,7 @@ from gitsync.errors import GitError
 
 LOOK_AGAIN_SECONDS = 30.0
 """How long git may take to show a commit that a webhook announced."""
-CALM_SECONDS = 1.0
+DEBOUNCE_SECONDS = 1.0
 """The pause after a woken poll that found nothing, in which further deliveries gather."""
 _REFUSED_SECONDS = 60.0
 _GOLDEN_RATIO = 0.6180339887498949
@@ -39,4 +39,4 @@ def after_refusals(refusals: int, interval: float, longest: float) -> float:
 
 
 def look_again(waited: float) -> float:
-    return max(CALM_SECONDS, waited / 3)
+    return max(DEBOUNCE_SECONDS, waited / 3)

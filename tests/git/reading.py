@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 from dataclasses import replace
 
 from auth import ANONYMOUS, read_credentials
@@ -34,12 +35,12 @@ class Caller:
     It asks again only when the poller says so, so news that goes untold fails the test.
     """
 
-    def __init__(self, host_keys=None, **settings):
+    def __init__(self, host_keys=None, clock=time.monotonic, **settings):
         """Unless told otherwise it trusts first keys, since most tests are about something else."""
         settings.setdefault("strict_host_keys", False)
         host_keys = HostKeys() if host_keys is None else host_keys
         settings = GitSettings(**{"workers": 4, "allow_local": True, **settings})
-        self.poller = Poller(settings, host_keys, self._on_change)
+        self.poller = Poller(settings, host_keys, self._on_change, clock)
         self.seen = {}
         self.snapshots = {}
         self.urgent = {}

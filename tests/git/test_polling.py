@@ -13,7 +13,7 @@ from prometheus_client import REGISTRY
 
 from gitsync import GitError, GitSettings, Poller, Source
 from gitsync.polling import timing
-from gitsync.polling.backlog import HostQueue, Lane
+from gitsync.polling.host_queue import HostQueue, Priority
 from tests.git.reading import HANDLER, Caller, HostKeys, contents
 from tests.waiting import eventually
 
@@ -67,9 +67,8 @@ def test_all_references_of_a_repository_share_one_listing(git_server, repo, call
     assert [each for each in references if caller.seen[each].error] == ["missing"]
 
 
-def test_a_restart_fetches_no_pack_and_lists_each_repository_once(git_server, repo, monkeypatch):
-    monkeypatch.setattr("gitsync.polling.poller._FRESH_SECONDS", 3600)
-    with Caller() as caller:
+def test_a_restart_fetches_no_pack_and_lists_each_repository_once(git_server, repo):
+    with Caller(clock=lambda: 1000) as caller:
         for number in range(10):
             caller.follow(number, repo.url, have=repo.first)
             caller.sees(number, repo.first)
@@ -122,24 +121,30 @@ def test_an_outage_ends_unaided_however_long_the_interval(git_server, repo, fail
 
 
 @pytest.mark.parametrize("limited", ["listing", "fetch"])
-def test_retry_after_holds_for_all_sources_and_for_webhooks(git_server, repo, caller, limited):
-    times = []
+def test_retry_after_holds_for_all_sources_and_for_webhooks(git_server, repo, limited):
+    now, times = 1000, []
 
     def limit_once(http):
         if times or limited == "listing" or http.record.is_fetch:
-            times.append(time.monotonic())
-        return len(times) == 1 and http.reply(429, {"Retry-After": 2})
+            times.append(now)
+        return len(times) == 1 and http.reply(429, {"Retry-After": 600})
 
     git_server.intercept = limit_once
-    caller.follow(0, repo.url, interval=0.01)
-    caller.fails(0, "RateLimited")
-    for number in range(1, 100):
-        caller.follow(number, repo.url)
-        caller.poller.wake([number])
-        caller.request_sync(number)
-    for number in range(100):
-        caller.sees(number, repo.first)
-    assert times[1] - times[0] >= 2
+    with Caller(clock=lambda: now) as caller:
+        caller.follow(0, repo.url, interval=0.01)
+        caller.fails(0, "RateLimited")
+        now += 599
+        for number in range(1, 100):
+            caller.follow(number, repo.url)
+            caller.poller.wake([number])
+            caller.request_sync(number)
+        caller.follow("other", str(repo.path))
+        caller.sees("other", repo.first)  # time enough for a poll to start
+        assert times == [1000]
+        now += 100
+        caller.poller.wake([0])
+        for number in range(100):
+            caller.sees(number, repo.first)
 
 
 def test_a_missing_repository_is_asked_for_less_and_less(git_server, caller):
@@ -182,16 +187,16 @@ def drain(queue):
 def test_hosts_take_turns_and_a_wake_up_goes_first():
     queue = HostQueue(workers=8, workers_per_host=3)
     for item in ("a1", "a2", "a3", "a4", "b1", "b2"):
-        queue.add(item, item[0], Lane.ROUTINE)
-    queue.add("a4", "a", Lane.WOKEN)
+        queue.add(item, item[0], Priority.ROUTINE)
+    queue.add("a4", "a", Priority.WOKEN)
     assert drain(queue) == ["a4", "b1", "a1", "b2", "a2"]
 
 
 def test_failing_repositories_get_only_half_of_the_workers():
     queue = HostQueue(workers=4, workers_per_host=2)
     for item in ("a1", "a2", "b1", "c1"):
-        queue.add(item, item[0], Lane.RETRY)
-    queue.add("a3", "a", Lane.ROUTINE)
+        queue.add(item, item[0], Priority.RETRY)
+    queue.add("a3", "a", Priority.ROUTINE)
     assert drain(queue) == ["a1", "b1", "a3"]
 
 

@@ -59,7 +59,7 @@ def test_a_burst_during_a_poll_becomes_one_more_poll(git_server, repo, caller, m
 
 
 def test_deliveries_that_bring_nothing_are_gathered(git_server, repo, caller, monkeypatch):
-    monkeypatch.setattr(timing, "CALM_SECONDS", 3600)
+    monkeypatch.setattr(timing, "DEBOUNCE_SECONDS", 3600)
     caller.follow("other", str(repo.path))
     caller.poller.wake(["f"])
     eventually(lambda: listings(git_server))
@@ -81,7 +81,7 @@ def test_a_delivery_that_is_gathered_is_not_lost(git_server, repo, caller):
 def test_git_is_asked_again_until_it_shows_the_announced_commit(
     git_server, repo, caller, monkeypatch
 ):
-    monkeypatch.setattr(timing, "CALM_SECONDS", 0.05)
+    monkeypatch.setattr(timing, "DEBOUNCE_SECONDS", 0.05)
     repo.git("branch", "on-its-way")
     announced = repo.commit({"handler.py": "two"}, branch="on-its-way")
     caller.poller.wake(["f"], {MAIN: announced})
@@ -94,7 +94,7 @@ def test_git_is_asked_again_until_it_shows_the_announced_commit(
 
 
 def test_an_announced_tag_is_awaited_too(git_server, repo, caller, monkeypatch):
-    monkeypatch.setattr(timing, "CALM_SECONDS", 0.05)
+    monkeypatch.setattr(timing, "DEBOUNCE_SECONDS", 0.05)
     caller.edit("f", reference="semver:^1")
     caller.fails("f", "ReferenceNotFound")
     caller.poller.wake(["f"], {"refs/tags/v1.0.0": repo.first})
@@ -109,7 +109,7 @@ def test_looking_again_ends_when_git_agrees_or_after_a_short_while():
         repository.followers["f"] = SimpleNamespace(source=Source("", interval=1e9), retry_at=None)
         times = [100]
         while times[-1] < 1000:
-            repository.strike_expected({MAIN: Tip(shown, shown)}, Selection(frozenset([MAIN])))
+            repository.drop_arrived({MAIN: Tip(shown, shown)}, Selection(frozenset([MAIN])))
             times.append(repository.next_poll(times[-1], 300))
         return times[:-1]
 

@@ -1,4 +1,4 @@
-"""Timers. What they call only puts a repository in the queue."""
+"""Named, repeating timers on one thread. What they call should only put work in a queue."""
 
 import logging
 import time
@@ -11,7 +11,7 @@ from apscheduler.job import Job
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-_BEAT_SECONDS = 10
+_HEARTBEAT_SECONDS = 10
 _STOPPED_SECONDS = 120
 _ON_TIME = timedelta(milliseconds=2)
 
@@ -26,7 +26,7 @@ class _InlineExecutor(DebugExecutor):  # type: ignore[misc]
         job.func()
 
 
-class _Rhythm(BaseTrigger):  # type: ignore[misc]
+class _Repeating(BaseTrigger):  # type: ignore[misc]
     """A timer that has run sets itself again. Moving it would cost its thread one more waking."""
 
     def __init__(self, due: datetime, period: timedelta) -> None:
@@ -37,11 +37,11 @@ class _Rhythm(BaseTrigger):  # type: ignore[misc]
         return self.due
 
 
-class Clock:
-    def __init__(self, on_beat: Callable[[], None]) -> None:
-        self._on_beat = on_beat
-        self._last_beat = time.monotonic()
-        self._rhythms: dict[str, _Rhythm] = {}
+class Timers:
+    def __init__(self, on_heartbeat: Callable[[], None] = lambda: None) -> None:
+        self._on_heartbeat = on_heartbeat
+        self._last_heartbeat = time.monotonic()
+        self._triggers: dict[str, _Repeating] = {}
         self._scheduler = BackgroundScheduler(
             timezone=UTC,
             executors={"default": _InlineExecutor(), "beat": ThreadPoolExecutor(1)},
@@ -50,33 +50,35 @@ class Clock:
         )
 
     def start(self) -> None:
-        self._last_beat = time.monotonic()
-        self._scheduler.add_job(self._beat, "interval", seconds=_BEAT_SECONDS, executor="beat")
+        self._last_heartbeat = time.monotonic()
+        self._scheduler.add_job(
+            self._heartbeat, "interval", seconds=_HEARTBEAT_SECONDS, executor="beat"
+        )
         self._scheduler.start()
 
     def stop(self) -> None:
         """Work that is still ending may go on to set and cancel timers, which never fire."""
-        self._rhythms.clear()
+        self._triggers.clear()
         if self._scheduler.running:
             self._scheduler.shutdown(wait=False)
 
-    def is_ticking(self) -> bool:
-        return time.monotonic() - self._last_beat < _STOPPED_SECONDS
+    def is_alive(self) -> bool:
+        return time.monotonic() - self._last_heartbeat < _STOPPED_SECONDS
 
     def set(self, name: str, seconds: float, call: Callable[[], None], every: float) -> None:
         """Sets or moves a repeating timer. `call` must be quick, and the same for one name."""
         due, period = datetime.now(UTC) + timedelta(seconds=seconds), timedelta(seconds=every)
-        if (rhythm := self._rhythms.get(name)) is None:
-            self._rhythms[name] = rhythm = _Rhythm(due, period)
-            self._scheduler.add_job(call, rhythm, id=name, name=name, next_run_time=due)
-        elif abs(due - rhythm.due) > _ON_TIME or period != rhythm.period:
-            self._rhythms[name] = rhythm = _Rhythm(due, period)
-            self._scheduler.modify_job(name, "default", trigger=rhythm, next_run_time=due)
+        if (trigger := self._triggers.get(name)) is None:
+            self._triggers[name] = trigger = _Repeating(due, period)
+            self._scheduler.add_job(call, trigger, id=name, name=name, next_run_time=due)
+        elif abs(due - trigger.due) > _ON_TIME or period != trigger.period:
+            self._triggers[name] = trigger = _Repeating(due, period)
+            self._scheduler.modify_job(name, "default", trigger=trigger, next_run_time=due)
 
     def cancel(self, name: str) -> None:
-        if self._rhythms.pop(name, None):
+        if self._triggers.pop(name, None):
             self._scheduler.remove_job(name)
 
-    def _beat(self) -> None:
-        self._last_beat = time.monotonic()
-        self._on_beat()
+    def _heartbeat(self) -> None:
+        self._last_heartbeat = time.monotonic()
+        self._on_heartbeat()

@@ -1,4 +1,4 @@
-"""Which repository a free worker takes next."""
+"""A work queue that shares its workers fairly among hosts."""
 
 import threading
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T", bound=Hashable)
 
 
-class Lane(IntEnum):
+class Priority(IntEnum):
     """Lower goes first. Retries cannot crowd out the rest, because they get half of the workers."""
 
     WOKEN = 0
@@ -26,10 +26,12 @@ class HostQueue(Generic[T]):
         self._max_retries_per_host = max(workers_per_host // 2, 1)
         self._lock = threading.RLock()
         self._idle: list[threading.Condition] = []
-        self._lanes: dict[Lane, dict[Hashable, dict[T, None]]] = {lane: {} for lane in Lane}
-        self._waiting: dict[T, Lane] = {}
-        self._running: dict[T, tuple[Hashable, Lane]] = {}
-        self._again: dict[T, Lane] = {}
+        self._by_priority: dict[Priority, dict[Hashable, dict[T, None]]] = {
+            priority: {} for priority in Priority
+        }
+        self._waiting: dict[T, Priority] = {}
+        self._running: dict[T, tuple[Hashable, Priority]] = {}
+        self._again: dict[T, Priority] = {}
         self._closed = False
 
     def __len__(self) -> int:
@@ -42,18 +44,18 @@ class HostQueue(Generic[T]):
     def is_running(self, item: T) -> bool:
         return item in self._running
 
-    def add(self, item: T, host: Hashable, lane: Lane) -> None:
+    def add(self, item: T, host: Hashable, priority: Priority) -> None:
         """An item that is running now runs once more: it may have looked too early."""
         with self._lock:
             if item in self._running:
-                self._again[item] = min(lane, self._again.get(item, lane))
+                self._again[item] = min(priority, self._again.get(item, priority))
                 return
             if (current := self._waiting.get(item)) is not None:
-                if current <= lane:
+                if current <= priority:
                     return
                 self._unlist(item, host)
-            self._waiting[item] = lane
-            self._lanes[lane].setdefault(host, {})[item] = None
+            self._waiting[item] = priority
+            self._by_priority[priority].setdefault(host, {})[item] = None
             self._wake_one()
 
     def take(self) -> T | None:
@@ -61,9 +63,9 @@ class HostQueue(Generic[T]):
         with self._lock:
             while not self._closed:
                 if found := self._next():
-                    item, host, lane = found
+                    item, host, priority = found
                     self._unlist(item, host)
-                    self._running[item] = host, lane
+                    self._running[item] = host, priority
                     if self._waiting:
                         self._wake_one()
                     return item
@@ -75,8 +77,8 @@ class HostQueue(Generic[T]):
         """The worker goes on to `take`, so nobody else need be told of the free place."""
         with self._lock:
             host, _ = self._running.pop(item)
-            if (lane := self._again.pop(item, None)) is not None:
-                self.add(item, host, lane)
+            if (priority := self._again.pop(item, None)) is not None:
+                self.add(item, host, priority)
 
     def close(self) -> None:
         with self._lock:
@@ -89,22 +91,26 @@ class HostQueue(Generic[T]):
         if self._idle:
             self._idle.pop().notify()
 
-    def _next(self) -> tuple[T, Hashable, Lane] | None:
+    def _next(self) -> tuple[T, Hashable, Priority] | None:
         if not self._waiting:
             return None
         busy = Counter(host for host, _ in self._running.values())
-        retrying = Counter(host for host, lane in self._running.values() if lane is Lane.RETRY)
-        for lane, hosts in self._lanes.items():
-            if lane is Lane.RETRY and retrying.total() >= self._max_retries:
+        retrying = Counter(
+            host for host, priority in self._running.values() if priority is Priority.RETRY
+        )
+        for priority, hosts in self._by_priority.items():
+            if priority is Priority.RETRY and retrying.total() >= self._max_retries:
                 continue
             for host, items in hosts.items():
-                is_rationed = lane is Lane.RETRY and retrying[host] >= self._max_retries_per_host
-                if busy[host] < self._per_host and not is_rationed:
-                    return next(iter(items)), host, lane
+                is_at_limit = (
+                    priority is Priority.RETRY and retrying[host] >= self._max_retries_per_host
+                )
+                if busy[host] < self._per_host and not is_at_limit:
+                    return next(iter(items)), host, priority
         return None
 
     def _unlist(self, item: T, host: Hashable) -> None:
-        hosts = self._lanes[self._waiting.pop(item)]
+        hosts = self._by_priority[self._waiting.pop(item)]
         items = hosts.pop(host)
         del items[item]
         if items:
