@@ -4,7 +4,7 @@ import json
 import re
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -68,7 +68,8 @@ class _Token:
 class AppTokens:
     """Any thread may call it."""
 
-    def __init__(self, http: GuardedHttp) -> None:
+    def __init__(self, http: GuardedHttp, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
         self._http = http
         self._lock = threading.Lock()
         self._tokens: dict[Grant, _Token] = {}
@@ -81,7 +82,7 @@ class AppTokens:
         while not token.minting.acquire(timeout=min(deadline.check(), 1.0)):
             continue
         try:
-            if (now := time.time()) >= token.renew_at:
+            if (now := self._clock()) >= token.renew_at:
                 try:
                     token.value, life = _Minting(self._http, grant, deadline).run()
                     token.renew_at, token.ends_at = now + _RENEW_AFTER * life, now + life
@@ -99,7 +100,7 @@ class AppTokens:
             self._tokens.pop(grant, None)
 
     def _drop_ended(self) -> None:
-        now, kept = time.time(), self._tokens.items()
+        now, kept = self._clock(), self._tokens.items()
         self._tokens = {key: it for key, it in kept if it.ends_at > now or it.minting.locked()}
 
 

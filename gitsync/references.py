@@ -58,7 +58,7 @@ class Reference:
             tips = [refs[name] for name in self.names if name in refs]
         if not tips:
             raise GitError(
-                "ReferenceNotFound", f"reference {show_path(self.text)} {self._advice()}"
+                "ReferenceNotFound", f"reference {show_path(self.text)} {self._remedy()}"
             )
         if tips[0].commit != tips[-1].commit:
             raise GitError(
@@ -68,7 +68,7 @@ class Reference:
             )
         return tips[0]
 
-    def _advice(self) -> str:
+    def _remedy(self) -> str:
         if self.versions is not None:
             example = f"{self.tags.removeprefix(TAGS).removesuffix('v')}v1.2.3"
             return f"matches no tag; push one such as {example} in that range, or widen the range"

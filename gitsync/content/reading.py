@@ -55,7 +55,7 @@ class _Postponed(Exception):
 
 
 @dataclass(frozen=True)
-class _Lack:
+class _Missing:
     """The objects that a folder lacks, and how many bytes its files may add up to."""
 
     wants: Mapping[Commit, Collection[Want]]
@@ -90,9 +90,9 @@ class _Reading:
     def _settle(self, recipes: Sequence[Recipe]) -> Iterator[Outcome]:
         """Fetch what the folders lack, together, until none lacks anything."""
         while True:
-            needs: dict[Recipe, _Lack] = {}
+            needs: dict[Recipe, _Missing] = {}
             for recipe in recipes:
-                if isinstance(result := self._try(recipe), _Lack):
+                if isinstance(result := self._try(recipe), _Missing):
                     needs[recipe] = result
                 elif result:
                     yield recipe, result
@@ -113,7 +113,7 @@ class _Reading:
                 yield from self._settle(recipes[len(recipes) // 2 :])
             return
 
-    def _try(self, recipe: Recipe) -> Snapshot | GitError | _Lack | None:
+    def _try(self, recipe: Recipe) -> Snapshot | GitError | _Missing | None:
         for commit in self._commits:
             commit.needed = set()
         self._grant = recipe.submodules
@@ -141,14 +141,14 @@ class _Reading:
         for path in entries.keys() - arrived:
             entries[path].commit.needed.add(Want(entries[path].id, Extent.FILE))
         wants = {commit: commit.needed for commit in self._commits if commit.needed}
-        return _Lack(wants, self._settings.max_source_size - sum(sizes.values()))
+        return _Missing(wants, self._settings.max_source_size - sum(sizes.values()))
 
-    def _list(self, census: Census, recipe: Recipe, signer: str) -> FolderList | _Lack:
+    def _list(self, census: Census, recipe: Recipe, signer: str) -> FolderList | _Missing:
         commit, shared = self._commit, replace(recipe, census=None)
         try:
             listed, changed = census.take(commit.root, shared, self._settings, self._deadline.check)
         except NotFetched:
-            return _Lack({commit: commit.needed}, self._settings.max_source_size)
+            return _Missing({commit: commit.needed}, self._settings.max_source_size)
         # While the commit is at hand. What would wait or fails is left for a fetch of its own.
         postponed, self._postponed = self._postponed, []
         try:
@@ -174,7 +174,7 @@ class _Reading:
             self._signers[key] = recipe.verification.signer(*signed, time.time())
         return self._signers[key]
 
-    def _download(self, needs: Collection[_Lack]) -> bool:
+    def _download(self, needs: Collection[_Missing]) -> bool:
         """Whether anything arrived."""
         wanted: defaultdict[Commit, set[Want]] = defaultdict(set)
         for need in needs:

@@ -12,7 +12,7 @@ from gitsync.hosts.pull_api import PullApi
 from gitsync.hosts.pull_requests import PullRequest
 from gitsync.network import Deadline
 
-_MOST_READINGS = 4
+_MAX_READINGS = 4
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class PullRounds:
         head, before = (self.news.requests or {})[number].head, self.news.changes.get(number)
         known_head, left = self._readings.get(number, (None, 0))
         if known_head != head:
-            left = _MOST_READINGS
+            left = _MAX_READINGS
         elif not (has_listed and left):
             return
         with self._call() as deadline:

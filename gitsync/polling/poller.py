@@ -43,7 +43,7 @@ class Poller:
         self._clock = clock
         self._settings = settings
         self._on_change = on_change
-        self._connector = Connector(settings, host_keys)
+        self._connector = Connector(settings, host_keys, clock)
         self._timers = Timers(self._connector.prune)
         self._queue: HostQueue[Repository] = HostQueue(settings.workers, settings.workers_per_host)
         self._lock = threading.Lock()

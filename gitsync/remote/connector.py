@@ -1,6 +1,8 @@
 """From a URL to a remote, on connections that all remotes share."""
 
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -26,7 +28,13 @@ if TYPE_CHECKING:
 class Connector:
     """paramiko and dulwich's repositories are imported by the first URL that needs them."""
 
-    def __init__(self, settings: GitSettings, host_keys: HostKeyStore) -> None:
+    def __init__(
+        self,
+        settings: GitSettings,
+        host_keys: HostKeyStore,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._clock = clock
         self.settings = settings
         self._host_keys = host_keys
         self._http = GuardedHttp(settings)
@@ -91,7 +99,7 @@ class Connector:
         from gitsync.remote.ssh_pool import SshPool
 
         with self._lock:
-            self._ssh = self._ssh or SshPool(self.settings, self._host_keys)
+            self._ssh = self._ssh or SshPool(self.settings, self._host_keys, self._clock)
         return SshTransport(url, credentials, scope, self._ssh)
 
 

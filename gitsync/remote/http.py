@@ -52,10 +52,10 @@ class HttpTransport:
             yield conversation
             conversation.finish()
 
-    def greet(self, talk: "_HttpConversation") -> Response:
+    def greet(self, conversation: "_HttpConversation") -> Response:
         self._location = self._url
         for _ in range(MAX_REDIRECTS + 1):
-            response = self._send(talk, "GET", _GREETING)
+            response = self._send(conversation, "GET", _GREETING)
             if response.status in REDIRECTS:
                 self._location = self._redirected(response.headers.get("Location", ""))
             else:
@@ -65,8 +65,8 @@ class HttpTransport:
                 return response
         raise self._bad_redirect("too many times")
 
-    def post(self, talk: "_HttpConversation", request: bytes) -> Response:
-        response = self._send(talk, "POST", "/git-upload-pack", request)
+    def post(self, conversation: "_HttpConversation", request: bytes) -> Response:
+        response = self._send(conversation, "POST", "/git-upload-pack", request)
         if response.status in REDIRECTS:  # it has moved since the greeting: start again
             raise connection_lost(self._location.address)
         self._check(response)
@@ -75,17 +75,17 @@ class HttpTransport:
         return response
 
     def _send(
-        self, talk: "_HttpConversation", method: str, tail: str, body: bytes | None = None
+        self, conversation: "_HttpConversation", method: str, tail: str, body: bytes | None = None
     ) -> Response:
-        headers = {"Git-Protocol": "version=2"} if talk.version == 2 else {}
+        headers = {"Git-Protocol": "version=2"} if conversation.version == 2 else {}
         if body is None:
             headers |= {"Accept": "*/*", "Cache-Control": "no-cache"}
         else:
             headers["Content-Type"] = "application/x-git-upload-pack-request"
             headers["Accept"] = "application/x-git-upload-pack-result"
         at_home = same_origin(self._url, self._location)
-        talk.finish()
-        if authorization := at_home and self._authorization.header(talk.deadline):
+        conversation.finish()
+        if authorization := at_home and self._authorization.header(conversation.deadline):
             headers["Authorization"] = authorization
         request = self._http.request(
             method,
@@ -93,14 +93,14 @@ class HttpTransport:
             headers=headers,
             body=body,
             credentials=self._credentials if at_home else self._credentials.for_other_hosts(),
-            deadline=talk.deadline,
+            deadline=conversation.deadline,
         )
-        talk.response = talk.responses.enter_context(request)
-        if at_home and talk.response.status == 401 and self._authorization.refused():
-            return self._send(talk, method, tail, body)
-        if at_home and talk.response.status == 200:
+        conversation.response = conversation.responses.enter_context(request)
+        if at_home and conversation.response.status == 401 and self._authorization.refused():
+            return self._send(conversation, method, tail, body)
+        if at_home and conversation.response.status == 200:
             self._authorization.accepted()
-        return talk.response
+        return conversation.response
 
     def _redirected(self, location: str) -> GitUrl:
         try:

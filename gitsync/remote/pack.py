@@ -30,7 +30,7 @@ class OversizeFile(Exception):
         self.size = size
 
 
-class Crowded(Exception):
+class TooManyObjects(Exception):
     """A fetch was cut short at the header of a pack with more objects than are worth reading."""
 
 
@@ -47,7 +47,7 @@ class PackReader:
     settings: GitSettings
     deadline: Deadline
     budget: int | None = None
-    crowd: int | None = None
+    give_up_above: int | None = None
 
     def __post_init__(self) -> None:
         self._buffer = memoryview(b"")
@@ -64,8 +64,8 @@ class PackReader:
         if header[:8] not in _HEADERS:
             raise protocol_error("the pack has no header")
         count = int.from_bytes(header[8:])
-        if self.crowd is not None and count > self.crowd:
-            raise Crowded
+        if self.give_up_above is not None and count > self.give_up_above:
+            raise TooManyObjects
         if count > self.settings.max_objects:
             raise too_large(f"has more than {self.settings.max_objects} objects", "max_objects")
         try:

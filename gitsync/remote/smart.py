@@ -10,9 +10,9 @@ from gitsync.network import Deadline
 from gitsync.references import BRANCHES, TAGS, Selection, Tip
 from gitsync.remote.base import Conversation, Transport
 from gitsync.remote.object_store import BLOB, ObjectStore, OverBudget, StoredObject
-from gitsync.remote.pack import Crowded, OversizeFile, PackReader, too_large
+from gitsync.remote.pack import OversizeFile, PackReader, TooManyObjects, too_large
 from gitsync.remote.refusals import refusal
-from gitsync.remote.wire import NO_FILES, NO_TREES, Answer, Greeting, Refused
+from gitsync.remote.wire import NO_FILES, NO_TREES, Answer, Refused, ServerFeatures
 from gitsync.settings import GitSettings, show_size
 from gitsync.urls import GitUrl
 
@@ -45,7 +45,7 @@ class SmartRemote:
         self._transport = transport
         self._settings = settings
         self._version = 2
-        self._server: Greeting | None = None
+        self._server: ServerFeatures | None = None
         # A greeting does not tell these. They are learned, and kept while the URL is followed.
         self._has_many_trees = False
         self._sends_single_trees = True
@@ -53,10 +53,14 @@ class SmartRemote:
         self._searched_in_vain: object = None
 
     def list_refs(self, selection: Selection, deadline: Deadline) -> dict[str, Tip]:
-        def ask(talk: Conversation, server: Greeting, refs: dict[str, Tip]) -> dict[str, Tip]:
+        def ask(
+            conversation: Conversation, server: ServerFeatures, refs: dict[str, Tip]
+        ) -> dict[str, Tip]:
             if server.version == 0:
                 return refs
-            return Answer(talk.ask(server.list_request(selection)), self._settings).refs(selection)
+            return Answer(conversation.ask(server.list_request(selection)), self._settings).refs(
+                selection
+            )
 
         # A fall-back to version 0 lasts until the next poll, so one bad answer leaves no trace.
         self._version = 2
@@ -79,8 +83,8 @@ class SmartRemote:
             self._fetch_all_trees(tip, objects, deadline)
         else:
             try:
-                self._fetch_commit(tip, objects, deadline, NO_FILES, crowd=MANY_TREES)
-            except Crowded:
+                self._fetch_commit(tip, objects, deadline, NO_FILES, give_up_above=MANY_TREES)
+            except TooManyObjects:
                 self._has_many_trees = True
                 self.fetch_commit(tip, objects, deadline)
 
@@ -146,10 +150,17 @@ class SmartRemote:
         objects: ObjectStore,
         deadline: Deadline,
         omit: str = "",
-        crowd: int | None = None,
+        give_up_above: int | None = None,
     ) -> None:
         try:
-            self._fetch([tip.object_id], objects, deadline, shallow=True, omit=omit, crowd=crowd)
+            self._fetch(
+                [tip.object_id],
+                objects,
+                deadline,
+                shallow=True,
+                omit=omit,
+                give_up_above=give_up_above,
+            )
         except _NoSuchObject as absent:
             if absent.may_exist or (self._server and not self._server.sends_any_object):
                 self._fetch_history(tip, objects, deadline)
@@ -177,14 +188,14 @@ class SmartRemote:
         shallow: bool = False,
         omit: str = "",
         budget: int | None = None,
-        crowd: int | None = None,
+        give_up_above: int | None = None,
     ) -> None:
-        def ask(talk: Conversation, server: Greeting, _: object) -> None:
+        def ask(conversation: Conversation, server: ServerFeatures, _: object) -> None:
             if len(ids[0]) != (64 if server.hash_name == "sha256" else 40):
                 raise _NoSuchObject
             request = server.fetch_request(ids, shallow=shallow, omit=omit)
-            pack = Answer(talk.ask(request), self._settings).pack(server)
-            most = crowd if server.can_filter else None
+            pack = Answer(conversation.ask(request), self._settings).pack(server)
+            most = give_up_above if server.can_filter else None
             PackReader(
                 pack, objects, server.hash_name, self._settings, deadline, budget, most
             ).read()
@@ -198,7 +209,7 @@ class SmartRemote:
 
     def _converse(
         self,
-        ask: Callable[[Conversation, Greeting, dict[str, Tip]], T],
+        ask: Callable[[Conversation, ServerFeatures, dict[str, Tip]], T],
         deadline: Deadline,
         selection: Selection = _NO_REFS,
     ) -> T:
@@ -206,12 +217,12 @@ class SmartRemote:
         may_reconnect = True
         while True:
             try:
-                with self._transport.open(self._version, deadline) as talk:
+                with self._transport.open(self._version, deadline) as conversation:
                     refs: dict[str, Tip] = {}
                     if not (self._server and self._transport.can_skip_greeting):
-                        greeting = Answer(talk.greeting(), self._settings)
+                        greeting = Answer(conversation.greeting(), self._settings)
                         self._server, refs = greeting.greeting(selection)
-                    return ask(talk, self._server, refs)
+                    return ask(conversation, self._server, refs)
             except GitError as error:
                 deadline.check()
                 if error.reason == "ConnectionLost" and may_reconnect:

@@ -4,9 +4,9 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import paramiko
 from paramiko.ssh_exception import IncompatiblePeer
@@ -34,11 +34,10 @@ class _SshConnection:
     identity: object
     sock: socket.socket
     transport: paramiko.Transport
-    opened_at: float = field(default_factory=time.monotonic)
+    opened_at: float
 
-    @property
-    def is_usable(self) -> bool:
-        return self.transport.is_active() and time.monotonic() - self.opened_at < _MAX_AGE
+    def is_usable(self, now: float) -> bool:
+        return self.transport.is_active() and now - self.opened_at < _MAX_AGE
 
     def close(self) -> None:
         self.transport.close()
@@ -66,7 +65,10 @@ class _Transport(paramiko.Transport):
 class SshPool:
     """Lends each connection to one operation at a time, so that a deadline ends only its own."""
 
-    def __init__(self, settings: GitSettings, store: HostKeyStore) -> None:
+    def __init__(
+        self, settings: GitSettings, store: HostKeyStore, clock: Callable[[], float]
+    ) -> None:
+        self._clock = clock
         self._settings = settings
         self._host_keys = HostKeys(settings, store)
         self._lock = threading.Lock()
@@ -78,7 +80,8 @@ class SshPool:
     ) -> Iterator[paramiko.Transport]:
         identity = (url.host, url.port, url.user, credentials, scope)
         with self._lock:
-            kept = (c for c in reversed(self._idle) if c.identity == identity and c.is_usable)
+            now = self._clock()
+            kept = (c for c in reversed(self._idle) if c.identity == identity and c.is_usable(now))
             if connection := next(kept, None):
                 self._idle.remove(connection)
         connection = connection or self._connect(identity, url, credentials, scope, deadline)
@@ -97,7 +100,9 @@ class SshPool:
     def prune(self, keep: int = _MAX_IDLE) -> None:
         """Close the connections that are dead, old, or the least recently used of too many."""
         with self._lock:
-            usable = [connection for connection in self._idle if connection.is_usable]
+            usable = [
+                connection for connection in self._idle if connection.is_usable(self._clock())
+            ]
             kept = usable[max(len(usable) - keep, 0) :]
             dropped = set(self._idle).difference(kept)
             self._idle = kept
@@ -121,7 +126,7 @@ class SshPool:
         transport.known = pins.known if pins else KnownHost()
         transport.banner_timeout = transport.handshake_timeout = self._settings.timeout
         transport.auth_timeout = self._settings.timeout
-        connection = _SshConnection(identity, sock, transport)
+        connection = _SshConnection(identity, sock, transport, self._clock())
         try:
             with deadline.watching(sock):
                 offered, certificate = _shake_hands(transport, url)

@@ -47,8 +47,8 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Greeting:
-    """What a server's greeting said that it can do."""
+class ServerFeatures:
+    """The protocol version and the capabilities that a server has advertised."""
 
     version: int
     capabilities: frozenset[str]
@@ -106,7 +106,7 @@ class Answer:
         self._buffer = bytearray()
         self._framing = Protocol(self._read, lambda _: None)
 
-    def greeting(self, selection: Selection) -> tuple[Greeting, dict[str, Tip]]:
+    def greeting(self, selection: Selection) -> tuple[ServerFeatures, dict[str, Tip]]:
         """In version 0 the greeting is also the list of refs."""
         line = self._packet()
         if line and line.startswith(b"# service="):
@@ -114,9 +114,9 @@ class Answer:
         if line and line.strip() == b"version 1":
             line = self._packet()
         if not line:  # how an old server shows an empty repository
-            return Greeting(0, frozenset()), {}
+            return ServerFeatures(0, frozenset()), {}
         if line.strip() == b"version 2":
-            return Greeting(2, self._capabilities()), {}
+            return ServerFeatures(2, self._capabilities()), {}
         first, _, rest = line.partition(b"\0")
         capabilities = frozenset(decode_name(rest).split())
         refs = self._collect(chain([first], self._section()), selection)
@@ -124,12 +124,12 @@ class Answer:
             if capability.startswith("symref=HEAD:") and "HEAD" in refs:
                 head = refs["HEAD"] = refs["HEAD"]._replace(ref=capability.partition(":")[2])
                 refs.setdefault(head.ref, head)
-        return Greeting(0, capabilities), refs
+        return ServerFeatures(0, capabilities), refs
 
     def refs(self, selection: Selection) -> dict[str, Tip]:
         return self._collect(self._section(), selection)
 
-    def pack(self, server: Greeting) -> Iterator[bytes]:
+    def pack(self, server: ServerFeatures) -> Iterator[bytes]:
         """The bytes of the pack. What precedes it matters only to a client that has history."""
         banded = server.version == 2 or server.capabilities & {"side-band-64k", "side-band"}
         packet = self._packet() or b""

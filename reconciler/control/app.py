@@ -10,8 +10,8 @@ from prometheus_client import REGISTRY
 from prometheus_client.exposition import choose_encoder
 
 from reconciler.control.forwarding import Forwarder, unavailable
-from reconciler.control.hooks import Hooks, turn_away
-from reconciler.control.intake import MAX_BODY_BYTES, BodyTooLarge, Intake
+from reconciler.control.hooks import Hooks, refuse
+from reconciler.control.intake import MAX_BODY_BYTES, BodyReader, BodyTooLarge
 
 HOOK_ROUTE = "hook"
 
@@ -64,7 +64,7 @@ async def _metrics(request: web.Request) -> web.Response:
 def _hook(
     hooks: Hooks, ready: Callable[[], bool], leader: _Leader, forwarder: Forwarder
 ) -> Handler:
-    intake = Intake()
+    intake = BodyReader()
 
     async def deliver(request: web.Request, body: bytes) -> web.StreamResponse:
         if (elsewhere := leader()) is not None:
@@ -82,12 +82,12 @@ def _hook(
             async with intake.body_of(request) as body:
                 return await deliver(request, body)
         except BodyTooLarge:
-            return turn_away(413, "too_large", f"the body is over {MAX_BODY_BYTES >> 20} MiB")
+            return refuse(413, "too_large", f"the body is over {MAX_BODY_BYTES >> 20} MiB")
         except (web.RequestPayloadError, ConnectionError):
-            return turn_away(400, "malformed", "the body broke off before its end")
+            return refuse(400, "malformed", "the body broke off before its end")
         except TimeoutError:
             # Not 408: GitLab disables a hook for good after a few 4xx answers.
-            return turn_away(503, "timed_out", "the request took too long; try again")
+            return refuse(503, "timed_out", "the request took too long; try again")
 
     return handle
 

@@ -26,7 +26,7 @@ _DELIVERIES = Counter(
 )
 
 
-def turn_away(status: int, result: str, reason: str, sender: str = "unknown") -> web.Response:
+def refuse(status: int, result: str, reason: str, sender: str = "unknown") -> web.Response:
     _DELIVERIES.labels(sender, result).inc()
     return web.json_response({"error": reason}, status=status)
 
@@ -46,7 +46,9 @@ class Hooks:
         global_namespace: str | None,
         on_wake: Callable[[], None] = lambda: None,
         on_pull_request: Callable[[list[Any]], int] = lambda _keys: 0,
+        clock: Callable[[], float] = time.time,
     ) -> None:
+        self._clock = clock
         self._on_pull_request = on_pull_request
         self._on_wake = on_wake
         self._poller = poller
@@ -60,13 +62,13 @@ class Hooks:
     ) -> web.Response:
         delivery = Delivery(headers, body)
         if not self._verify(delivery, namespace, secret):
-            return turn_away(401, "unauthorized", "unauthorized", delivery.sender)
+            return refuse(401, "unauthorized", "unauthorized", delivery.sender)
         hook_log = log.bind(hook=f"{namespace}/{secret}", sender=delivery.sender.value)
         try:
             push, pulled = read_push(delivery), read_pull_event(delivery)
         except MalformedPayload as error:
             hook_log.warning("webhook payload is malformed", error=str(error))
-            return turn_away(400, "malformed", str(error), delivery.sender)
+            return refuse(400, "malformed", str(error), delivery.sender)
         if pulled:
             matched = self._on_pull_request(match(pulled, self._in_reach(namespace)).keys)
             hook_log.info("webhook told of a pull request", sets_with_previews=matched)
@@ -87,7 +89,7 @@ class Hooks:
         except CredentialError:
             token, lack = b"", "is not text; store it as UTF-8"
         # The decoy makes an unknown hook take as long as a wrong signature.
-        if delivery.is_authentic(token or self._decoy_token, now=time.time()) and token:
+        if delivery.is_authentic(token or self._decoy_token, now=self._clock()) and token:
             return True
         if stored is None:
             # The name is left out: people put the token itself where the URL says SECRET.
@@ -101,7 +103,7 @@ class Hooks:
 
     def _log_refusal(self, hook: str, cause: str, delivery: Delivery) -> None:
         """Anyone can cause these lines, so they are rationed."""
-        now = time.monotonic()
+        now = self._clock()
         if now >= self._quiet_until.get(cause, now):
             self._quiet_until[cause] = now + _SECONDS_BETWEEN_REFUSAL_LOGS
             log.warning("webhook refused", hook=hook, sender=delivery.sender.value, cause=cause)

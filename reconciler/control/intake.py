@@ -16,7 +16,7 @@ class BodyTooLarge(Exception):
     pass
 
 
-class Intake:
+class BodyReader:
     """Reads bodies. Past a limit the oldest request gives way, never the newest.
 
     A git host's delivery is over in moments, so it gets through however many clients stall.

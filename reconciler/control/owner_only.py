@@ -30,7 +30,7 @@ def is_loopback(address: str | None) -> bool:
 
 
 def objection_to(peer: str | None, headers: Mapping[str, str]) -> str | None:
-    """Why a request is a stranger's, whatever token it has."""
+    """Why a request is refused, whatever token it has."""
     host = headers.get("Host", "")
     if not is_loopback(peer):
         return "This answers only on the machine that runs gitfn. From another, use ssh -L."

@@ -10,7 +10,7 @@ from pathlib import Path
 
 # Leaves a watcher in the child's process group, then becomes the child. The watcher reads a pipe
 # that only gitfn can write to, so it wakes when gitfn dies, even by SIGKILL, and ends the group.
-TETHER = """
+WATCHDOG = """
 exec 3<&0 </dev/null
 (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
 exec "$@" 3<&-
@@ -30,7 +30,7 @@ class Child:
         on_line: Callable[[str], None],
     ) -> None:
         self._process = subprocess.Popen(
-            ["/bin/sh", "-c", TETHER, "gitfn", *command],
+            ["/bin/sh", "-c", WATCHDOG, "gitfn", *command],
             cwd=folder,
             env=env,
             stdin=subprocess.PIPE,

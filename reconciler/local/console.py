@@ -14,12 +14,12 @@ import structlog
 from reconciler.api.printable import printable, printable_in_colour
 from reconciler.local.journal import Journal
 
-GITFN = "gitfn"  # the speaker of lines that are about no one Function
+GITFN = "gitfn"  # the label of lines that are about no one Function
 
 
 class Console:
     def __init__(self, write: Callable[[str, str, str | None], None] | None = None) -> None:
-        """`write` takes a speaker, a text and a colour. By default, it prints them."""
+        """`write` takes a label, a text and a colour. By default, it prints them."""
         self._write = write or _Terminal().print
         self.journal = Journal()
         self._lock = threading.Lock()
@@ -65,9 +65,9 @@ class _Terminal:
         with self._lock, contextlib.suppress(OSError):
             self._width = max(self._width, len(name))
             clock = click.style(time.strftime("%H:%M:%S"), dim=True)
-            speaker = click.style(name.ljust(self._width), fg="cyan")
+            label = click.style(name.ljust(self._width), fg="cyan")
             for line in text.split("\n"):
-                click.echo(f"{clock} {speaker}  {click.style(line, fg=colour)}")
+                click.echo(f"{clock} {label}  {click.style(line, fg=colour)}")
 
 
 def show_logs(console: Console, level: int) -> None:

@@ -64,7 +64,7 @@ class Routes:
                 yield port
                 return
         with contextlib.suppress(TimeoutError):
-            self.naps[name].disturb().result(_HOLD.seconds)
+            self.naps[name].trigger().result(_HOLD.seconds)
         with self.borrow(name) as port:
             yield port
 
@@ -85,8 +85,11 @@ def gateway_app(
         name, rest, added = _destination(request, hosts)
         with contextlib.ExitStack() as borrowed:
             port = borrowed.enter_context(routes.borrow(name))
-            if port is None and (nap := routes.naps.get(name)):
-                if not nap.is_over and (answer := await hold(request, name, rest, nap)) is not None:
+            if port is None and (wake := routes.naps.get(name)):
+                if (
+                    not wake.is_over
+                    and (answer := await hold(request, name, rest, wake)) is not None
+                ):
                     return answer
                 port = borrowed.enter_context(routes.borrow(name))
             if port is not None:
@@ -108,12 +111,12 @@ def gateway_app(
         return _refusal(HTTPStatus.NOT_FOUND, f"No Function has this path. Functions: {paths}")
 
     async def hold(
-        request: web.Request, name: str, path: str, nap: PendingWake
+        request: web.Request, name: str, path: str, wake: PendingWake
     ) -> web.Response | None:
         """None once the Function is awake."""
         if (answer := answer_for_sleeper(request.method, path)) is not None:
             return answer
-        failure = await room.wait(name, asyncio.wrap_future(nap.disturb()), room.deadline())
+        failure = await room.wait(name, asyncio.wrap_future(wake.trigger()), room.deadline())
         return failure.response() if failure else None
 
     room = WaitingRoom(_HOLD)

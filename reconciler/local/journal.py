@@ -16,7 +16,7 @@ LONGEST_LINE = 16_384
 
 
 @dataclass
-class _Chapter:
+class _FunctionLog:
     lines: deque[tuple[float, str]] = field(default_factory=lambda: deque(maxlen=KEPT_LINES))
     written: int = 0
     events: deque[list[str]] = field(default_factory=lambda: deque(maxlen=KEPT_EVENTS))
@@ -27,55 +27,53 @@ class _Chapter:
 class Journal:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._chapters: defaultdict[str, _Chapter] = defaultdict(_Chapter)
+        self._logs: defaultdict[str, _FunctionLog] = defaultdict(_FunctionLog)
 
     def add_line(self, name: str, line: str) -> None:
         if len(line) > LONGEST_LINE:
             line = f"{line[:LONGEST_LINE]}... ({len(line) - LONGEST_LINE} more characters)"
         with self._lock:
-            chapter = self._chapters[name]
-            chapter.lines.append((time.time(), line))
-            chapter.written += 1
+            kept = self._logs[name]
+            kept.lines.append((time.time(), line))
+            kept.written += 1
 
     def add_event(self, name: str, event: Event) -> None:
         kind = "Warning" if event.warning else "Normal"
         with self._lock:
-            self._chapters[name].events.append(
-                [stamp(time.time()), kind, event.reason, event.message]
-            )
+            self._logs[name].events.append([stamp(time.time()), kind, event.reason, event.message])
 
     def add_call(self, name: str, schedule: str, failure: str | None) -> None:
         result = f"Failed: {failure}" if failure else "Succeeded"
         with self._lock:
-            self._chapters[name].last_calls[schedule] = (stamp(time.time()), result)
+            self._logs[name].last_calls[schedule] = (stamp(time.time()), result)
 
     def forget(self, name: str) -> None:
         with self._lock:
-            self._chapters.pop(name, None)
+            self._logs.pop(name, None)
 
     def keep_failed_output(self, name: str, revision: str, replica: str, lines: list[str]) -> None:
         text = "\n".join(line[:LONGEST_LINE] for line in lines)
         output = {"revision": revision, "pod": replica, "at": stamp(time.time()), "text": text}
         with self._lock:
-            self._chapters[name].failed_output = output
+            self._logs[name].failed_output = output
 
     def failed_output(self, name: str) -> Json | None:
         with self._lock:
-            return self._chapters[name].failed_output
+            return self._logs[name].failed_output
 
     def events(self, name: str) -> list[list[str]]:
         with self._lock:
-            return list(self._chapters[name].events)
+            return list(self._logs[name].events)
 
     def last_calls(self, name: str) -> dict[str, tuple[str, str]]:
         with self._lock:
-            return dict(self._chapters[name].last_calls)
+            return dict(self._logs[name].last_calls)
 
     def log(self, name: str, *, after: int | None, tail: int | None, since: float | None) -> Json:
         """`after` is the `end` of an earlier answer."""
         with self._lock:
-            chapter = self._chapters[name]
-            lines, end = list(chapter.lines), chapter.written
+            kept = self._logs[name]
+            lines, end = list(kept.lines), kept.written
         unread = len(lines) if after is None else max(end - after, 0)
         wanted = unread if tail is None else min(unread, tail)
         start = time.time() - since if since else 0

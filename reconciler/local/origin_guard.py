@@ -50,7 +50,7 @@ def _opens_a_tab(method: str, headers: Mapping[str, str]) -> bool:
     return is_page and "Sec-Purpose" not in headers  # a prefetch, which nobody sees
 
 
-def no_strangers(address: str, is_routed: Callable[[str], bool]) -> list[Middleware]:
+def origin_guard(address: str, is_routed: Callable[[str], bool]) -> list[Middleware]:
     """None for any other address than loopback: that is open to all, under any name."""
 
     @web.middleware

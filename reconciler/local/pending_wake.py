@@ -23,7 +23,7 @@ class PendingWake:
     def is_over(self) -> bool:
         return self._ended.done()
 
-    def disturb(self) -> Future[Unserved | None]:
+    def trigger(self) -> Future[Unserved | None]:
         """A call has come. The result says why it cannot be served, if so."""
         now = time.monotonic()
         if not self.is_over and self._start():

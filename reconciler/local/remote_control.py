@@ -28,7 +28,7 @@ _VALIDATORS: dict[str, Callable[[Json], object]] = {
 }
 
 
-class Shelf(Protocol):
+class ObjectCollection(Protocol):
     """The objects of one kind."""
 
     def listed(self, name: str | None = None) -> list[Json]:
@@ -41,13 +41,13 @@ class Shelf(Protocol):
 class RemoteControl:
     def __init__(
         self,
-        shelves: Mapping[str, Shelf],
+        collections: Mapping[str, ObjectCollection],
         instances: Callable[[Key], Iterable[Instance]],
         state: StateFolder,
         journal: Journal,
     ) -> None:
-        """`shelves` are by their kind's plural."""
-        self._shelves, self._instances = shelves, instances
+        """`collections` are by their kind's plural."""
+        self._collections, self._instances = collections, instances
         self._state, self._journal = state, journal
 
     def app(self, token: str) -> web.Application:
@@ -73,7 +73,7 @@ class RemoteControl:
 
         def show(request: web.Request, _: Json) -> Json:
             plural, name = request.match_info["plural"], request.match_info["name"]
-            if not (found := self._shelves[plural].listed(name)):
+            if not (found := self._collections[plural].listed(name)):
                 error = {"error": f"{name!r} is not found among the {plural}"}
                 raise web.HTTPNotFound(text=json.dumps(error), content_type="application/json")
             is_here = not objection_to(request.remote, request.headers)
@@ -82,11 +82,11 @@ class RemoteControl:
         return web.get("/{plural:functions|functionsets}/{name}", _on_a_thread(show))
 
     def _list(self, request: web.Request, _: Json) -> list[Json]:
-        shelf = self._shelves.get(request.match_info["plural"])
+        shelf = self._collections.get(request.match_info["plural"])
         return shelf.listed(request.query.get("name")) if shelf else []
 
     def _create(self, request: web.Request, manifest: Json) -> Json:
-        key, shelf = Key.of(parse_function(manifest)), self._shelves["functions"]
+        key, shelf = Key.of(parse_function(manifest)), self._collections["functions"]
         with shelf.editing() as overlay:
             if shelf.listed(key.name):
                 raise web.HTTPConflict(text=f"There already is a Function {key.name!r}.")
@@ -99,7 +99,7 @@ class RemoteControl:
         key, plural = _key_of(self._named(request)), request.match_info["plural"]
         if patch.keys() - {"metadata", "spec"} or set(patch.get("metadata", ())) - {"annotations"}:
             raise InvalidSpec("only metadata.annotations and spec can be changed")
-        with self._shelves[plural].editing() as overlay:
+        with self._collections[plural].editing() as overlay:
             _VALIDATORS[plural](overlay.preview(key, patch))
             if "dryRun" not in request.query:
                 overlay.patch(key, patch)
@@ -108,7 +108,7 @@ class RemoteControl:
     def _delete(self, request: web.Request, _: Json) -> Json:
         function = self._named(request)
         if "dryRun" not in request.query:
-            with self._shelves["functions"].editing() as overlay:
+            with self._collections["functions"].editing() as overlay:
                 overlay.delete(_key_of(function))
         return function
 
@@ -155,7 +155,7 @@ class RemoteControl:
 
     def _named(self, request: web.Request) -> Json:
         plural, name = request.match_info["plural"], request.match_info["name"]
-        if not (plural in self._shelves and (found := self._shelves[plural].listed(name))):
+        if not (plural in self._collections and (found := self._collections[plural].listed(name))):
             raise web.HTTPNotFound(text=f"{name!r} is not found among the {plural} of gitfn run.")
         return found[0]
 

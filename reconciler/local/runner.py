@@ -29,7 +29,7 @@ from reconciler.local.gateway import Routes, gateway_app
 from reconciler.local.gateway_hosts import GatewayHosts
 from reconciler.local.install.folder_cache import FolderCache
 from reconciler.local.install.prepare import Preparer
-from reconciler.local.origin_guard import no_strangers
+from reconciler.local.origin_guard import origin_guard
 from reconciler.local.owner_access import OwnerAccess, Pages
 from reconciler.local.platform import LocalPlatform
 from reconciler.local.remote_control import RemoteControl
@@ -88,7 +88,7 @@ def running(options: RunOptions, console: Console, pages: Pages | None = None) -
 
         hosts = GatewayHosts(queue.add)
         gateway = gateway_app(routes, objects.summaries, hosts)
-        guards = no_strangers(options.host, hosts.is_routed)
+        guards = origin_guard(options.host, hosts.is_routed)
         gateway.middlewares.extend(guards)
         url = stack.enter_context(
             _serving(gateway, options.host, options.port, "--port", relaying=True)

@@ -33,7 +33,7 @@ class HoldLimits(BaseModel, extra="forbid"):
 
 
 class Unserved(NamedTuple):
-    """Why a request was not passed on. Strangers read the text."""
+    """Why a request was not passed on. Any caller may read the text."""
 
     cause: str
     text: str
@@ -52,34 +52,34 @@ class WaitingRoom:
 
     def __init__(self, limits: HoldLimits) -> None:
         self._limits = limits
-        self._seats: Shares[asyncio.Future[None]] = Shares(limits.calls_each, limits.calls)
+        self._waiting: Shares[asyncio.Future[None]] = Shares(limits.calls_each, limits.calls)
 
     def deadline(self) -> float:
         return asyncio.get_running_loop().time() + self._limits.seconds
 
     def is_awaited(self, server: Hashable) -> bool:
-        return server in self._seats
+        return server in self._waiting
 
     async def wait(
         self, server: Hashable, start: asyncio.Future[Result], deadline: float
     ) -> Result | Unserved:
         """The result of `start`, which others may be waiting for too."""
         loop = asyncio.get_running_loop()
-        seat: asyncio.Future[None] = loop.create_future()
-        if lost := self._seats.add(server, seat):
+        displaced: asyncio.Future[None] = loop.create_future()
+        if lost := self._waiting.add(server, displaced):
             lost.set_result(None)
         try:
             with _HELD.track_inprogress():
                 await asyncio.wait(
-                    (seat, start),
+                    (displaced, start),
                     timeout=deadline - loop.time(),
                     return_when=asyncio.FIRST_COMPLETED,
                 )
         finally:
-            self._seats.discard(server, seat)
+            self._waiting.discard(server, displaced)
         if start.done():
             return start.result()
-        if seat.done():
+        if displaced.done():
             return Unserved("full", "Too many calls are waiting for the Function to start")
         return self.overdue()
 

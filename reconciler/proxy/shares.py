@@ -32,9 +32,9 @@ class Shares(Generic[Item]):
                 return None
             group = max((group, *self._groups), key=lambda each: len(self._groups[each]))
         items = self._groups[group]
-        loser = next(iter(items) if oldest_goes else reversed(items))
-        self.discard(group, loser)
-        return loser
+        dropped = next(iter(items) if oldest_goes else reversed(items))
+        self.discard(group, dropped)
+        return dropped
 
     def discard(self, group: Hashable, item: Item) -> None:
         if item in (items := self._groups.get(group, {})):

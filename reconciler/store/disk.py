@@ -18,7 +18,7 @@ from prometheus_client import Counter as CounterMetric
 from prometheus_client import Gauge
 
 from gitsync.settings import show_size
-from reconciler.store.eviction import Held, to_evict
+from reconciler.store.eviction import CachedFile, to_evict
 from reconciler.store.items import Item, Owner, Slot, parse_path, path_of
 
 log = structlog.get_logger(__name__)
@@ -56,7 +56,10 @@ class StoredFile:
 class Store:
     """Safe to share between threads. The disk is first read on first use, so by the leader only."""
 
-    def __init__(self, directory: Path, max_size: int) -> None:
+    def __init__(
+        self, directory: Path, max_size: int, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._clock = clock
         self._root = directory / FORMAT
         self._incoming = self._root / "incoming"
         self._max_size = max_size
@@ -97,7 +100,7 @@ class Store:
         try:
             with self._received(chunks, size, sha256) as partial:
                 return self._publish(
-                    slot, partial, StoredFile(path, size, sha256, time.time(), True)
+                    slot, partial, StoredFile(path, size, sha256, self._clock(), True)
                 )
         finally:
             with self._lock:
@@ -126,7 +129,7 @@ class Store:
         """Counts as a use, which puts off the file's eviction, also after a restart."""
         if (file := self._intact(slot)) is None:
             return None
-        file.read_at = time.time()
+        file.read_at = self._clock()
         with suppress(OSError):  # it was dropped just now
             os.utime(file.path)
         return file.path
@@ -152,8 +155,10 @@ class Store:
             reserved = self._reserved + Counter({namespace: size})
             if (excess := self._stored + reserved.total() - self._max_size) > 0:
                 files = self._all_files()
-                held = [Held(slot, f.size, f.in_use, f.read_at) for slot, f in files.items()]
-                if (evicted := to_evict(held, reserved, namespace, excess)) is None:
+                cached = [
+                    CachedFile(slot, f.size, f.in_use, f.read_at) for slot, f in files.items()
+                ]
+                if (evicted := to_evict(cached, reserved, namespace, excess)) is None:
                     limit = show_size(self._max_size)
                     raise StoreFull(f"the store has no room for it within {limit}")
                 for slot in evicted:

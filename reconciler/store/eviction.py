@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reconciler.store.items import Slot
 
 
-class Held(NamedTuple):
+class CachedFile(NamedTuple):
     slot: Slot
     size: int
     in_use: bool
@@ -15,14 +15,14 @@ class Held(NamedTuple):
 
 
 def to_evict(
-    held: Iterable[Held], reserved: Mapping[str, int], namespace: str, excess: int
+    cached: Iterable[CachedFile], reserved: Mapping[str, int], namespace: str, excess: int
 ) -> list[Slot] | None:
     """None if `namespace` may not free that many bytes. `reserved` includes what it asks for.
 
     What no pod uses goes first. What is in use goes only from namespaces that hold more than this
     one, so that no tenant can crowd out another, or from its own layers, which pods can make again.
     """
-    files, shares = list(held), Counter(reserved)
+    files, shares = list(cached), Counter(reserved)
     for file in files:
         shares[file.slot.owner.namespace] += file.size
     files.sort(key=lambda file: (file.in_use, -shares[file.slot.owner.namespace], file.read_at))

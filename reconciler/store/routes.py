@@ -26,8 +26,8 @@ from prometheus_client import Counter
 from gitsync.settings import show_size
 from reconciler.store.disk import DigestMismatch, Store, StoreFull
 from reconciler.store.items import KEY, PLATFORM, SHA256, Item, Slot
+from reconciler.store.leases import BuildLeases
 from reconciler.store.tenants import Caller, Tenants, Unavailable
-from reconciler.store.turns import Turns
 
 log = structlog.get_logger(__name__)
 
@@ -76,7 +76,7 @@ class _Calls:
         self._store = store
         self._tenants = tenants
         self._max_layer_size = max_layer_size
-        self._turns = Turns(tenants.is_preparing)
+        self._leases = BuildLeases(tenants.is_preparing)
         self._unidentified = 0
         # Apart, so that slow uploads hold up neither downloads nor the rest of the control port.
         self._lookups = ThreadPoolExecutor(8, "store")
@@ -117,7 +117,7 @@ class _Calls:
         slot = Slot(caller.owner, item, request.match_info["platform"])
         if path := await self._find(slot):
             return web.FileResponse(path)
-        if await self._look_up(self._turns.must_wait, slot, caller):
+        if await self._look_up(self._leases.must_wait, slot, caller):
             raise _Refusal(409, "another pod is making the layer")
         raise self._not_found("there is no such layer yet")
 
@@ -136,7 +136,7 @@ class _Calls:
             log.warning("cannot keep a layer", **caller.owner._asdict(), error=str(error))
             cause = error.strerror if isinstance(error, OSError) else error
             raise _Refusal(507, str(cause)) from None
-        self._turns.end(slot)
+        self._leases.end(slot)
         return web.Response(status=201 if created else 200)
 
     async def put_versions(

@@ -33,8 +33,15 @@ _FAILING = Gauge("gitfn_store_bucket_failing", "1 while the store's bucket canno
 
 
 class SharedStore(Store):
-    def __init__(self, directory: Path, max_size: int, bucket: Bucket, claim: Claim) -> None:
-        super().__init__(directory, max_size)
+    def __init__(
+        self,
+        directory: Path,
+        max_size: int,
+        bucket: Bucket,
+        claim: Claim,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        super().__init__(directory, max_size, clock)
         self._bucket = bucket
         self._claim = claim
         self._changed = threading.Condition(self._lock)
@@ -113,7 +120,7 @@ class SharedStore(Store):
         pause = FIRST_RETRY_SECONDS
         while not self._is_closed:
             try:
-                if time.monotonic() >= self._list_at:
+                if self._clock() >= self._list_at:
                     self._list(exists)
                 self._copy()
             except BucketError as error:
@@ -129,7 +136,7 @@ class SharedStore(Store):
                     self._changed.notify_all()
                     self._changed.wait_for(
                         lambda: self._is_behind or self._is_closed,
-                        self._list_at - time.monotonic(),
+                        self._list_at - self._clock(),
                     )
 
     def _list(self, exists: Callable[[str, str], bool]) -> None:
@@ -140,7 +147,7 @@ class SharedStore(Store):
             listing = found  # before the mark, which a key that may only read cannot write
             self._claim.mark(self._bucket, found)
             pause = LAST_RETRY_SECONDS if self._unreadable_until else LISTING_SECONDS
-            self._list_at = time.monotonic() + pause
+            self._list_at = self._clock() + pause
         except BucketError as error:
             self._report(str(error))  # before anyone who waits for the first listing goes on
             raise
@@ -152,7 +159,7 @@ class SharedStore(Store):
 
     def _take_in(self, listing: Mapping[str, Listed], exists: Callable[[str, str], bool]) -> None:
         """Make the index agree with the bucket. Objects that are not named as ours are left be."""
-        now = time.monotonic()
+        now = self._clock()
         self._unreadable_until = {n: at for n, at in self._unreadable_until.items() if at > now}
         self._in_bucket = set(listing)
         for slot, file in self._all_files().items():
@@ -167,7 +174,7 @@ class SharedStore(Store):
             if known := self._file_in(slot):
                 is_wanted = known.sha256 == sha256
             elif not exists(*slot.owner[:2]):
-                is_wanted = time.time() - written_at < ORPHAN_SECONDS
+                is_wanted = now - written_at < ORPHAN_SECONDS
             elif is_wanted := owner == slot.owner and slot.item in kept:
                 path = self._root / path_of(slot, sha256)
                 used = slot.item in in_use
@@ -219,7 +226,7 @@ class SharedStore(Store):
         except (BucketError, OSError) as error:
             with self._lock:
                 # A key that may list but not read must not bring it back at once.
-                self._unreadable_until[name] = time.monotonic() + LAST_RETRY_SECONDS
+                self._unreadable_until[name] = self._clock() + LAST_RETRY_SECONDS
                 super()._drop(slot, file)
                 self._report(str(error))
                 self._wake()

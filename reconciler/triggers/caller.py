@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import aiohttp
@@ -11,11 +11,11 @@ from aiohttp import AddrInfoType
 from yarl import URL
 
 from reconciler.engine.platform import ConsumerHint
-from reconciler.triggers.retrying import CallResult, Ending, result_of
+from reconciler.triggers.retrying import CallResult, Outcome, result_of
 from reconciler.triggers.scheduled_call import CALL_SECONDS, SEQUENCE_HEADER
 
-ADVICE_SECONDS = 60.0
-"""ConsumerHint lapses, so that a controller that is down holds up no dead letter."""
+HINT_SECONDS = 60.0
+"""A hint lapses, so that a controller that is down holds up no dead letter."""
 
 _CONNECT_SECONDS = 5
 _RENEW_SECONDS = 1.0
@@ -25,40 +25,42 @@ _KEEP_ALIVE = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 
 
 class FunctionCaller:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
         self._url = URL(url)
-        self._advice = ConsumerHint()
-        self._advised_at = 0.0
-        self._news = asyncio.Event()
+        self._hint = ConsumerHint()
+        self._hinted_at = 0.0
+        self._hint_changed = asyncio.Event()
 
-    def line(self, sequence: str) -> "Line":
-        return Line(self._url, sequence)
+    def connection(self, sequence: str) -> "SerialConnection":
+        return SerialConnection(self._url, sequence, self._clock)
 
     @property
     def is_in_doubt(self) -> bool:
-        return self._advice.is_in_doubt and time.monotonic() < self._advised_at + ADVICE_SECONDS
+        return self._hint.is_in_doubt and self._clock() < self._hinted_at + HINT_SECONDS
 
-    def advise(self, advice: ConsumerHint) -> None:
-        if advice != self._advice:
-            self._news.set()
-            self._news = asyncio.Event()
-        self._advice, self._advised_at = advice, time.monotonic()
+    def set_hint(self, hint: ConsumerHint) -> None:
+        if hint != self._hint:
+            self._hint_changed.set()
+            self._hint_changed = asyncio.Event()
+        self._hint, self._hinted_at = hint, self._clock()
 
     async def pause(self, seconds: float) -> None:
         """Cut short by a change of the replicas, which may be the fix that a message waits for."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._news.wait()
+                await self._hint_changed.wait()
 
 
-class Line:
+class SerialConnection:
     """One connection, for calls that must not overlap.
 
     Only the replica that runs a call knows of it. So after a timeout the connection, and with it
     the replica, is kept until a handler takes a call again.
     """
 
-    def __init__(self, url: URL, sequence: str) -> None:
+    def __init__(self, url: URL, sequence: str, clock: Callable[[], float]) -> None:
+        self._clock = clock
         self._url = url
         self._sequence = sequence
         self._session: aiohttp.ClientSession | None = None
@@ -73,15 +75,15 @@ class Line:
 
     async def call(self, headers: Mapping[str, str], body: bytes | None) -> CallResult:
         result = await self._post(self._session or self._open(), headers, body)
-        if result.ending is not Ending.NOT_TAKEN:
+        if result.outcome is not Outcome.NOT_TAKEN:
             self.may_be_busy = result.has_timed_out
         # A Service balances connections, so a kept one would never reach a new replica.
-        if not self.may_be_busy and time.monotonic() > self._renew_at:
+        if not self.may_be_busy and self._clock() > self._renew_at:
             await self.aclose()
         return result
 
     def _open(self) -> aiohttp.ClientSession:
-        self._renew_at = time.monotonic() + _RENEW_SECONDS
+        self._renew_at = self._clock() + _RENEW_SECONDS
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
                 keepalive_timeout=_IDLE_SECONDS, socket_factory=_watched_socket
@@ -106,11 +108,11 @@ class Line:
                     start += chunk[: _REPLY_BYTES - len(start)]
                 return result_of(reply.status, reply.headers.get("Retry-After"), start)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
-            return CallResult(Ending.NOT_TAKEN, "the Function takes no connections")
+            return CallResult(Outcome.NOT_TAKEN, "the Function takes no connections")
         except aiohttp.ClientError:
-            return CallResult(Ending.DROPPED, "the Function closed the connection in mid-call")
+            return CallResult(Outcome.DROPPED, "the Function closed the connection in mid-call")
         except TimeoutError:
-            return CallResult(Ending.FAILED, f"the Function did not answer in {CALL_SECONDS} s")
+            return CallResult(Outcome.FAILED, f"the Function did not answer in {CALL_SECONDS} s")
 
 
 def _watched_socket(address: AddrInfoType) -> socket.socket:

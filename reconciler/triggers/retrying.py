@@ -26,7 +26,7 @@ class Pace(NamedTuple):
         return min(self.first_pause * 2.0 ** min(number - 1, 20), longest)
 
 
-class Ending(Enum):
+class Outcome(Enum):
     HANDLED = auto()
     NOT_TAKEN = auto()  # no handler has seen the message
     DROPPED = auto()  # the connection ended without an answer
@@ -34,7 +34,7 @@ class Ending(Enum):
 
 
 class CallResult(NamedTuple):
-    ending: Ending
+    outcome: Outcome
     cause: str = ""
     reply: bytes = b""
     """The start of the body. It may quote the message, and so goes only where that goes."""
@@ -44,14 +44,14 @@ class CallResult(NamedTuple):
 
 def result_of(status: int, retry_after: str | None, reply: bytes) -> CallResult:
     if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
-        return CallResult(Ending.HANDLED)
+        return CallResult(Outcome.HANDLED)
     cause = f"the Function answered {status}"
     if is_turned_away(status, retry_after):
         seconds = float(retry_after) if retry_after and retry_after.isdecimal() else 0.0
-        return CallResult(Ending.NOT_TAKEN, cause, retry_after=seconds)
+        return CallResult(Outcome.NOT_TAKEN, cause, retry_after=seconds)
     is_drop = status == HTTPStatus.BAD_GATEWAY  # as a proxy on the way reports one
-    ending = Ending.DROPPED if is_drop else Ending.FAILED
-    return CallResult(ending, cause, reply, has_timed_out=status == HTTPStatus.REQUEST_TIMEOUT)
+    outcome = Outcome.DROPPED if is_drop else Outcome.FAILED
+    return CallResult(outcome, cause, reply, has_timed_out=status == HTTPStatus.REQUEST_TIMEOUT)
 
 
 class Step(NamedTuple):
@@ -74,13 +74,13 @@ class Attempts:
 
     def after(self, result: CallResult, *, is_excused: bool) -> Step:
         """`is_excused` says that the revision, and not the message, may be at fault."""
-        if result.ending is Ending.NOT_TAKEN:
+        if result.outcome is Outcome.NOT_TAKEN:
             pause = min(max(result.retry_after, self.pace.first_pause), self.pace.longest_pause)
             is_stuck = self._absent_for >= self.pace.longest_absence or self.failed > self.retries
             self._absent_for += pause
             return Step(pause, is_stuck=is_stuck)
         # Any replica may die once. A message that kills each one must still be given up.
-        if result.ending is Ending.DROPPED and not self._has_dropped:
+        if result.outcome is Outcome.DROPPED and not self._has_dropped:
             self._has_dropped = True
             return Step(self.pace.first_pause, is_stuck=self.failed > self.retries)
         self._absent_for = 0.0

@@ -45,7 +45,7 @@ def test_any_printable_text_may_be_a_password(password):
 
 
 @pytest.mark.parametrize(
-    ("kind", "data", "reason", "advice"),
+    ("kind", "data", "reason", "remedy"),
     [
         ("basic", {"username": "bot"}, "SecretKeyMissing", "password or token"),
         ("basic", {"password": "\n"}, "SecretKeyMissing", "password or token"),
@@ -59,11 +59,11 @@ def test_any_printable_text_may_be_a_password(password):
         ("basic", {"tls.crt": "a", "tls.key": "b"}, "SecretInvalid", "matching pair"),
     ],
 )
-def test_an_unusable_secret_says_what_to_mend(kind, data, reason, advice):
+def test_an_unusable_secret_says_what_to_mend(kind, data, reason, remedy):
     with pytest.raises(CredentialError, match='Secret "git-auth"') as caught:
         secret(kind, data)
     assert caught.value.reason == reason
-    assert advice in str(caught.value)
+    assert remedy in str(caught.value)
 
 
 def test_a_refusal_names_the_secret_and_its_keys(git_server, repo):

@@ -1,11 +1,13 @@
 """Signing in as a GitHub App."""
 
-import time
+from contextlib import closing
 
 import pytest
 
 from auth import CredentialError
-from gitsync.app_tokens import Grant
+from gitsync import GitError, GitSettings
+from gitsync.app_tokens import AppTokens, Grant
+from gitsync.network import Deadline, GuardedHttp
 from gitsync.urls import parse_url
 from tests.git.reading import HANDLER, ask_once, files, secret
 from tests.servers.git_http import Gitlink
@@ -26,10 +28,18 @@ def repo(git_server):
 
 
 @pytest.fixture
-def later(monkeypatch):
-    """Moves the wall clock, ours and the server's."""
-    real = time.time
-    return lambda seconds: monkeypatch.setattr(time, "time", lambda: real() + seconds)
+def token_at(github, repo):
+    """Asks for the repository's token so many seconds after the start."""
+    now = [0]
+    grant = Grant.of(secret("githubApp", github.secret()), parse_url(repo.url), "contents", "read")
+
+    def ask(seconds):
+        now[0] = seconds
+        return tokens.get(grant, Deadline(120))
+
+    with closing(GuardedHttp(GitSettings())) as http:
+        tokens = AppTokens(http, lambda: now[0])
+        yield ask
 
 
 def test_the_secrets_of_flux_and_argo_cd_work_and_tokens_are_narrow(github, git_server, repo):
@@ -59,28 +69,28 @@ def test_the_api_follows_from_the_url(github, url, api):
     assert (grant.api, grant.owner, grant.repository) == (api, "o", "r")
 
 
-def test_a_token_is_shared_and_renewed_before_it_ends(github, repo, caller, later):
+def test_a_token_is_shared_and_replaced_once_it_is_refused(github, repo, caller):
     for key in "ab":
         caller.follow(key, repo.url, auth=secret("githubApp", github.secret()))
         caller.sees(key, repo.first)
-    for seconds, tokens in ((2800, 1), (2900, 2), (3700, 2)):
-        later(seconds)
-        assert caller.sync("a").error is None
-        assert len(github.minted) == tokens
+    assert len(github.minted) == 1
 
     github.tokens.clear()
     assert caller.sync("a").error is None
-    assert len(github.minted) == 3
+    assert len(github.minted) == 2
 
 
-def test_a_token_serves_to_its_end_while_the_api_is_down(github, repo, caller, later):
-    caller.follow("f", repo.url, auth=secret("githubApp", github.secret()))
-    caller.sees("f", repo.first)
+def test_a_token_is_renewed_before_it_ends(token_at):
+    assert token_at(0) == token_at(2800) != token_at(2900) == token_at(3700)
+
+
+def test_a_token_serves_to_its_end_while_the_api_is_down(github, token_at):
+    first = token_at(0)
     github.outage = (503,)
-    later(3000)
-    assert caller.sync("f").error is None
-    later(3700)
-    assert caller.sync("f").error.reason == "ServerError"
+    assert token_at(3000) == first
+    with pytest.raises(GitError) as failure:
+        token_at(3700)
+    assert failure.value.reason == "ServerError"
 
 
 def test_each_submodule_gets_its_own_token_or_none(github, git_server, repo):
@@ -96,7 +106,7 @@ def test_each_submodule_gets_its_own_token_or_none(github, git_server, repo):
 
 
 @pytest.mark.parametrize(
-    ("state", "more", "reason", "advice"),
+    ("state", "more", "reason", "remedy"),
     [
         ({}, {"githubAppID": "1"}, "AuthenticationFailed", "check githubAppID"),
         ({"installed": set()}, {}, "AccessDenied", "install the App on shop/functions"),
@@ -107,11 +117,11 @@ def test_each_submodule_gets_its_own_token_or_none(github, git_server, repo):
         ({"outage": (200, {}, b"<html>CANARY")}, {}, "ProtocolError", "githubAppBaseURL"),
     ],
 )
-def test_a_refusal_says_what_to_mend(github, repo, state, more, reason, advice):
+def test_a_refusal_says_what_to_mend(github, repo, state, more, reason, remedy):
     vars(github).update(state)
     error = ask_once(repo.url, auth=secret("githubApp", github.secret(**more)))
     assert error.reason == reason
-    assert advice in str(error)
+    assert remedy in str(error)
     assert "CANARY" not in str(error)
 
 

@@ -76,9 +76,9 @@ def test_pasted_keys_are_read_unless_cut_short():
         secret("key", key=text[:200])
 
 
-@pytest.mark.parametrize(("given", "advice"), [("", "is encrypted"), ("no", "does not open")])
-def test_a_locked_key_needs_its_passphrase(given, advice):
-    with pytest.raises(CredentialError, match=advice):
+@pytest.mark.parametrize(("given", "remedy"), [("", "is encrypted"), ("no", "does not open")])
+def test_a_locked_key_needs_its_passphrase(given, remedy):
+    with pytest.raises(CredentialError, match=remedy):
         secret("key", key=KeyPair.new().private("PKCS8", b"yes"), password=given)
 
 
@@ -259,6 +259,17 @@ def test_a_connection_that_drops_as_it_is_lent_is_replaced_too(ssh_server, repo,
 
         assert remote.list_refs(heads, DropsFirst(60)) == refs
     assert ssh_server.connections == 2
+
+
+def test_a_connection_is_kept_for_ten_minutes(ssh_server, repo, key):
+    now = 1000
+    with Caller(clock=lambda: now) as caller:
+        caller.follow("f", repo.url, auth=key())
+        assert caller.answer("f").error is None
+        for seconds, connections in ((599, 1), (600, 2)):
+            now = 1000 + seconds
+            assert caller.sync("f").error is None
+            assert ssh_server.connections == connections
 
 
 def test_a_connection_is_not_lent_to_another_key(ssh_server, repo, key, caller):

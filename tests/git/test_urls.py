@@ -40,7 +40,7 @@ def test_urls_mean_what_they_mean_to_git(text, parts):
 
 
 @pytest.mark.parametrize(
-    ("text", "advice"),
+    ("text", "remedy"),
     [
         ("ssh://git@h:org/r.git", "ssh://user@host/path, or user@host:path"),
         ("https://h:99999/r", "port"),
@@ -54,8 +54,8 @@ def test_urls_mean_what_they_mean_to_git(text, parts):
         ("", "names no repository"),
     ],
 )
-def test_what_is_not_a_url_is_refused_with_advice(text, advice):
-    assert advice in refused("InvalidURL", text)
+def test_what_is_not_a_url_is_refused_with_advice(text, remedy):
+    assert remedy in refused("InvalidURL", text)
 
 
 @given(almost_urls)

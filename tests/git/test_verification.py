@@ -244,7 +244,7 @@ def test_a_tag_that_is_signed_anew_is_judged_anew(signing, repo, caller):
 
 
 @pytest.mark.parametrize(
-    ("data", "advice"),
+    ("data", "remedy"),
     [
         ({}, "holds no key"),
         ({"a.asc": "\n", "allowed_signers": "# nobody\n"}, "holds no key"),
@@ -256,8 +256,8 @@ def test_a_tag_that_is_signed_anew_is_judged_anew(signing, repo, caller):
         ({"allowed_signers": "ann valid-before=soon KEY"}, "line 1"),
     ],
 )
-def test_an_unusable_secret_fails_closed(signing, data, advice):
-    with pytest.raises(CredentialError, match=advice) as refusal:
+def test_an_unusable_secret_fails_closed(signing, data, remedy):
+    with pytest.raises(CredentialError, match=remedy) as refusal:
         trusting(
             {name: text.replace("KEY", signing.public(signing.ann)) for name, text in data.items()}
         )

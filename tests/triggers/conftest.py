@@ -65,8 +65,8 @@ class Running:
         self.group = plan.triggers[0].kafka.group
         self._consumer = FunctionConsumer(plan, secrets.get, pace)
 
-    def report(self, advice=None):
-        return asyncio.run(self._consumer.report(advice)).triggers[0]
+    def report(self, hint=None):
+        return asyncio.run(self._consumer.report(hint)).triggers[0]
 
     def says(self, reason, text=""):
         def holds():

@@ -63,9 +63,9 @@ def test_a_login_serves_both_reading_and_dead_letters(noida, consume, handler, d
     topic, dead = noida.new_topic(), noida.new_topic()
     noida.send(topic, b"poison")
     handler.answer = lambda call: 500
-    with Door(noida, **door) as entrance:
+    with Door(noida, **door) as proxy:
         fields = {"startAt": "earliest", "retries": 0, "deadLetterTopic": dead}
-        consumer = consume(entrance, topic, secret=secret, **fields)
+        consumer = consume(proxy, topic, secret=secret, **fields)
 
         assert [letter.value() for letter in noida.read(dead, 1)] == [b"poison"]
         consumer.stop()
@@ -103,8 +103,8 @@ REFUSED = {
 def test_status_names_what_is_wrong_and_no_password(
     noida, consume, capfd, door, secret, reason, text
 ):
-    with Door(noida, **door) as entrance:
-        consumer = consume(entrance, "orders", secret=secret)
+    with Door(noida, **door) as proxy:
+        consumer = consume(proxy, "orders", secret=secret)
         status = consumer.says(reason, text)
         consumer.stop()
 
@@ -114,8 +114,8 @@ def test_status_names_what_is_wrong_and_no_password(
 
 def test_a_corrected_secret_takes_effect_by_itself(noida, consume):
     secret = USER | {"protocol": b"SASL_PLAINTEXT", "password": b"old"}
-    with Door(noida, **sasl()) as entrance:
-        consumer = consume(entrance, noida.new_topic(), secret=secret)
+    with Door(noida, **sasl()) as proxy:
+        consumer = consume(proxy, noida.new_topic(), secret=secret)
         consumer.says("LoginRefused")
 
         secret["password"] = USER["password"]
@@ -134,21 +134,21 @@ def test_an_unreachable_broker_is_named_and_one_of_several_is_enough(noida, cons
 
 
 def test_an_advertised_address_that_leads_nowhere_is_named(broker, consume, closed_port):
-    with Door(broker, advertised_port=closed_port) as entrance:
-        consume(entrance, broker.new_topic()).says(
+    with Door(broker, advertised_port=closed_port) as proxy:
+        consume(proxy, broker.new_topic()).says(
             "BrokerUnreachable", f"advertise other addresses, and 127.0.0.1:{closed_port} cannot"
         )
 
 
 def test_a_missing_topic_is_not_created_and_is_read_from_its_start(broker, consume, handler):
-    with Door(broker) as entrance:
-        consumer = consume(entrance, "not-yet")
+    with Door(broker) as proxy:
+        consumer = consume(proxy, "not-yet")
         consumer.says("TopicNotFound", "the topic not-yet does not exist")
-        entrance.shut()
+        proxy.shut()
         consumer.says("BrokerUnreachable")
         broker.send(broker.new_topic("not-yet"), b"first")
 
-        entrance.reopen()
+        proxy.reopen()
 
         handler.gets(b"first")
         consumer.stop()

@@ -12,9 +12,11 @@ from hypothesis import strategies as st
 from auth import CredentialError
 from reconciler.api.function.triggers import Trigger
 from reconciler.api.media_types import media_type_of
+from reconciler.engine.platform import ConsumerHint
+from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.cloud_event import headers_for
 from reconciler.triggers.kafka_login import login_of
-from reconciler.triggers.retrying import Attempts, Ending, Pace, result_of
+from reconciler.triggers.retrying import Attempts, Outcome, Pace, result_of
 
 NAMES = st.text(max_size=8) | st.sampled_from(["Content-Type", "ce_specversion", "ce_offset"])
 
@@ -68,20 +70,20 @@ def test_a_value_is_called_json_only_if_a_server_can_parse_it(value, media_type)
 
 
 @pytest.mark.parametrize(
-    ("status", "retry_after", "ending"),
+    ("status", "retry_after", "outcome"),
     [
-        (204, None, Ending.HANDLED),
-        (302, None, Ending.FAILED),
-        (404, None, Ending.FAILED),
-        (500, "1", Ending.FAILED),
-        (503, None, Ending.FAILED),
-        (503, "1", Ending.NOT_TAKEN),
-        (429, "Fri, 31 Dec 2027 23:59:59 GMT", Ending.NOT_TAKEN),
-        (502, None, Ending.DROPPED),
+        (204, None, Outcome.HANDLED),
+        (302, None, Outcome.FAILED),
+        (404, None, Outcome.FAILED),
+        (500, "1", Outcome.FAILED),
+        (503, None, Outcome.FAILED),
+        (503, "1", Outcome.NOT_TAKEN),
+        (429, "Fri, 31 Dec 2027 23:59:59 GMT", Outcome.NOT_TAKEN),
+        (502, None, Outcome.DROPPED),
     ],
 )
-def test_what_a_status_means(status, retry_after, ending):
-    assert result_of(status, retry_after, b"").ending is ending
+def test_what_a_status_means(status, retry_after, outcome):
+    assert result_of(status, retry_after, b"").outcome is outcome
 
 
 def test_pauses_double_up_to_a_limit_and_only_counted_failures_give_up():
@@ -146,3 +148,16 @@ def test_a_secret_that_cannot_be_used_is_explained_and_not_quoted(data, message)
 def test_a_bare_json_value_is_json_when_it_is_typed_and_text_in_a_message(value):
     assert media_type_of(value, has_json_scalars=True) == "application/json"
     assert media_type_of(value).startswith("text/plain")
+
+
+def test_a_hint_lapses_a_minute_after_the_controller_last_gave_it():
+    now = 0
+    caller = FunctionCaller("http://127.0.0.1/", lambda: now)
+    caller.set_hint(ConsumerHint(is_in_doubt=True))
+    now = 50
+    caller.set_hint(ConsumerHint(is_in_doubt=True))
+
+    now = 109
+    assert caller.is_in_doubt
+    now = 110
+    assert not caller.is_in_doubt

@@ -24,10 +24,10 @@ TRIGGERS = [{"name": "new", "kafka": {"brokers": ["kafka:9092"], "topic": "order
 
 def with_consumer(**spec):
     world = World(triggers=TRIGGERS, **spec)
-    world.heard, world.advice = {}, []
+    world.heard, world.hints = {}, []
 
-    def run_triggers(function, advice, *, roll):
-        world.advice.append(advice)
+    def run_triggers(function, hint, *, roll):
+        world.hints.append(hint)
         if roll:
             world.topics = [trigger.kafka.topic for trigger in function.spec.triggers]
 
@@ -89,17 +89,17 @@ def test_a_function_that_is_off_is_ready_and_one_without_triggers_has_no_list():
 def test_a_revision_is_in_doubt_from_its_rollout_until_its_fate_is_known(code, rollout, proof):
     world = with_consumer(rollout=rollout)
     world.calls_a_second = 2
-    assert not world.run(5).advice[-1].is_in_doubt  # a first one has nothing to go back to
-    before = world.run(130).advice[-1]
+    assert not world.run(5).hints[-1].is_in_doubt  # a first one has nothing to roll back to
+    before = world.run(130).hints[-1]
     world.push(code)
 
     doubts = []
     while world.run(1).says("Proven")[1] != proof:
-        doubts.append(world.advice[-1].is_in_doubt)
+        doubts.append(world.hints[-1].is_in_doubt)
 
     assert len(doubts) > 10
     assert all(doubts)
-    after = world.run(5).advice[-1]
+    after = world.run(5).hints[-1]
     assert not after.is_in_doubt
     assert after.replicas != before.replicas
 
@@ -128,8 +128,8 @@ def follow():
     news = []
     reader = ReportReader(news.append, 0.1)
 
-    def start(port, advice):
-        reader.follow(KEY, port, ["new"], partial(ask_pod, "127.0.0.1", port), advice)
+    def start(port, hint):
+        reader.follow(KEY, port, ["new"], partial(ask_pod, "127.0.0.1", port), hint)
         return lambda: news and reader.statuses(KEY, port).get("new")
 
     yield start
@@ -137,7 +137,7 @@ def follow():
     assert sample("gitfn_trigger_lag") is None
 
 
-def test_the_pods_program_signs_in_takes_advice_reports_and_commits_as_it_ends(
+def test_the_pods_program_signs_in_takes_hints_reports_and_commits_as_it_ends(
     noida, handler, follow, tmp_path
 ):
     (secret := tmp_path / "login").mkdir()

@@ -31,7 +31,7 @@ class Consumed(World):
         self.edit(triggers=list(triggers))
         return self.run(5)
 
-    def _run_triggers(self, function, advice, *, roll):
+    def _run_triggers(self, function, hint, *, roll):
         plan = ConsumerPlan.of(function, self.status.subscriptions, "")
         self.groups = {each.name: each.kafka.group for each in plan.triggers}
         self.since = {name: moment.timestamp() for name, moment in plan.since.items()}

@@ -49,8 +49,8 @@ def image_files(function: Function, code: Code) -> list[File]:
         language = BUILT_IN[function.spec.runtime or ""].language
         for pattern in (LANGUAGES[language].server.script, *_SUPPORT_FILES[language]):
             for path in (_SERVERS / language).glob(pattern):
-                name = untied(path.relative_to(_SERVERS / language).as_posix())
-                added[name] = untied(path.read_text(encoding="utf-8")).encode()
+                name = unbranded(path.relative_to(_SERVERS / language).as_posix())
+                added[name] = unbranded(path.read_text(encoding="utf-8")).encode()
     kept = [file for file in project if file.path not in added]
     return kept + [File(path, content) for path, content in added.items()]
 
@@ -59,7 +59,7 @@ def _has_our_server(function: Function) -> bool:
     return function.spec.runtime in BUILT_IN and not function.spec.runtime_image_override
 
 
-def untied(text: str) -> str:
+def unbranded(text: str) -> str:
     """Rename what the server and its callers name after gitfn, such as a package and a header."""
     return text.replace("gitfn", "function").replace("Gitfn", "Function")
 
@@ -130,7 +130,7 @@ def _link_as_on_kyma(function: Function, code: Code, language: Language) -> Iter
 def _server_dockerfile(name: str) -> str:
     runtime = BUILT_IN[name]
     text = (_SERVERS / runtime.language / "Dockerfile").read_text(encoding="utf-8")
-    return untied(re.sub(r"(?<=BASE_IMAGE=)(\w+):[\d.]+", rf"\1:{runtime.version}", text))
+    return unbranded(re.sub(r"(?<=BASE_IMAGE=)(\w+):[\d.]+", rf"\1:{runtime.version}", text))
 
 
 def _install(language: Language) -> Iterator[str]:

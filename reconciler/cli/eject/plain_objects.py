@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import handler_variables
-from reconciler.api.labels import CONTAINER, PORT, SCHEDULE
-from reconciler.api.labels import selector as pod_selector
+from reconciler.api.labels import CONTAINER, PORT, SCHEDULE, selector
 from reconciler.api.model import Json
 from reconciler.api.runtimes import BUILT_IN
-from reconciler.cli.eject.image import untied
+from reconciler.cli.eject.image import unbranded
 from reconciler.cli.eject.serving import Serving
 from reconciler.cluster.pod.inputs import config_maps_used, secrets_used
 
@@ -66,7 +65,7 @@ def _object(function: Function, api_version: str, kind: str, name: str, spec: Js
 
 def _deployment(serving: Serving, image: str) -> Json:
     function, live = serving.function, serving.deployment["spec"]
-    selector, pod = {_NAME: function.metadata.name}, live["template"]["spec"]
+    own_labels, pod = {_NAME: function.metadata.name}, live["template"]["spec"]
     old = next(each for each in pod["containers"] if each["name"] == CONTAINER)
     mounts = [each for each in old["volumeMounts"] if each["name"] not in _OF_THE_SOURCE]
     mounted = {mount["name"] for mount in mounts}
@@ -83,19 +82,19 @@ def _deployment(serving: Serving, image: str) -> Json:
         **_only(pod, _POD_FIELDS),
     }
     if constraints := pod.get("topologySpreadConstraints"):
-        ours = {"labelSelector": {"matchLabels": selector}}
+        ours = {"labelSelector": {"matchLabels": own_labels}}
         spec["topologySpreadConstraints"] = [
             each | ours
-            if each.get("labelSelector") == {"matchLabels": pod_selector(function)}
+            if each.get("labelSelector") == {"matchLabels": selector(function)}
             else each
             for each in constraints
         ]
-    metadata = {"labels": function.spec.labels | selector}
+    metadata = {"labels": function.spec.labels | own_labels}
     if function.spec.annotations:
         metadata["annotations"] = function.spec.annotations
     return {
         "replicas": function.spec.replicas,
-        "selector": {"matchLabels": selector},
+        "selector": {"matchLabels": own_labels},
         "strategy": live["strategy"],
         "template": {"metadata": metadata, "spec": spec},
     }
@@ -128,7 +127,7 @@ def _cron_job(name: str, live: Json) -> Json:
     container = {
         "name": old["name"],
         "image": _PYTHON_IMAGE,
-        "command": [*map(untied, old["command"][:-1]), f"http://{name}/"],
+        "command": [*map(unbranded, old["command"][:-1]), f"http://{name}/"],
         **_only(old, ("env", *_CONTAINER_FIELDS)),
     }
     template = {

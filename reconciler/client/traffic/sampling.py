@@ -32,31 +32,33 @@ _MOST_BYTES = 2 << 20
 class Samplers:
     """One for each of the Functions that were looked at last."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
         self._lock = threading.Lock()
         self._samplers: dict[tuple[str, str], Sampler] = {}
         self._seen_at = -math.inf
 
     def note_viewer(self) -> None:
         """Sampling stops when this is no longer called."""
-        self._seen_at = time.monotonic()
+        self._seen_at = self._clock()
 
     def of(self, site: Site, name: str) -> "Sampler":
         key = (site.namespace, name)
         self.note_viewer()
         with self._lock:
-            sampler = self._samplers.pop(key, None) or Sampler(site, name)
+            sampler = self._samplers.pop(key, None) or Sampler(site, name, self._clock)
             self._samplers = dict([*self._samplers.items(), (key, sampler)][-MOST_FUNCTIONS:])
-            sampler.keep_going(lambda: self._is_wanted(key, sampler))
+            sampler.ensure_running(lambda: self._is_wanted(key, sampler))
             return sampler
 
     def _is_wanted(self, key: tuple[str, str], sampler: "Sampler") -> bool:
-        is_watched = time.monotonic() - self._seen_at < _UNWATCHED_SECONDS
+        is_watched = self._clock() - self._seen_at < _UNWATCHED_SECONDS
         return is_watched and self._samplers.get(key) is sampler
 
 
 class Sampler:
-    def __init__(self, site: Site, name: str) -> None:
+    def __init__(self, site: Site, name: str, clock: Callable[[], float]) -> None:
+        self._clock = clock
         self.note: str | None = None
         """Why calls are missing from the figures."""
         self._site, self._name = site, name
@@ -64,53 +66,58 @@ class Sampler:
         self._thread: threading.Thread | None = None
 
     def points(self, span: float) -> list[Point]:
-        return points_of(list(self._periods), time.time(), span)
+        return points_of(list(self._periods), self._clock(), span)
 
-    def keep_going(self, is_wanted: Callable[[], bool]) -> None:
+    def ensure_running(self, is_wanted: Callable[[], bool]) -> None:
         if not (self._thread and self._thread.is_alive()):
             self._thread = threading.Thread(target=self._run, args=[is_wanted], daemon=True)
             self._thread.start()
 
     def _run(self, is_wanted: Callable[[], bool]) -> None:
-        taps: dict[str, _Tap] = {}
+        readers: dict[str, _ReplicaReader] = {}
         last: float | None = None
         while is_wanted():
             try:
                 with in_plain_words():
-                    counts = self._sample(taps, is_first=last is None)
+                    counts = self._sample(readers, is_first=last is None)
             except ClientError as error:
                 self.note, last = str(error), None
             else:
-                now = time.time()
+                now = self._clock()
                 if last and now > last and counts:
                     self._periods.append(Period(now, now - last, counts))
                 last = now
             time.sleep(SAMPLE_SECONDS)
-        for tap in taps.values():
-            tap.close()
+        for reader in readers.values():
+            reader.close()
 
-    def _sample(self, taps: dict[str, "_Tap"], *, is_first: bool) -> Counts | None:
+    def _sample(self, readers: dict[str, "_ReplicaReader"], *, is_first: bool) -> Counts | None:
         """What was counted since the last time. None if there are replicas and none could tell."""
         function = self._site.function(self._name)
         if "image" in function.spec.get("source", {}):
             raise ClientError("A ready image has no counters that gitfn knows of.")
         ready = [pod.name for pod in self._site.pods_of(function) if pod.state == "Ready"]
         asked = ready[:MOST_REPLICAS]
-        for name in taps.keys() - asked:
-            taps.pop(name).close()
-        for name in asked - taps.keys():
-            taps[name] = _Tap(self._site, name, is_new=not is_first and asked == ready)
-        answers = [counts for tap in taps.values() if (counts := tap.news(function))]
-        self.note = next((tap.silence for tap in taps.values() if tap.silence), None)
+        for name in readers.keys() - asked:
+            readers.pop(name).close()
+        for name in asked - readers.keys():
+            readers[name] = _ReplicaReader(
+                self._site, name, self._clock, is_new=not is_first and asked == ready
+            )
+        answers = [
+            counts for reader in readers.values() if (counts := reader.read_increase(function))
+        ]
+        self.note = next((reader.silence for reader in readers.values() if reader.silence), None)
         if asked != ready:
             self.note = f"This is only {MOST_REPLICAS} of its {len(ready)} replicas."
         return sum(answers, Counts()) if answers or not ready else None
 
 
-class _Tap:
+class _ReplicaReader:
     """One replica's counters. Those of a replica that is new are taken from zero."""
 
-    def __init__(self, site: Site, pod: str, *, is_new: bool) -> None:
+    def __init__(self, site: Site, pod: str, clock: Callable[[], float], *, is_new: bool) -> None:
+        self._clock = clock
         self.silence: str | None = None
         self._site, self._pod = site, pod
         self._last = Counts() if is_new else None
@@ -120,8 +127,8 @@ class _Tap:
         self._connection = http.client.HTTPConnection("127.0.0.1")
         self._connection.auto_open = 0
 
-    def news(self, function: StoredFunction) -> Counts | None:
-        if time.monotonic() < self._not_before:
+    def read_increase(self, function: StoredFunction) -> Counts | None:
+        if self._clock() < self._not_before:
             return None
         try:
             with in_plain_words():
@@ -129,7 +136,7 @@ class _Tap:
         except (ClientError, OSError, http.client.HTTPException, ValueError) as error:
             self.close()
             self.silence, pause = self._explained(error)
-            self._not_before, self._last = time.monotonic() + pause, None
+            self._not_before, self._last = self._clock() + pause, None
             return None
         last, has_restarted = self._last, self._process not in (None, process)
         self._last, self._process, self.silence = counts, process, None

@@ -26,7 +26,13 @@ class FolderCache:
     Each has two lock files: `.build` is held by its one builder, `.use` by all of its users.
     """
 
-    def __init__(self, root: Path | None = None, most_bytes: int = MOST_BYTES) -> None:
+    def __init__(
+        self,
+        root: Path | None = None,
+        most_bytes: int = MOST_BYTES,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._clock = clock
         self._root = (root or platformdirs.user_cache_path("gitfn")) / "v1"
         self._most_bytes = most_bytes
         self._in_use: dict[str, IO[bytes]] = {}
@@ -69,7 +75,7 @@ class FolderCache:
         room = self._most_bytes
         for name in sorted(used_at, key=used_at.__getitem__, reverse=True):
             room -= sum((_recorded(self._root / name) or {}).values())
-            if room < 0 or time.time() - used_at[name] > UNUSED_FOR_SECONDS:
+            if room < 0 or self._clock() - used_at[name] > UNUSED_FOR_SECONDS:
                 self._remove_if_unused(name)
 
     def close(self) -> None:

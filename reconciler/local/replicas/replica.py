@@ -35,6 +35,13 @@ class Machine:
     console: Console
 
 
+def restart_delay(last_delay: float, uptime: float) -> float:
+    """The seconds to wait after a failure. `last_delay` is 0 for the first."""
+    if not last_delay or uptime > STABLE_SECONDS:
+        return FIRST_RETRY_SECONDS
+    return min(last_delay * 2, LAST_RETRY_SECONDS)
+
+
 class Replica:
     def __init__(
         self, plan: Plan, machine: Machine, on_change: Callable[["Replica"], None]
@@ -86,23 +93,22 @@ class Replica:
         return not self._thread.is_alive()
 
     def _keep_running(self) -> None:
-        delay = FIRST_RETRY_SECONDS
+        delay = 0.0
         while True:
             began = time.monotonic()
             try:
                 self._run_once()
             except Problem as problem:
-                if self.port and time.monotonic() - began > STABLE_SECONDS:
-                    delay = FIRST_RETRY_SECONDS
+                delay = restart_delay(delay, time.monotonic() - began if self.port else 0)
                 if self.port and delay == FIRST_RETRY_SECONDS:
                     self._crashed(problem)
                 else:
                     self._failed(problem)
             except OSError as error:
+                delay = restart_delay(delay, 0)
                 self._failed(Problem(Reason.CRASH_LOOPING, str(error), transient=True))
             if self._retired.wait(delay):
                 return
-            delay = min(delay * 2, LAST_RETRY_SECONDS)
 
     def _run_once(self) -> None:
         workshop = self._machine.workshop

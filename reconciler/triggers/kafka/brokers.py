@@ -30,7 +30,7 @@ def client_settings(source: KafkaSource, login: Login) -> dict[str, Any]:
     return {"bootstrap_servers": source.brokers, "client_id": CLIENT_ID, **login}
 
 
-async def survey(source: KafkaSource, login: Login, seconds: float) -> dict[str, Problem]:
+async def check_topics(source: KafkaSource, login: Login, seconds: float) -> dict[str, Problem]:
     """What is wrong with each of the source's topics, creating none. Raises Problem."""
     topics = [topic for topic in (source.topic, source.dead_letter_topic) if topic]
     metadata = await _ask_any(source.brokers, topics, login, seconds)

@@ -49,10 +49,10 @@ def _reporting_app(consumer: FunctionConsumer) -> web.Application:
     async def report(request: web.Request) -> web.Response:
         try:
             body = await request.read()
-            advice = ConsumerHint.model_validate_json(body) if body else None
+            hint = ConsumerHint.model_validate_json(body) if body else None
         except ValueError:
             raise web.HTTPBadRequest from None
-        answer = await asyncio.wait_for(consumer.report(advice), _LOOP_SECONDS)
+        answer = await asyncio.wait_for(consumer.report(hint), _LOOP_SECONDS)
         return web.json_response(answer.to_json())
 
     app = web.Application(client_max_size=1024)

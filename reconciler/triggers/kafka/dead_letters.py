@@ -16,7 +16,7 @@ class DeadLetters(Protocol):
     async def close(self) -> None: ...
 
 
-class PrintedLetters:
+class LoggedDeadLetters:
     """For `gitfn run`. In the topic, a cluster would work them off as if they were its own."""
 
     def __init__(self, log: FilteringBoundLogger) -> None:

@@ -10,7 +10,7 @@ import structlog
 from reconciler.api.function.triggers import Trigger
 from reconciler.engine.platform import ConsumerHint
 from reconciler.triggers.caller import FunctionCaller
-from reconciler.triggers.kafka.partition import Errand
+from reconciler.triggers.kafka.partition import TriggerContext
 from reconciler.triggers.kafka.trigger_consumer import TriggerConsumer
 from reconciler.triggers.kafka_login import SecretReader, login_of
 from reconciler.triggers.protocol import ConsumerPlan, ConsumerReport
@@ -45,10 +45,10 @@ class FunctionConsumer:
     def is_alive(self) -> bool:
         return self._thread.is_alive()
 
-    async def report(self, advice: ConsumerHint | None = None) -> ConsumerReport:
+    async def report(self, hint: ConsumerHint | None = None) -> ConsumerReport:
         async def on_own_thread() -> ConsumerReport:
-            if advice:
-                self._caller.advise(advice)
+            if hint:
+                self._caller.set_hint(hint)
             return ConsumerReport(triggers=tuple(each.report() for each in self._consumers))
 
         future = asyncio.run_coroutine_threadsafe(on_own_thread(), self._loop)
@@ -68,7 +68,7 @@ class FunctionConsumer:
         plan, source = self._plan, trigger.kafka
         namespace, function = plan.namespace, plan.function
         prints_dead_letters = plan.prints_dead_letters and source.dead_letter_topic is not None
-        errand = Errand(
+        context = TriggerContext(
             source=source.edited(dead_letter_topic=None) if prints_dead_letters else source,
             group=source.group or "",
             former_group=plan.former_groups.get(trigger.name),
@@ -81,4 +81,4 @@ class FunctionConsumer:
         )
         since = plan.since.get(trigger.name) if source.start_at == "latest" else None
         login = partial(login_of, trigger, self._secrets)
-        return TriggerConsumer(trigger.name, errand, login, since)
+        return TriggerConsumer(trigger.name, context, login, since)

@@ -1,4 +1,4 @@
-"""One stay in the consumer group: its partitions' workers, their offsets and their lag."""
+"""A membership of the consumer group: its partitions' workers, their offsets and their lag."""
 
 import asyncio
 from collections.abc import Collection
@@ -8,8 +8,8 @@ from datetime import datetime
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
 
 from reconciler.triggers.kafka.brokers import client_settings
-from reconciler.triggers.kafka.dead_letters import DeadLetters, PrintedLetters
-from reconciler.triggers.kafka.partition import Errand, PartitionWorker
+from reconciler.triggers.kafka.dead_letters import DeadLetters, LoggedDeadLetters
+from reconciler.triggers.kafka.partition import PartitionWorker, TriggerContext
 from reconciler.triggers.kafka.producing import TopicWriter
 from reconciler.triggers.kafka_login import Login
 
@@ -23,15 +23,15 @@ _NEVER_MS = 2**31 - 1
 
 
 class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka ships no types
-    def __init__(self, errand: Errand, login: Login, since: datetime | None) -> None:
-        source, pace = errand.source, errand.pace
-        self._errand = errand
+    def __init__(self, context: TriggerContext, login: Login, since: datetime | None) -> None:
+        source, pace = context.source, context.pace
+        self._context = context
         self._since = since
         self._login = login
         # No group.instance.id: a static member that returns with another topic is not given it.
         self._client = AIOKafkaConsumer(
             **client_settings(source, login),
-            group_id=errand.group,
+            group_id=context.group,
             enable_auto_commit=False,
             auto_offset_reset="none",
             isolation_level="read_committed",
@@ -44,39 +44,39 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
             rebalance_timeout_ms=int((pace.last_call + pace.broker_answer) * 1000),
         )
         self._dead_letters: DeadLetters | None = None
-        if errand.prints_dead_letters:
-            self._dead_letters = PrintedLetters(errand.log)
+        if context.prints_dead_letters:
+            self._dead_letters = LoggedDeadLetters(context.log)
         elif source.dead_letter_topic:
             topic, seconds = source.dead_letter_topic, pace.broker_answer
             self._dead_letters = TopicWriter(source, topic, login, seconds)
-        self._setting_out: asyncio.Task[None] | None = None
+        self._starting: asyncio.Task[None] | None = None
         self._is_leaving = False
         self.workers: list[PartitionWorker] = []
 
     @property
-    def is_at_work(self) -> bool:
-        return self._setting_out is not None and self._setting_out.done()
+    def has_workers(self) -> bool:
+        return self._starting is not None and self._starting.done()
 
     @property
     def lag(self) -> int:
         return sum(worker.lag for worker in self.workers)
 
     async def join(self) -> None:
-        self._client.subscribe([self._errand.source.topic], listener=self)
+        self._client.subscribe([self._context.source.topic], listener=self)
         async with asyncio.timeout(_JOIN_SECONDS):
             await self._client.start()
 
     def raise_failures(self) -> None:
         """What has ended a worker. None of them goes on past a message that it cannot read."""
-        for task in (self._setting_out, *(worker.task for worker in self.workers)):
+        for task in (self._starting, *(worker.task for worker in self.workers)):
             if task and task.done() and not task.cancelled():
                 task.result()
 
-    async def check_in(self) -> None:
+    async def commit_and_measure(self) -> None:
         """Commit and measure. Raises TimeoutError while a broker does not answer."""
-        async with asyncio.timeout(self._errand.pace.broker_answer):
+        async with asyncio.timeout(self._context.pace.broker_answer):
             await self._commit(self.workers)
-            ends = await self._client.end_offsets(self._partitions_of(self._errand.source.topic))
+            ends = await self._client.end_offsets(self._partitions_of(self._context.source.topic))
         for worker in self.workers:
             worker.end = ends.get(worker.partition, worker.end)
 
@@ -91,13 +91,13 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
 
     def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
         if not self._is_leaving:
-            self._setting_out = asyncio.create_task(self._set_out(sorted(assigned)))
+            self._starting = asyncio.create_task(self._start_workers(sorted(assigned)))
 
     async def on_partitions_revoked(self, _: Collection[TopicPartition]) -> None:
         """Calls in flight end first, so that the next owner neither repeats nor overtakes them."""
-        if self._setting_out:
-            self._setting_out.cancel()
-        workers, self._setting_out, pace = self.workers, None, self._errand.pace
+        if self._starting:
+            self._starting.cancel()
+        workers, self._starting, pace = self.workers, None, self._context.pace
         for worker in workers:
             worker.stop()
         if tasks := [worker.task for worker in workers]:
@@ -110,15 +110,15 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
             async with asyncio.timeout(pace.broker_answer):
                 await self._commit(workers)
 
-    async def _set_out(self, assigned: list[TopicPartition]) -> None:
+    async def _start_workers(self, assigned: list[TopicPartition]) -> None:
         offsets = await self._first_offsets(assigned)
         self.workers = [
-            PartitionWorker(self._errand, self._client, self._dead_letters, each, offsets[each])
+            PartitionWorker(self._context, self._client, self._dead_letters, each, offsets[each])
             for each in assigned
         ]
 
     async def _first_offsets(self, assigned: list[TopicPartition]) -> dict[TopicPartition, int]:
-        every = sorted({*assigned, *self._partitions_of(self._errand.source.topic)})
+        every = sorted({*assigned, *self._partitions_of(self._context.source.topic)})
         committed = await asyncio.gather(*map(self._client.committed, every))
         offsets = {it: at for it, at in zip(every, committed, strict=True) if at is not None}
         if new := [partition for partition in assigned if partition not in offsets]:
@@ -129,8 +129,8 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
                 for each, offset in (await self._former_offsets(new)).items():
                     starts[each] = min(starts[each], max(offset, earliest[each]))
                 if count := sum(starts[each] - earliest[each] for each in new):
-                    self._errand.counts["left_out"] += count
-                    self._errand.log.info(
+                    self._context.counts["left_out"] += count
+                    self._context.log.info(
                         "leaving out messages from before the trigger", count=count
                     )
             # From now on, a message's timestamp must not decide whether it is read.
@@ -149,9 +149,9 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
 
     async def _former_offsets(self, partitions: list[TopicPartition]) -> dict[TopicPartition, int]:
         """Where the former group stopped. Asking does not join that group."""
-        if (group := self._errand.former_group) is None:
+        if (group := self._context.former_group) is None:
             return {}
-        settings = client_settings(self._errand.source, self._login)
+        settings = client_settings(self._context.source, self._login)
         # Most triggers have no such group, and so the brokers' ACLs need not grant it.
         with suppress(errors.GroupAuthorizationFailedError):
             async with (

@@ -14,15 +14,15 @@ from reconciler.engine import Problem
 from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.cloud_event import Message, dead_letter_headers, headers_for
 from reconciler.triggers.kafka.dead_letters import DeadLetters
-from reconciler.triggers.retrying import Attempts, CallResult, Ending, Pace
+from reconciler.triggers.retrying import Attempts, CallResult, Outcome, Pace
 
 _MESSAGES_AT_ONCE = 500
 _WAIT_MS = 2000
-_MOST_IN_VAIN = 30
+_MAX_EMPTY_FETCHES = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Errand:
+class TriggerContext:
     """What a trigger's partitions share, and what outlasts its connections."""
 
     source: KafkaSource
@@ -41,17 +41,17 @@ class Errand:
 class PartitionWorker:
     def __init__(
         self,
-        errand: Errand,
+        context: TriggerContext,
         client: AIOKafkaConsumer,
         dead_letters: DeadLetters | None,
         partition: TopicPartition,
         offset: int,
     ) -> None:
-        self._errand = errand
+        self._context = context
         self._client = client
         self._dead_letters = dead_letters
-        self._log = errand.log.bind(partition=partition.partition)
-        self._line = errand.caller.line(f"{errand.sequence}/{partition.partition}")
+        self._log = context.log.bind(partition=partition.partition)
+        self._connection = context.caller.connection(f"{context.sequence}/{partition.partition}")
         self.partition = partition
         self.next_offset = offset
         """Every message before it is handled or among the dead letters."""
@@ -74,21 +74,23 @@ class PartitionWorker:
             self.task.cancel()
 
     async def _run(self) -> None:
-        async with aclosing(self._line):
+        async with aclosing(self._connection):
             await self._consume()
 
     async def _consume(self) -> None:
-        in_vain = 0
+        empty_fetches = 0
         while not self._is_stopping:
             try:
                 fetched = await self._client.getmany(
                     self.partition, timeout_ms=_WAIT_MS, max_records=_MESSAGES_AT_ONCE
                 )
             except errors.OffsetOutOfRangeError:
-                await self._start_over()
+                await self._skip_to_earliest()
                 continue
             # The client only logs most failures of a fetch.
-            if (in_vain := in_vain + 1 if self.lag and not fetched else 0) > _MOST_IN_VAIN:
+            if (
+                empty_fetches := empty_fetches + 1 if self.lag and not fetched else 0
+            ) > _MAX_EMPTY_FETCHES:
                 cause = f"partition {self.partition.partition} has messages that cannot be fetched"
                 raise Problem(Reason.CONSUMER_FAILED, f"{cause}; see the broker's log")
             # Transactions leave offsets that hold no message, and would otherwise count as lag.
@@ -99,25 +101,25 @@ class PartitionWorker:
                 self.next_offset, self.why_waiting = message.offset + 1, None
             self.next_offset = end
 
-    async def _start_over(self) -> None:
+    async def _skip_to_earliest(self) -> None:
         """The broker has deleted what was next, or the topic was made anew."""
         first = (await self._client.beginning_offsets([self.partition]))[self.partition]
         self._log.warning("the next offset is gone", offset=self.next_offset, continuing_at=first)
-        self._errand.counts["expired"] += max(first - self.next_offset, 0)
+        self._context.counts["expired"] += max(first - self.next_offset, 0)
         self._client.seek(self.partition, first)
         self.next_offset = first
 
     async def _deliver(self, message: Message) -> bool:
         """False if told to stop first."""
-        errand, caller = self._errand, self._errand.caller
-        headers = headers_for(message, errand.event_source)
-        attempts = Attempts(errand.source.retries, errand.pace)
+        context, caller = self._context, self._context.caller
+        headers = headers_for(message, context.event_source)
+        attempts = Attempts(context.source.retries, context.pace)
         while True:
             self._is_busy, was_in_doubt = True, caller.is_in_doubt
             try:
-                result = await self._line.call(headers, message.value)
-                if result.ending is Ending.HANDLED:
-                    errand.counts["delivered"] += 1
+                result = await self._connection.call(headers, message.value)
+                if result.outcome is Outcome.HANDLED:
+                    context.counts["delivered"] += 1
                     return True
                 pause = await self._after_failure(
                     message, result, attempts, is_excused=was_in_doubt or caller.is_in_doubt
@@ -135,27 +137,27 @@ class PartitionWorker:
     ) -> float | None:
         """How long to wait before the next call. None once the message is a dead letter."""
         step = attempts.after(result, is_excused=is_excused)
-        if result.ending is not Ending.NOT_TAKEN:
-            self._errand.counts["failed_calls"] += 1
+        if result.outcome is not Outcome.NOT_TAKEN:
+            self._context.counts["failed_calls"] += 1
             self._log.warning("call failed", offset=message.offset, cause=result.cause)
-        if result.ending is Ending.NOT_TAKEN and self._line.may_be_busy:
-            outlook = "a call that timed out may still be running; if it hangs, use gitfn restart"
-        elif result.ending is Ending.NOT_TAKEN:
-            outlook = "it goes on once the Function serves"
+        if result.outcome is Outcome.NOT_TAKEN and self._connection.may_be_busy:
+            remedy = "a call that timed out may still be running; if it hangs, use gitfn restart"
+        elif result.outcome is Outcome.NOT_TAKEN:
+            remedy = "it goes on once the Function serves"
         elif self._dead_letters is None:
-            outlook = "fix the handler, or set deadLetterTopic"
+            remedy = "fix the handler, or set deadLetterTopic"
         elif not step.gives_up:
-            outlook = "no retries are used up while a new revision rolls out or is on probation"
+            remedy = "no retries are used up while a new revision rolls out or is on probation"
         else:
             headers = dead_letter_headers(message, result.cause, result.reply, attempts.failed)
             try:
                 place = await self._dead_letters.write(message.key, message.value, headers)
             except Problem as problem:
-                outlook = f"it cannot be given up, since {problem.message}"
+                remedy = f"it cannot be given up, since {problem.message}"
             else:
-                self._errand.counts["dead_lettered"] += 1
+                self._context.counts["dead_lettered"] += 1
                 self._log.warning("message given up", offset=message.offset, now_at=place)
                 return None
         if step.is_stuck:
-            self.why_waiting = f"waits at offset {message.offset}: {result.cause}; {outlook}"
+            self.why_waiting = f"waits at offset {message.offset}: {result.cause}; {remedy}"
         return step.pause

@@ -8,7 +8,7 @@ from reconciler.api.function.triggers import KafkaSource
 from reconciler.api.reasons import Reason
 from reconciler.engine import Problem
 from reconciler.triggers.cloud_event import Headers
-from reconciler.triggers.kafka.brokers import client_settings, survey
+from reconciler.triggers.kafka.brokers import check_topics, client_settings
 from reconciler.triggers.kafka_login import Login
 from reconciler.triggers.protocol import NewMessage
 from reconciler.triggers.retrying import Pace
@@ -63,7 +63,7 @@ class TopicWriter:
     async def _connected(self) -> AIOKafkaProducer:
         async with self._connecting:
             if self._producer is None:
-                problems = await survey(self._source, self._login, self._seconds)
+                problems = await check_topics(self._source, self._login, self._seconds)
                 if self._topic in problems:
                     raise problems[self._topic]
                 producer = AIOKafkaProducer(

@@ -10,8 +10,8 @@ from reconciler.store.tenants import Caller
 LONGEST_WAIT_SECONDS = 300
 
 
-class Turns:
-    """If the first pod fails, all the others go ahead at once, rather than fail one by one."""
+class BuildLeases:
+    """Which pod builds each layer. If it fails, all the others go ahead at once, not one by one."""
 
     def __init__(
         self, is_preparing: Callable[[Caller], bool], clock: Callable[[], float] = time.monotonic
@@ -19,15 +19,15 @@ class Turns:
         self._is_preparing = is_preparing
         self._clock = clock
         self._lock = threading.Lock()
-        self._makers: dict[Slot, tuple[Caller, float]] = {}
+        self._holders: dict[Slot, tuple[Caller, float]] = {}
 
     def must_wait(self, slot: Slot, caller: Caller) -> bool:
         with self._lock:
             now = self._clock()
-            self._makers = {key: turn for key, turn in self._makers.items() if turn[1] > now}
-            maker, _ = self._makers.setdefault(slot, (caller, now + LONGEST_WAIT_SECONDS))
-        return maker.pod != caller.pod and self._is_preparing(maker)
+            self._holders = {key: lease for key, lease in self._holders.items() if lease[1] > now}
+            holder, _ = self._holders.setdefault(slot, (caller, now + LONGEST_WAIT_SECONDS))
+        return holder.pod != caller.pod and self._is_preparing(holder)
 
     def end(self, slot: Slot) -> None:
         with self._lock:
-            self._makers.pop(slot, None)
+            self._holders.pop(slot, None)
