@@ -2,6 +2,7 @@
 
 PYTHON ?= python3
 WORKERS ?= auto
+COVERAGE ?=
 PYTEST_ARGS ?=
 BENCHMARKS ?= tests/bench
 
@@ -14,8 +15,13 @@ BUILD_ARGS ?=
 BIN := .venv/bin
 ESLINT := tests/runtimes/eslint
 image = $(REGISTRY)/gitfn-$(1):$(TAG)
+PYTEST = $(BIN)/pytest --durations 25
+IN_PARALLEL = --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 
-.PHONY: help demo test lint format crds e2e e2e-languages bench images push clean
+# The tests start Python hundreds of times, and each would compile its modules anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: help demo test test-fast lint format crds e2e e2e-languages bench images push clean
 
 help:
 	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{printf "%-20s%s\n", $$1, $$2}'
@@ -28,7 +34,10 @@ demo: .venv/with-gitfn ## Serve a sample repository, with no cluster
 	@$(BIN)/gitfn run -f .demo/function.yaml
 
 test: .venv/with-test ## Run every test that needs no pod
-	$(BIN)/pytest --numprocesses $(WORKERS) $(PYTEST_ARGS)
+	$(PYTEST) $(IN_PARALLEL) $(if $(COVERAGE),--cov --cov-report term --cov-report html) $(PYTEST_ARGS)
+
+test-fast: .venv/with-test ## Run the tests that start no server
+	$(BIN)/pytest --fast $(IN_PARALLEL) $(PYTEST_ARGS)
 
 lint: .venv/with-lint .venv/with-test ## Check style, types, imports and the chart
 	$(BIN)/ruff check
@@ -47,7 +56,7 @@ crds: .venv/with-gitfn ## Generate the chart's CRDs from the models
 	$(BIN)/python -m reconciler.api.crd chart/templates/crds
 
 e2e: .venv/with-test ## Build the images, install the chart and test real pods
-	tests/e2e/run $(BIN)/pytest --numprocesses 4 --maxschedchunk 1 $(or $(PYTEST_ARGS),tests/e2e)
+	tests/e2e/run $(PYTEST) --numprocesses 4 --maxschedchunk 1 $(or $(PYTEST_ARGS),tests/e2e)
 
 e2e-languages: export E2E_BASES := languages
 e2e-languages: export E2E_RELEASE :=
@@ -70,7 +79,7 @@ bench: .venv/with-test .venv/with-bench ## Measure, first without pods and then 
 	exit $$status
 
 clean: ## Remove what the other targets made in this folder
-	rm -rf .venv .demo images.yaml
+	rm -rf .venv .demo .coverage htmlcov images.yaml
 
 # ---- the virtual environment ----
 

@@ -5,6 +5,11 @@ import platform
 
 import pytest
 
+from tests import processes
+
+# A fork would start sooner than gitfn does, and hold modules that it never loads.
+processes.is_forking = False
+
 LINES = pytest.StashKey[list]()
 
 

@@ -1,5 +1,7 @@
 """At rest nothing is written, drift is repaired, and what others add is kept."""
 
+import pytest
+
 from tests.controller.app import BROKEN
 from tests.e2e.functions import git_source
 from tests.kube import DEPLOYMENT, FUNCTION, SERVICE
@@ -13,6 +15,7 @@ def wait_for_polls(git_server, count):
     eventually(lambda: len(git_server.requests) >= target)
 
 
+@pytest.mark.usefixtures("no_forks")
 def test_nothing_is_written_at_rest_nor_after_a_restart(
     app, new_app, controller, control_plane, git_server
 ):

@@ -6,7 +6,7 @@ from tests.e2e.cycles import NAMING_ITS_POD, SLEEPY, Cycles, Probes, wait_until_
 from tests.e2e.functions import answering, git_source, wait_for
 from tests.e2e.release import is_ready
 from tests.kube import CRON_JOB, ENDPOINT_SLICE, POD
-from tests.servers.controller import GITFN
+from tests.processes import GITFN
 
 
 def test_no_call_is_lost_or_repeated_at_a_hand_over(deploy, kube):

@@ -9,8 +9,6 @@ import json
 import os
 import re
 import signal
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -22,11 +20,11 @@ from reconciler.local.console import Console
 from reconciler.local.install.folder_cache import FolderCache
 from reconciler.local.install.prepare import runtime_folder
 from reconciler.local.install.toolchains import find_toolchain
+from tests import processes
 from tests.runtimes.harness import exchange
 from tests.servers.programs import CACHE
 from tests.waiting import before_the_end, eventually
 
-GITFN = [sys.executable, "-c", "from reconciler.cli.program import run; run()"]
 RUNTIMES = {"python": "python312", "nodejs": "nodejs22"}
 PATIENCE = 180
 FREE_PORTS = ["--port", "0", "--control-port", "0"]
@@ -72,21 +70,16 @@ class Run:
 
     def __init__(self, command, env, folder):
         self.lines = []
-        self.process = subprocess.Popen(
-            command,
-            env=env,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            start_new_session=True,
-        )
-        self._reader = threading.Thread(target=self._read, daemon=True)
+        ours, theirs = os.pipe()
+        try:
+            self.process = processes.start(command, env=env, cwd=folder, output=theirs)
+        finally:
+            os.close(theirs)
+        self._reader = threading.Thread(target=self._read, args=(ours,), daemon=True)
         self._reader.start()
 
-    def _read(self):
-        with self.process.stdout as output:
+    def _read(self, pipe):
+        with os.fdopen(pipe) as output:
             for line in output:
                 self.lines.append(line)
 
@@ -198,7 +191,7 @@ class Laptop:
         self.manifest = self.folder / "functions.yaml"
         self.state = self.folder / "state"
         self.cache = self.folder / "cache" / "gitfn" / "v1"
-        self.gitfn = GITFN
+        self.gitfn = [processes.GITFN]
         self.env = os.environ | {
             "XDG_CACHE_HOME": str(self.folder / "cache"),
             "XDG_STATE_HOME": str(self.folder / "user-state"),
@@ -225,7 +218,7 @@ class Laptop:
 
     def close(self):
         for run in self.runs:
-            run.process.kill()
+            processes.discard(run.process)
             run.exit_code()
             print(run.output)
 

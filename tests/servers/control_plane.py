@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 from collections import defaultdict
 from pathlib import Path
@@ -162,6 +163,7 @@ class ControlPlane:
         self._spawn(
             "etcd",
             "--data-dir=etcd",
+            "--unsafe-no-fsync",
             f"--listen-client-urls={clients}",
             f"--advertise-client-urls={clients}",
             f"--listen-peer-urls={peers}",
@@ -197,7 +199,12 @@ class ControlPlane:
         self._kill(name)
         with (self._folder / f"{name}.log").open("ab") as log:
             self._processes[name] = subprocess.Popen(
-                command, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                command,
+                cwd=self._folder,
+                env=os.environ | {"GOGC": "400"},  # Memory for processor time, which is scarcer.
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
             )
 
     def _kill(self, name):

@@ -4,16 +4,14 @@ import itertools
 import json
 import os
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import urllib3
 
+from tests import processes
+from tests.processes import GITFN
 from tests.waiting import before_the_end
-
-GITFN = Path(sys.executable).with_name("gitfn")
 
 _numbers = itertools.count()
 
@@ -42,7 +40,8 @@ class Controller:
         return self.start()
 
     def __exit__(self, *_):
-        self.kill()
+        if self.process:
+            processes.discard(self.process)
         print(self.output[-20_000:])
 
     def spawn(self):
@@ -54,12 +53,10 @@ class Controller:
         self.url = None
         self._earlier_lines = len(self.lines())
         with self._log.open("ab") as log:
-            self.process = subprocess.Popen(
+            self.process = processes.start(
                 [GITFN, *self.command, "--control-port", "0"],
                 env={"PATH": os.defpath, **self._environment, **settings},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                output=log.fileno(),
             )
         return self
 
