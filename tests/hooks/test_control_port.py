@@ -8,12 +8,13 @@ from contextlib import ExitStack
 
 import pytest
 from aiohttp import web
+from structlog.testing import capture_logs
 
-from reconciler.control import intake
+from reconciler.control import Hooks, intake
 from reconciler.proxy import listening
 from reconciler.proxy.listening import HttpServer
 from tests.hooks import payloads as p
-from tests.hooks.control import HOOK, Replica, status_on
+from tests.hooks.control import HOOK, Replica, WakeLog, status_on
 from tests.waiting import eventually
 
 LIMIT = 25 * 2**20
@@ -146,3 +147,13 @@ def test_stalled_bodies_give_up_their_memory(replica, monkeypatch):
             connection.sendall(bytes(4_900))
         eventually(lambda: len(answered(stalled)) == 3)
         assert replica.deliver(p.github()).json == {"matched": 1}
+
+
+def test_refusals_for_one_cause_are_logged_once_a_second():
+    now = 1000
+    hooks = Hooks(WakeLog(), lambda *_: b"token", None, clock=lambda: now)
+    with capture_logs() as logs:
+        for seconds, lines in ((0, 1), (0.5, 1), (1, 2)):
+            now = 1000 + seconds
+            assert hooks.receive("shop", "hook", {}, b"{}").status == 401
+            assert len(logs) == lines

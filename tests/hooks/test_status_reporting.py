@@ -1,6 +1,7 @@
 """The reporter against an API that fails on demand. test_gitea.py has a real one."""
 
 import asyncio
+import time
 from dataclasses import replace
 
 import pytest
@@ -53,8 +54,8 @@ def start_reporter(monkeypatch):
     monkeypatch.setattr(outbox, "FIRST_RETRY_SECONDS", 0.01)
     reporters = []
 
-    def start(on_done=lambda key: None, **settings):
-        reporters.append(StatusReporter(GitSettings(**settings), on_done))
+    def start(on_done=lambda key: None, clock=time.monotonic, **settings):
+        reporters.append(StatusReporter(GitSettings(**settings), on_done, clock))
         reporters[-1].start()
         return reporters[-1]
 
@@ -155,6 +156,15 @@ def test_a_rate_limit_pauses_that_token_and_no_other(api, reporter, code, header
     assert api.calls == [(A, "pending"), (B, "success")]
 
 
+def test_a_rate_limit_ends_when_the_host_said_that_it_would(api, start_reporter):
+    now = 0
+    reporter = start_reporter(clock=lambda: now)
+    api.will_answer(429, {"Retry-After": "600"})
+    assert outcome(reporter, api.target(), status("pending")).reason == "RateLimited"
+    now = 600
+    deliver(reporter, api.target(), status("success"))
+
+
 def test_gitlab_refusing_a_repeated_state_counts_as_delivered(api, reporter):
     api.will_answer(400, text='{"message":"Cannot transition status via :enqueue from :pending"}')
     api.will_answer(400)
@@ -222,9 +232,9 @@ def test_the_backlog_of_one_function_is_bounded(api):
     for number in range(100):
         box.add(replace(status("success"), commit=f"{number:040x}"))
     left = []
-    while letter := box.next_letter():
-        left.append(int(letter.status.commit, 16))
-        box.record(letter, None, now=0)
+    while queued := box.next_due():
+        left.append(int(queued.status.commit, 16))
+        box.record(queued, None, now=0)
     assert left == list(range(92, 100))
 
 

@@ -53,6 +53,16 @@ def test_only_what_is_old_and_unused_is_collected(tmp_path):
     assert [folder.exists() for folder in (old, recent, in_use)] == [False, True, True]
 
 
+@pytest.mark.parametrize(("days", "is_kept"), [(29, True), (31, False)])
+def test_an_unused_folder_is_kept_for_a_month(tmp_path, days, is_kept):
+    with contextlib.closing(FolderCache(tmp_path)) as ended:
+        folder = ended.folder("layer", fill)
+
+    FolderCache(tmp_path, clock=lambda: time.time() + days * 86400).collect()
+
+    assert folder.exists() == is_kept
+
+
 def test_a_cache_that_cannot_be_made_names_the_remedy(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(Problem, match=r"cannot write to .*; set XDG_CACHE_HOME"):

@@ -7,7 +7,7 @@ import http.client
 
 import pytest
 
-from reconciler.local.origin_guard import no_strangers, objection_to
+from reconciler.local.origin_guard import objection_to, origin_guard
 from tests.local.harness import Laptop, function, inline, runtime_libraries, saying
 from tests.runtimes.harness import exchange
 
@@ -164,7 +164,7 @@ def test_both_ports_refuse_another_site_but_a_webhook_may_come_through_a_tunnel(
         assert (reply.status, "spec.routes" in reply.text) == (403, True)
     assert run.control("/hooks/default/hook", "POST", b"{}", renamed).status == 401
     assert run.call("/echo", headers={"Origin": "http://localhost:5173"}).status == 200
-    assert no_strangers("0.0.0.0", bool) == []
+    assert origin_guard("0.0.0.0", bool) == []
 
 
 def test_a_page_cannot_go_around_the_gateway_to_a_process(laptop, language):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from reconciler.local.replicas.replica import restart_delay
 from tests.local.harness import function, inline, is_running, saying
 from tests.waiting import eventually
 
@@ -118,3 +119,10 @@ def test_a_function_stops_at_zero_replicas_and_when_it_leaves_the_manifests(lapt
     reply = run.call("/parent")
     assert (reply.status, reply.text) == (404, "No Function has this path. Functions: /other\n")
     run.answers("other", "other")
+
+
+@pytest.mark.parametrize(
+    ("last", "uptime", "delay"), [(0, 0, 0.25), (0.25, 9, 0.5), (16, 0, 30), (30, 11, 0.25)]
+)
+def test_the_wait_for_a_restart_doubles_until_a_process_stays_up(last, uptime, delay):
+    assert restart_delay(last, uptime) == delay

@@ -3,6 +3,7 @@
 import os
 import random
 import threading
+import time
 
 import pytest
 from pydantic import ValidationError
@@ -40,11 +41,22 @@ class Replicas:
         self._s3, self._folder = s3, folder
 
     def lead(
-        self, exists=lambda *_: True, *, kind=Bucket, max_size=1 << 26, claim=None, **settings
+        self,
+        exists=lambda *_: True,
+        *,
+        kind=Bucket,
+        max_size=1 << 26,
+        claim=None,
+        later=0,
+        **settings,
     ):
         theirs = kind(self.settings.model_copy(update=settings), lambda: self.secret)
         store = SharedStore(
-            self._folder / str(len(self.stores)), max_size, theirs, claim or claim_of("ours")
+            self._folder / str(len(self.stores)),
+            max_size,
+            theirs,
+            claim or claim_of("ours"),
+            lambda: time.time() + later,
         )
         self.stores.append(store)
         store.start(exists)
@@ -118,17 +130,16 @@ def test_an_object_that_something_else_deleted_is_missed_no_more_than_a_file(rep
     assert (store.find(layer(1)), store.has(layer(1)), store.trouble) == (None, False, None)
 
 
-def test_collection_touches_only_what_is_ours(replicas, s3, monkeypatch):
+def test_collection_touches_only_what_is_ours(replicas, s3):
     neighbour = s3.client(replicas.settings.prefix + "0")
     strangers = ["notes.txt", "v1/notes.txt", LAYER_1.replace("v1/", "v2/")]
     neighbour.put(LAYER_1, b"layer")
     for name in (*strangers, LAYER_1):
         replicas.objects.put(name, b"layer")
 
-    replicas.lead(exists=lambda *_: False).close()
+    replicas.lead(exists=lambda *_: False, later=3000).close()
     assert LAYER_1 in replicas.names()
-    monkeypatch.setattr(shared, "ORPHAN_SECONDS", -60)
-    replicas.lead(exists=lambda *_: False).close()
+    replicas.lead(exists=lambda *_: False, later=3700).close()
 
     assert replicas.names() == sorted([*strangers, MARK])
     assert neighbour.get(LAYER_1).bytes() == b"layer"
