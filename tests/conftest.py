@@ -19,7 +19,11 @@ pytest_plugins = [
 ]
 pytest.register_assert_rewrite(
     *pytest_plugins,
-    *("tests.controller.app", "tests.e2e.functions", "tests.git.reading", "tests.sets.shop"),
+    "tests.controller.app",
+    "tests.e2e.functions",
+    "tests.git.reading",
+    "tests.platforms.subjects",
+    "tests.sets.shop",
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -74,3 +74,4 @@ class NoServers:
     def pytest_report_teststatus(self, report):
         if report.skipped and LEFT_OUT in str(report.longrepr):
             return "left out", "-", "LEFT OUT"
+        return None

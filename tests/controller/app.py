@@ -3,7 +3,7 @@
 import uuid
 
 from tests.e2e.functions import Function, answering, git_source
-from tests.kube import SERVICE
+from tests.kube import POD, REPLICA_SET, SERVICE
 from tests.servers.node import bundle_files
 from tests.waiting import eventually
 
@@ -67,9 +67,20 @@ class App(Function):
     def service(self):
         return self._kube.get(*SERVICE, self.name, self.namespace)
 
+    def candidate_names(self):
+        """Its pods that run smoke tests."""
+        labels = f"{self._selector},serverless.kyma-project.io/resource=candidate"
+        pods = self._kube.list(*POD, self.namespace, labels=labels)
+        return {pod["metadata"]["name"] for pod in pods}
+
     def files(self):
         """What a new pod would run."""
         return bundle_files(self._kube, self.namespace, self.template["spec"])
+
+    def files_ever_rolled_out(self):
+        replica_sets = self._kube.list(*REPLICA_SET, self.namespace, labels=self._selector)
+        pods = (each["spec"]["template"]["spec"] for each in replica_sets)
+        return [bundle_files(self._kube, self.namespace, pod) for pod in pods]
 
     def would_answer(self, text):
         return self.files() == {path: code.encode() for path, code in answering(text).items()}

@@ -8,11 +8,10 @@ from reconciler.cluster.trial.step import result_of
 from reconciler.cluster.watching import trim
 from reconciler.kube.client import Kube
 from tests.kube import NAMESPACE, POD
-from tests.servers.node import by_compiling, exited
+from tests.servers.node import by_compiling, smoke_tests_ended
 from tests.waiting import eventually
 
 SMOKE = {"smokeTests": [{"path": "/price", "contains": "$(HOME)"}]}
-CANDIDATE = "serverless.kyma-project.io/resource=candidate"
 DIED = {
     "exitCode": 1,
     "reason": "Error",
@@ -22,52 +21,42 @@ DIED = {
 RUNNING = {"running": {"startedAt": "2026-01-01T00:00:21Z"}}
 
 
-def smoke_tests_end(code, message=""):
+def smoke_tests_end(code):
     """An outcome for the node. With no code, the tests never end."""
 
     def outcome(pod, files):
         if pod["spec"]["restartPolicy"] != "Never":
             return by_compiling(pod, files)
-        status = exited(code, message)
-        status["containerStatuses"][0]["name"] = "smoke-tests"
-        return code is not None and status
+        return code is not None and smoke_tests_ended(code)
 
     return outcome
 
 
-def test_only_a_revision_that_passes_its_smoke_tests_reaches_the_deployment(
+def test_smoke_tests_run_once_in_a_restricted_pod_that_the_service_passes_over(
     new_app, controller, control_plane, node, kube, namespace
 ):
     restricted = {"pod-security.kubernetes.io/enforce": "restricted"}
     kube.patch(*NAMESPACE, namespace, None, {"metadata": {"labels": restricted}})
     node.outcome = smoke_tests_end(0)
     app = new_app().deploy("one", rollout=SMOKE)
-    template = app.template
-
-    def candidates():
-        return {pod["metadata"]["name"] for pod in kube.list(*POD, namespace, labels=CANDIDATE)}
+    candidates = app.candidate_names
 
     eventually(lambda: not candidates())
     node.outcome = smoke_tests_end(None)
-    app.push("two")
+    commit = app.push("two")
     (first,) = eventually(candidates)
     labels = kube.get(*POD, first, namespace)["metadata"]["labels"]
     assert not app.service()["spec"]["selector"].items() <= labels.items()
 
     kube.delete(*POD, first, namespace)
     eventually(lambda: candidates() - {first})
-    node.outcome = smoke_tests_end(65, "GET /price answered 500")
-    assert "answered 500" in app.wait_for_condition("Stalled", reason="SmokeTestFailed")["message"]
-    eventually(lambda: not candidates())
-    assert app.template == template
-
     node.outcome = smoke_tests_end(0)
-    app.roll("three")
+    app.wait_for_commit(commit)
     eventually(lambda: not candidates())
     app.scale(2)
     eventually(lambda: len(app.pods()) == 2)
     writes = [each[:2] for each in control_plane.writes(controller.user)]
-    assert writes.count(("create", "pods")) == 4
+    assert writes.count(("create", "pods")) == 3
 
 
 def test_the_last_words_of_a_failed_pod_outlive_it(app, control_plane):

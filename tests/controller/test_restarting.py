@@ -21,13 +21,6 @@ def restarted_by(app, change):
     app.wait_for_condition("Ready")
 
 
-def test_a_restart_replaces_the_pods_once_for_each_request(app):
-    for request in ("monday", "tuesday"):
-        restarted_by(app, lambda at=request: app.annotate("gitfn.dev/restart-requested-at", at))
-
-    assert app.history == [app.commit]
-
-
 def test_changed_data_restarts_only_those_that_ask_for_it(new_app, controller, kube, namespace):
     kube.create(secret("db", {"password": "CANARY-1"}), namespace)
     kube.create(config_map("prices", {"tea": "3"}), namespace)

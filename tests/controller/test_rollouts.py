@@ -1,4 +1,4 @@
-"""Revisions that do not start, history, and going back."""
+"""Rollouts as only a cluster has them. tests/platforms has what `gitfn run` does too."""
 
 import pytest
 
@@ -9,7 +9,6 @@ from tests.servers.node import by_compiling, exited, waiting
 from tests.waiting import eventually
 
 ROLLBACK = "gitfn.dev/rollback-to"
-RESUME = "gitfn.dev/resume-requested-at"
 
 UNSCHEDULABLE = {
     "type": "PodScheduled",
@@ -17,29 +16,6 @@ UNSCHEDULABLE = {
     "reason": "Unschedulable",
     "message": "1 Insufficient memory",
 }
-
-
-def test_a_broken_commit_is_taken_back_and_the_next_good_one_goes_live(app, controller):
-    good, pods = app.commit, app.pod_names()
-
-    bad = app.push(BROKEN)
-
-    message = app.wait_for_condition("Stalled", reason="HandlerFailed")["message"]
-    assert all(part in message for part in (bad[:7], good[:7], "handler.py:2"))
-    app.wait_for_condition("Running")
-    app.wait_for_warning("handler.py:2")
-    assert app.condition("Ready")["status"] == "False"
-    assert (app.commit, app.latest_commit, app.pod_names()) == (good, bad, pods)
-    assert app.would_answer("one")
-    assert 'problem="RolledBack"' in controller.get("/metrics").data.decode()
-
-    app.scale(3)
-    eventually(lambda: app.status["replicas"] == 3)
-    assert app.would_answer("one")
-
-    fixed = app.roll("two")
-    assert app.history == [fixed, good]
-    assert not app.condition("Stalled")
 
 
 @pytest.mark.parametrize("nudge", ["spec", "sync"])
@@ -118,55 +94,6 @@ def test_old_bundles_go_but_never_one_in_use(new_app, new_controller, node, kube
     assert first_bundle.isdisjoint(app.secret_names())
 
 
-def test_a_rollback_needs_no_git_and_holds_until_the_files_change(app, controller, git_server):
-    first = app.commit
-    app.roll("two")
-    git_server.stop()
-
-    app.annotate(ROLLBACK, first[:7])
-
-    eventually(lambda: app.commit == first)
-    git_server.start()
-    controller.stop()
-    controller.start()
-    app.edit(source=app.source)
-    unrelated = app.repository.commit({"README.md": "Hello"})
-    app.sync()
-    app.wait_for_condition("Ready", reason="RolledBack")
-    assert (app.commit, app.latest_commit) == (first, unrelated)
-    app.roll("three")
-
-
-def test_resuming_ends_a_rollback(app):
-    first, second = app.commit, app.roll("two")
-    app.annotate(ROLLBACK, first)
-    app.wait_for_commit(first)
-
-    app.annotate(RESUME, "now")
-
-    app.wait_for_commit(second)
-
-
-def test_a_rollback_to_an_unknown_revision_lists_the_kept_ones(app):
-    app.annotate(ROLLBACK, "nonsense")
-
-    app.wait_for_warning(f"Kept revisions: {app.commit[:7]}")
-    assert app.would_answer("one")
-
-
-def test_at_zero_replicas_a_commit_is_applied_but_unproven(app):
-    first = app.commit
-    app.scale(0)
-    app.wait_for_condition("Ready", reason="ScaledToZero")
-
-    app.wait_for_commit(app.push(BROKEN))
-    assert (app.history, app.deployment()["spec"]["replicas"]) == ([first], 0)
-    app.scale(1)
-
-    app.wait_for_condition("Stalled", reason="HandlerFailed")
-    eventually(lambda: app.commit == first)
-
-
 def test_only_so_many_functions_roll_at_once(new_app, new_controller, node, repository):
     new_controller(max_concurrent_rollouts=1).start()
     apps = [new_app(name, rollOn="sourceChange").deploy("one") for name in "abc"]
@@ -231,7 +158,7 @@ def test_a_refused_rollout_says_why_and_gives_up_its_place(
     blocked.wait_for_commit(commit)
 
 
-def test_a_retreat_does_not_return_to_what_was_rolled_back_from(app):
+def test_a_failed_commit_does_not_lead_back_to_what_was_rolled_back_from(app):
     first = app.commit
     app.roll("unwanted")
     app.scale(0)

@@ -6,7 +6,6 @@ from tests.e2e.functions import answering, git_source, secret, wait_for
 
 BROKEN_COMMITS = {
     "syntax error": ("python312", {"handler.py": "\n\ndef main(:\n"}, "handler.py:3: SyntaxError"),
-    "missing main": ("python312", {"handler.py": "def other(event, context): ...\n"}, "main"),
     "syntax error in Node.js": (
         "nodejs22",
         {"handler.js": "\nconst = 1;\n"},
@@ -16,7 +15,7 @@ BROKEN_COMMITS = {
 
 
 @pytest.mark.parametrize("case", BROKEN_COMMITS)
-def test_a_handler_that_does_not_load_is_taken_back(deploy, repository, case):
+def test_a_handler_that_does_not_load_takes_no_call(deploy, repository, case):
     runtime, files, cause = BROKEN_COMMITS[case]
     good = repository.commit(answering("good", runtime))
     function = deploy(git_source(repository.url), runtime=runtime)
@@ -27,21 +26,12 @@ def test_a_handler_that_does_not_load_is_taken_back(deploy, repository, case):
         message = function.wait_for_condition("Stalled")["message"]
         assert cause in message
         assert bad[:7] in message
-        assert good[:7] in message
-        function.wait_for_condition("Running")
-        function.wait_for_condition("Ready", "False")
-        assert (function.commit, function.latest_commit) == (good, bad)
-        function.wait_for_warning(cause)
 
         function.scale(2)
         wait_for(lambda: function.pod_answers() == ["good", "good"] and len(function.pods()) == 2)
 
-        function.wait_until_serving("mended", repository.commit(answering("mended", runtime)))
-        load.wait_for_answer("mended")
-
     assert load.failures == []
-    assert load.answers == ["good", "mended"]
-    assert function.condition("Stalled") == {}
+    assert load.answers == ["good"]
 
 
 def test_running_out_of_memory_is_reported(deploy, repository):
@@ -87,26 +77,3 @@ def test_faults_outside_the_commit_are_reported_and_pass(deploy, repository, kub
 
     assert load.failures == []
     assert load.answers == ["good"]
-
-
-def test_a_rollback_needs_no_git_and_holds_until_the_files_change(deploy, repository, git_server):
-    def orders(text):
-        return {"orders/handler.py": answering(text)["handler.py"]}
-
-    first = repository.commit(orders("one"))
-    function = deploy(git_source(repository.url, baseDir="orders"))
-    function.wait_until_serving("one", first)
-    function.wait_until_serving("two", repository.commit(orders("two")))
-
-    git_server.stop()
-    function.annotate("gitfn.dev/rollback-to", first[:10])
-    wait_for(lambda: function.commit == first)
-    wait_for(lambda: function.pod_answers() == ["one"])
-
-    unrelated = repository.commit({"README.md": "Something else\n"})
-    git_server.start()
-    function.annotate("gitfn.dev/sync-requested-at", "now")
-    wait_for(lambda: function.latest_commit == unrelated)
-    assert function.status["rollout"]["target"]["commit"] == first
-
-    function.wait_until_serving("three", repository.commit(orders("three")))

@@ -114,6 +114,7 @@ def test_a_tenant_gets_neither_credentials_nor_anothers_layer(deploy, repository
     seen = json.loads(wait_for(lambda: (reply := victim.call()).status == 200 and reply.text))
     assert "/kubeless/.local/demo.py" in seen["files"]
     assert [path for path in seen["files"] if "token" in path or "/gitfn/" in path] == []
+    assert seen["texts"]
     assert not any(TOKEN in text for text in seen["texts"])
 
     key = victim.pods()[0]["metadata"]["annotations"]["gitfn.dev/stored"].removeprefix("layer:")

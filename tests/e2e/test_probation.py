@@ -1,4 +1,4 @@
-"""A commit that loads but does not work is taken back, or never takes a call."""
+"""A commit that loads but does not work is rolled back, or never takes a call."""
 
 from reconciler.cluster.storage.last_output import read_last_output
 from reconciler.kube.client import Kube
@@ -16,7 +16,9 @@ DYING = {
 }
 
 
-def test_a_commit_that_keeps_dying_goes_back_and_leaves_its_output(deploy, repository, kubeconfig):
+def test_a_commit_that_keeps_dying_is_rolled_back_and_leaves_its_output(
+    deploy, repository, kubeconfig
+):
     good = repository.commit(answering("good"))
     function = deploy(git_source(repository.url))
     function.wait_until_serving("good", good)
@@ -29,7 +31,7 @@ def test_a_commit_that_keeps_dying_goes_back_and_leaves_its_output(deploy, repos
     assert (output.revision, "last words" in output.text) == (bad, True)
 
 
-def test_a_commit_that_fails_its_calls_goes_back(deploy, repository):
+def test_a_commit_that_fails_its_calls_is_rolled_back(deploy, repository):
     good = repository.commit(answering("good"))
     function = deploy(git_source(repository.url))
     function.wait_until_serving("good", good)

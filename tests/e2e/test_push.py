@@ -77,22 +77,6 @@ def test_two_quick_pushes_end_on_the_second(deploy, repository):
     wait_for(lambda: len(function.pods()) == 1)
 
 
-def test_a_function_at_zero_replicas_wakes_with_the_latest_commit(deploy, repository):
-    function = deploy(git_source(repository.url))
-    function.wait_until_serving("one", repository.commit(answering("one")))
-
-    function.scale(0)
-    wait_for(lambda: not function.pods())
-    second = repository.commit(answering("two"))
-    wait_for(lambda: function.latest_commit == second)
-    function.wait_for_condition("Ready")
-    assert function.deployment()["spec"]["replicas"] == 0
-
-    function.scale(2)
-    wait_for(lambda: function.pod_answers() == ["two", "two"])
-    wait_for(lambda: function.status.get("replicas") == 2 and function.commit == second)
-
-
 def test_rollout_restart_replaces_the_pods_and_is_not_undone(deploy, repository, kubectl):
     function = deploy(git_source(repository.url))
     function.wait_until_serving("one", repository.commit(answering("one")))

@@ -15,15 +15,18 @@ def hook(kube, namespace):
 
 
 @pytest.fixture
-def start_pair(new_controller, new_fleet, hook):
-    def start(lease_seconds):
-        settings = {"leader_election": True, "lease_seconds": lease_seconds, "history_limit": 1}
-        leader = new_controller(**settings).start()
-        leader.wait_for_log("leading")
-        standby = new_controller(**settings).start()
-        return leader, standby, new_fleet(interval="1h")
+def start_replica(new_controller, hook):
+    """By default its Lease never runs out, however busy this machine is."""
+    return lambda lease_seconds=3600: new_controller(
+        leader_election=True, lease_seconds=lease_seconds, history_limit=1
+    ).start()
 
-    return start
+
+@pytest.fixture
+def pair(start_replica, new_fleet):
+    leader = start_replica()
+    leader.wait_for_log("leading")
+    return leader, start_replica(), new_fleet(interval="1h")
 
 
 def announce(hook, replica, fleet):
@@ -31,8 +34,8 @@ def announce(hook, replica, fleet):
     eventually(lambda: hook.deliver(replica.url, fleet.repository.url)[0] == 200)
 
 
-def test_a_leader_that_is_shut_down_hands_over_at_once(start_pair, hook, control_plane):
-    leader, standby, fleet = start_pair(lease_seconds=3600)
+def test_a_leader_that_is_shut_down_hands_over_at_once(pair, hook, control_plane):
+    leader, standby, fleet = pair
     fleet.deploy().push()
     announce(hook, standby, fleet)
     fleet.converge()
@@ -46,8 +49,8 @@ def test_a_leader_that_is_shut_down_hands_over_at_once(start_pair, hook, control
     fleet.converge()
 
 
-def test_a_webhook_outlives_the_leader_that_accepted_it(start_pair, hook, git_server):
-    leader, standby, fleet = start_pair(lease_seconds=9)
+def test_a_webhook_outlives_the_leader_that_accepted_it(pair, hook, git_server, kube, namespace):
+    leader, standby, fleet = pair
     fleet.deploy()
     git_server.stop()  # so that the leader cannot act on it
     fleet.push()
@@ -58,12 +61,17 @@ def test_a_webhook_outlives_the_leader_that_accepted_it(start_pair, hook, git_se
 
     assert hook.deliver(standby.url, fleet.repository.url)[0] == 503
     assert standby.get("/readyz").status == 200
+    kube.patch(*LEASE, "gitfn", namespace, {"spec": {"leaseDurationSeconds": 1}})
     fleet.converge()
 
 
-def test_a_paused_leader_writes_nothing_when_it_wakes(start_pair, hook, control_plane):
-    leader, standby, fleet = start_pair(lease_seconds=9)
+def test_a_paused_leader_writes_nothing_when_it_wakes(
+    start_replica, new_fleet, hook, control_plane
+):
+    leader = start_replica(lease_seconds=3)
+    leader.wait_for_log("leading")
     leader.pause()  # while it has no work, or a write could be past its check of the Lease
+    standby, fleet = start_replica(), new_fleet(interval="1h")
     fleet.deploy()
     writes = control_plane.writes(leader.user)
 

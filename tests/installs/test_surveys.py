@@ -169,18 +169,20 @@ def _damaged(path, text, chance):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_damaged_manifest_crashes_nothing(seed):
-    chance = random.Random(seed)
+def test_a_damaged_manifest_fails_neither_the_fetch_nor_the_revision(seed):
+    chance, needs = random.Random(seed), []
     for project in PROJECTS.values():
         files = project.files | {project.file: project.files.get(project.file, "{}")}
         files = {path: _damaged(path, text, chance) for path, text in files.items()}
         snapshot = snapshot_of(files, folder="fn")
 
-        needs = list(outside_needs(SnapshotView(snapshot), "fn"))
+        needs += outside_needs(SnapshotView(snapshot), "fn")
         revision = revision_of(snapshot, "origin", None)
 
-        assert all(isinstance(need.path, str) for need in needs)
         assert Revision.model_validate(revision.to_json()) == revision
+    # What can still be read is fetched, and nothing that it names can make the fetch fail.
+    assert any(need.path.startswith("libs/") for need in needs)
+    assert [need for need in needs if not need.optional] == []
 
 
 def test_a_lock_that_leaves_siblings_out_is_not_stale():

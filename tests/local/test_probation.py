@@ -1,4 +1,4 @@
-"""Probation and smoke tests on real processes. tests/engine has the rules, case by case."""
+"""Probation on real processes. tests/engine has the rules, case by case."""
 
 from tests.local.harness import function, git, inline, saying, secret, steady_load
 
@@ -19,7 +19,7 @@ def serving_one(laptop, repository, language="python", **spec):
     return run
 
 
-def test_a_commit_that_fails_its_calls_goes_back(laptop, repository, language):
+def test_a_commit_that_fails_its_calls_is_rolled_back(laptop, repository, language):
     run = serving_one(laptop, repository, language)
 
     with steady_load(run, "hello"):
@@ -52,7 +52,7 @@ def test_a_verdict_outlasts_a_restart_with_fewer_secrets(laptop, repository):
     assert "Rolling out" not in run.output
 
 
-def test_a_commit_that_keeps_dying_goes_back(laptop, repository):
+def test_a_commit_that_keeps_dying_is_rolled_back(laptop, repository):
     run = serving_one(laptop, repository)
 
     with steady_load(run, "hello"):
@@ -73,7 +73,7 @@ def test_refusing_callers_is_no_failure(laptop, repository):
         run.condition("hello", "Proven", "True", "ProbationPassed")
 
 
-def test_a_handler_that_hangs_while_it_loads_is_taken_back_with_its_line(laptop, repository):
+def test_a_handler_that_hangs_while_it_loads_is_rolled_back_with_its_line(laptop, repository):
     run = serving_one(laptop, repository)
     repository.commit({"handler.py": "import time\n\ntime.sleep(600)\n"})
     run.condition("hello", "Ready", "Unknown", "Progressing")
@@ -83,20 +83,3 @@ def test_a_handler_that_hangs_while_it_loads_is_taken_back_with_its_line(laptop,
 
     assert "handler.py:3" in run.condition("hello", "Stalled", "True", "HandlerFailed")
     assert run.call("/hello").text == "one"
-
-
-def test_no_caller_meets_a_commit_that_fails_a_smoke_test(laptop, repository):
-    tests = [{"path": "/?token=s3cret", "data": {"a": 1}}, {"path": "/pri ce", "contains": "o"}]
-    run = serving_one(laptop, repository, rollout={"smokeTests": tests})
-
-    with steady_load(run, "hello") as replies:
-        repository.commit(FAILING["python"])
-        message = run.condition("hello", "Stalled", "True", "SmokeTestFailed")
-        assert message.endswith("spec.rollout.smokeTests[0]: POST / answered 500, not 2xx")
-        repository.commit(saying("six"))
-        run.prints(r"smokeTests\[1\]: GET /pri ce answered without the text 'o'")
-        repository.commit(saying("two"))
-        run.answers("hello", "two")
-
-    assert set(replies) == {(200, "one"), (200, "two")}
-    run.until(lambda: len(list((laptop.state / "replicas").iterdir())) == 1)

@@ -1,4 +1,4 @@
-"""A pushed commit goes live, a broken one does not, and either can be undone."""
+"""Rollouts of real processes. tests/platforms has what a cluster does too."""
 
 import re
 import sys
@@ -46,7 +46,9 @@ def commits_in_history(run, name):
     return [revision["commit"] for revision in run.status(name)["history"]]
 
 
-def test_commits_go_live_and_a_broken_one_takes_no_traffic(laptop, repository, language):
+def test_rollouts_lose_no_call_and_the_terminal_tells_of_a_failure_once(
+    laptop, repository, language
+):
     first = repository.commit(saying("one", language))
     run = laptop.run(function("hello", git(repository), language))
     run.answers("hello", "one")
@@ -59,19 +61,14 @@ def test_commits_go_live_and_a_broken_one_takes_no_traffic(laptop, repository, l
         broken = repository.commit(BROKEN[language])
         message = run.condition("hello", "Stalled", "True", "HandlerFailed")
         run.condition("hello", "Running", "True")
-        run.condition("hello", "Ready", "False")
         assert message.startswith(f"Commit {broken[:7]} failed, and commit {second[:7]} is serving")
         assert f"{next(iter(BROKEN[language]))}:2: SyntaxError" in message
-        served = run.status("hello")["gitRepository"]
-        assert (served["commit"], served["latestCommit"]) == (second, broken)
-        assert run.call("/hello").text == "two"
 
-        third = repository.commit(saying("three", language))
+        repository.commit(saying("three", language))
         run.answers("hello", "three")
 
     assert set(replies) == {(200, "one"), (200, "two"), (200, "three")}
     run.condition("hello", "Ready", "True", "Serving")
-    assert commits_in_history(run, "hello") == [third, second, first]
     assert f"Rolling out commit {second[:7]}: Say two\n" in run.output
     assert run.output.count("error: ") == 1
     assert f"error: {message}\n" in run.output
@@ -143,42 +140,6 @@ def test_a_broken_first_commit_is_reported_once_and_the_next_goes_live(laptop, r
 
     repository.commit(saying("mended"))
     run.answers("hello", "mended")
-
-
-def test_a_rollback_needs_no_git_and_outlasts_a_restart_and_unrelated_pushes(
-    laptop, git_server, repository
-):
-    def manifest(**annotations):
-        requests = {f"gitfn.dev/{name}": value for name, value in annotations.items()}
-        return function("hello", git(repository, baseDir="app"), annotations=requests)
-
-    def push(text):
-        return repository.commit({"app/handler.py": saying(text)["handler.py"]})
-
-    first = push("one")
-    run = laptop.run(manifest())
-    run.answers("hello", "one")
-    run.condition("hello", "Ready", "True")
-    second = push("two")
-    run.until(lambda: commits_in_history(run, "hello") == [second, first])
-
-    git_server.stop()
-    laptop.write(manifest(**{"rollback-to": "f" * 7}))
-    run.prints(f"error: gitfn.dev/rollback-to: .* Kept revisions: {second[:7]}, {first[:7]}")
-    laptop.write(manifest(**{"rollback-to": first[:7]}))
-    run.answers("hello", "one")
-    run.until(lambda: commits_in_history(run, "hello") == [first, second])
-    run.stop()
-
-    git_server.start()
-    unrelated = repository.commit({"README": "news"})
-    run = laptop.run()
-    run.until(lambda: run.status("hello")["gitRepository"]["latestCommit"] == unrelated)
-    run.condition("hello", "Ready", "True", "RolledBack")
-    assert run.call("/hello").text == "one"
-
-    laptop.write(manifest(**{"rollback-to": first[:7], "resume-requested-at": "now"}))
-    run.answers("hello", "two")
 
 
 def test_a_restart_serves_the_last_good_commit_while_git_is_down(laptop, git_server, repository):

@@ -1,38 +1,79 @@
 """What a Function does on a cluster, it does in `gitfn run`."""
 
+from tests.kube import condition
+from tests.platforms.subjects import SMOKE_TEXT
 from tests.waiting import eventually
 
 X = [{"name": "X", "value": "1"}]
 
 
-def test_a_broken_commit_is_taken_back_and_the_next_good_one_goes_live(orders):
+def test_a_broken_commit_is_rolled_back_and_the_next_good_one_goes_live(orders):
+    replicas = orders.replicas()
+
     bad = orders.push_broken()
 
     message = orders.says("Stalled", "True", "HandlerFailed")
-
     assert all(part in message for part in (bad[:7], orders.first[:7], "handler.py:1"))
     orders.says("Running", "True", "DeploymentReady")
+    orders.says("Ready", "False", "HandlerFailed")
+    orders.warns("handler.py:1")
+    orders.has_problem("RolledBack")
+    source = orders.status["gitRepository"]
+    assert (source["commit"], source["latestCommit"]) == (orders.first, bad)
+    eventually(lambda: orders.replicas() == replicas)
+
+    orders.edit(replicas=3)
+    orders.says("Running", "True", "DeploymentReady")
+    orders.says("Stalled", "True", "HandlerFailed")
     assert orders.answers("one")
-    assert orders.status["gitRepository"]["latestCommit"] == bad
+
     fixed = orders.push("two")
     orders.serves(fixed, "two")
-    assert [kept["commit"] for kept in orders.status["history"]] == [fixed, orders.first]
+    orders.says("Ready", "True", "Serving")
+    assert orders.history == [fixed, orders.first]
+    assert not condition(orders.get(), "Stalled")
 
 
-def test_a_rollback_needs_no_git_and_holds_until_it_is_resumed(orders, git_server):
-    orders.serves(orders.push("two"), "two")
+def test_no_caller_meets_a_commit_that_fails_a_smoke_test(orders):
+    orders.serves(orders.push(SMOKE_TEXT), SMOKE_TEXT)
+    orders.edit(rollout={"smokeTests": [{"path": "/", "contains": SMOKE_TEXT}]})
+
+    with orders.never_answering("raw"):
+        orders.push("raw")
+        message = orders.says("Stalled", "True", "SmokeTestFailed")
+        eventually(lambda: len(orders.replicas()) == 1)
+        orders.serves(orders.push(f"well {SMOKE_TEXT}"), f"well {SMOKE_TEXT}")
+
+    assert message.endswith(f"smokeTests[0]: GET / answered without the text {SMOKE_TEXT!r}")
+
+
+def test_a_rollback_needs_no_git_and_holds_until_it_is_resumed_or_the_files_change(
+    orders, git_server
+):
+    first, second = orders.first, orders.push("two")
+    orders.serves(second, "two")
     git_server.stop()
+    orders.ask("rollback-to", "f" * 7)
+    orders.warns(f"Kept revisions: {second[:7]}, {first[:7]}")
 
-    orders.ask("rollback-to", orders.first[:7])
+    orders.ask("rollback-to", first[:7])
 
-    orders.serves(orders.first, "one")
+    orders.serves(first, "one")
+    assert orders.history == [first, second]
     git_server.start()
     unrelated = orders.repository.commit({"README.md": "Hello"})
+    orders.restart_gitfn()
     orders.sync()
     orders.says("Ready", "True", "RolledBack")
+    assert orders.status["gitRepository"]["latestCommit"] == unrelated
     assert orders.answers("one")
+
     orders.ask("resume-requested-at")
     orders.serves(unrelated, "two")
+
+    orders.ask("rollback-to", first[:7])
+    orders.serves(first, "one")
+    orders.serves(orders.push("three"), "three")
 
 
 def test_an_edit_goes_live_together_with_the_source_that_came_with_it(orders):
@@ -61,14 +102,16 @@ def test_a_suspended_function_takes_edits_and_no_commit(orders):
     orders.serves(needy, "two")
 
 
-def test_a_restart_replaces_the_replicas_with_the_same_revision(orders):
-    before = orders.replicas()
+def test_each_restart_replaces_the_replicas_with_the_same_revision(orders):
+    for _ in range(2):
+        before = orders.replicas()
 
-    orders.ask("restart-requested-at")
+        orders.ask("restart-requested-at")
 
-    eventually(lambda: orders.replicas() and orders.replicas().isdisjoint(before))
-    orders.says("Ready", "True", "Serving")
-    orders.serves(orders.first, "one")
+        eventually(lambda old=before: (new := orders.replicas()) and new.isdisjoint(old))
+        orders.says("Ready", "True", "Serving")
+        orders.serves(orders.first, "one")
+    assert orders.history == [orders.first]
 
 
 def test_at_zero_replicas_a_commit_is_judged_by_its_first_replica(orders):
@@ -77,6 +120,8 @@ def test_at_zero_replicas_a_commit_is_judged_by_its_first_replica(orders):
     bad = orders.push_broken()
     eventually(lambda: orders.status["commit"] == bad)
     orders.says("Proven", "Unknown", "ScaledToZero")
+    eventually(lambda: not orders.replicas())
+    assert orders.history == [orders.first]
 
     orders.edit(replicas=1)
 

@@ -44,6 +44,15 @@ def test_half_a_surrogate_pair_is_refused_in_any_field(spec, field):
     assert str(refusal.value) == f"{field}: must be valid Unicode text"
 
 
+def test_a_failure_names_the_path_and_not_its_query(start):
+    server = start("python", {"handler.py": "def main(event, context): return 1 / 0"})
+    test = {"path": "/pri ce?token=s3cret", "data": {"a": 1}}
+
+    failure = first_failure(server.port, PATIENCE, [test])
+
+    assert failure == "spec.rollout.smokeTests[0]: POST /pri ce answered 500, not 2xx"
+
+
 def test_a_test_that_cannot_be_sent_still_has_a_verdict(shared):
     failure = first_failure(shared("python").port, PATIENCE, [{"path": "/", "data": HALF}])
 

@@ -42,6 +42,12 @@ def exited(code, message="", reason="Error"):
     return _status("False", {"name": "function", "ready": False, "state": {"terminated": ended}})
 
 
+def smoke_tests_ended(code, message=""):
+    status = exited(code, message)
+    status["containerStatuses"][0]["name"] = "smoke-tests"
+    return status
+
+
 def waiting(reason, message):
     state = {"waiting": {"reason": reason, "message": message}}
     return _status("False", {"name": "function", "ready": False, "state": state})

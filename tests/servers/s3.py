@@ -53,6 +53,7 @@ class S3Server:
         flags += " -volume.max=20 -volume.minFreeSpace=0 -filer.localSocket=filer.sock"
         flags += " -s3 -s3.config=s3.json -s3.port.iceberg=0 -s3.localSocket=s3.sock"
         flags += " -s3.cert.file=tls.pem -s3.key.file=tls.pem"
+        flags += " -master.peers=none"  # or it would wait for an election
         ports = [f"{flag}={port}" for flag, port in self._ports.items()]
         with (self._folder / "log").open("w") as log:
             self._process = subprocess.Popen(

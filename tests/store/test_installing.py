@@ -128,7 +128,7 @@ def test_an_index_is_reached_through_a_proxy(new_pod, package_index):
 
     assert installed(pod.run()) == "1.0.0"
     assert "The layer is in the store" in pod.log
-    assert not any("/store/" in path for path in package_index.requests)
+    assert {"/store/" in path for path in package_index.requests} == {False}
 
 
 @pytest.mark.parametrize(
