@@ -34,6 +34,8 @@ class Reason(StrEnum):
     BUNDLE_TOO_LARGE = "BundleTooLarge"
     BUNDLE_REFUSED = "BundleRefused"
     BUNDLE_MISSING = "BundleMissing"
+    SETTINGS_REFUSED = "SettingsRefused"
+    SETTINGS_MISSING = "SettingsMissing"
     DEPENDENCIES_REFUSED = "DependenciesRefused"
 
     # Starting the replicas
@@ -111,6 +113,8 @@ class Reason(StrEnum):
 
     # Only in Events
     SOURCE_UPDATED = "SourceUpdated"
+    SETTINGS_UPDATED = "SettingsUpdated"
+    ROLLING_BACK = "RollingBack"
     RESUMED = "Resumed"
     RESTORED = "Restored"
     RESTORE_FAILED = "RestoreFailed"

@@ -10,7 +10,6 @@ from reconciler.client.stored_function import StoredFunction, titled
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.waiting import goals
 from reconciler.client.waiting.loop import Goal, Stored
-from reconciler.engine.rollout.targets import find_revision
 
 
 class Request(NamedTuple, Generic[Stored]):
@@ -56,7 +55,10 @@ def roll_back(site: Site, name: str, to: str | None = None) -> Request[StoredFun
     """`to` is the start of a kept revision's id. Without it, go to the last with other files."""
     function = site.function(name)
     history = function.status.history
-    revision = previous_revision(function) if to is None else find_revision(history, to)
+    named = {kept.id: kept for kept in history if to and kept.id.startswith(to.lower())}
+    revision = next(iter(named.values())) if len(named) == 1 else None
+    if to is None:
+        revision = previous_revision(function)
     if revision is None:
         problem = "has no earlier revision with other files"
         if to is not None:

@@ -1,30 +1,30 @@
 """The engine's platform on Kubernetes. It reads from the caches, and writes only what differs."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http import HTTPStatus
 
 from gitsync import Snapshot
-from reconciler.api.environment import parse_environment
 from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.settings import Settings
 from reconciler.api.function.source import FunctionSource
-from reconciler.api.function.spec import Function, FunctionMetadata, FunctionSpec, InvalidSpec
-from reconciler.api.function.status import Inherited, parse_status
-from reconciler.api.function.triggers import TriggerStatus
+from reconciler.api.function.spec import Function, FunctionMetadata, FunctionSpec
+from reconciler.api.function.status import Inherited
+from reconciler.api.kubernetes.managers import last_manager
 from reconciler.api.labels import Role, selector, selector_text
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.api.runtimes import BUILT_IN, Layout, describe_unknown
+from reconciler.api.runtimes import Layout
 from reconciler.cluster.budgets.step import Budgets
 from reconciler.cluster.consumers.step import ConsumerWorkload
 from reconciler.cluster.events import EventRecorder
 from reconciler.cluster.installation import Installation
 from reconciler.cluster.kinds import FUNCTION
 from reconciler.cluster.pod import defaults as pod_defaults
-from reconciler.cluster.pod import runtime as pod_runtime
-from reconciler.cluster.pod.layers import layer_of
-from reconciler.cluster.pod.template import DIGEST, pod_template, template_hash
+from reconciler.cluster.pod.layers import items_of, layer_of
+from reconciler.cluster.pod.runtime import PodRuntime
+from reconciler.cluster.pod.template import DIGEST, template_hash
 from reconciler.cluster.restore.mirror import Mirror
 from reconciler.cluster.restore.secrets import own_secrets_anew
 from reconciler.cluster.routes.step import RouteKeeper
@@ -41,12 +41,21 @@ from reconciler.cluster.sleep.step import Sleepers
 from reconciler.cluster.storage.last_output import LastOutput, keep_last_output
 from reconciler.cluster.storage.shared_secrets import share_secrets
 from reconciler.cluster.storage.store import Storage
+from reconciler.cluster.templates import Templates
 from reconciler.cluster.trial.step import Candidates
 from reconciler.cluster.watching.configuration import Configuration
 from reconciler.cluster.watching.secrets import FunctionSecrets
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Event, Key, Platform, Problem, Stale, Workload
-from reconciler.engine.platform import ConsumerHint, Routing, SleepPhase, SmokeResult
+from reconciler.engine.platform import (
+    Applied,
+    Desired,
+    Observed,
+    Routing,
+    SleepPhase,
+    SmokeResult,
+    Track,
+)
 from reconciler.kube.cache import name_of
 from reconciler.kube.client import ApiError, Kube
 
@@ -72,10 +81,7 @@ class ClusterPlatform(Platform):
         self._routes = RouteKeeper(kube, watches, settings.routes, self._serving.deployment)
         self._cron_jobs = CronJobs(kube, watches, settings, self._tell)
         self._consumers = ConsumerWorkload(kube, watches, settings)
-        # As of `admit`, so that an Environment cannot change in the middle of a pass.
-        self._runtimes: dict[Key, pod_runtime.PodRuntime] = {}
-        # Kept for the length of a pass, which asks for it several times.
-        self._last_rendered: dict[Key, tuple[Function, Revision, Json]] = {}
+        self._templates = Templates(watches, self._configuration, settings)
         # The UIDs of Functions that are about to go with their namespace.
         self._doomed: dict[Key, str] = {}
 
@@ -94,14 +100,27 @@ class ClusterPlatform(Platform):
     def secret(self, function: Function, name: str) -> Mapping[str, bytes] | None:
         return self._secrets.read(function.metadata.namespace, name)
 
-    def admit(self, function: Function) -> Layout:
-        key, name = Key.of(function), function.spec.runtime
-        self._secrets.follow(key, function)
-        share_secrets(self._kube, self._watches.secrets, function)
-        self._configuration.follow(key, function)
-        self._watches.environment_uses.replace(key, [("", name)] if name else [])
-        self._runtimes[key] = self._find_runtime(function)
-        return self._runtimes[key].layout
+    def follow(self, key: Key, specs: Collection[Function]) -> None:
+        self._secrets.follow(key, specs)
+        self._configuration.follow(key, specs)
+        runtimes = {("", each.spec.runtime) for each in specs if each.spec.runtime}
+        self._watches.environment_uses.replace(key, runtimes)
+
+    def layout(self, function: Function) -> Layout:
+        return self._templates.runtime(function, function.spec.source.image).layout
+
+    def manager_of(self, function: Function, paths: Collection[tuple[str, ...]]) -> str | None:
+        # The cache drops managedFields, which are half of an object and are seldom needed.
+        stored = self._kube.get(FUNCTION, *Key.of(function))
+        return last_manager(stored, paths) if stored else None
+
+    def save_settings(self, function: Function, settings: Settings) -> None:
+        with self._writing(function):
+            self.storage.settings.save(function, settings)
+
+    def load_settings(self, function: Function, digest: str) -> Settings | None:
+        with self._writing(function):
+            return self.storage.settings.load(function, digest)
 
     def save_bundle(self, function: Function, snapshot: Snapshot) -> Bundle:
         with self._writing(function):
@@ -110,41 +129,75 @@ class ClusterPlatform(Platform):
     def has_bundle(self, function: Function, bundle: Bundle) -> bool:
         return self.storage.has(function, bundle)
 
-    def observe(self, function: Function, revision: Revision | None) -> Workload:
-        live = self._serving.deployment(function)
-        template = self._template(function, revision) if revision else None
-        pods = self._serving.pods(function)
-        slumber = self._sleepers.observe(function, revision, live, pods)
+    def observe(self, function: Function, stable: Track | None, trial: Track | None) -> Observed:
+        return Observed(
+            workload=self._observe_stable(function, stable),
+            trial=self._observe_trial(trial) if trial else SmokeResult(),
+            triggers=self._consumers.observe(function),
+            installation=self.installation(),
+        )
+
+    def _observe_stable(self, function: Function, stable: Track | None) -> Workload:
+        live, pods = self._serving.deployment(function), self._serving.pods(function)
+        template = fault = None
+        try:
+            template = self._templates.of(stable) if stable else None
+        except Problem as problem:  # its Environment is gone, and the spec names another
+            fault = problem
+        sleep = self._sleepers.observe(function, stable and stable.revision, live, pods)
         workload = workload_of(
             live,
             pods,
             wanted_hash=template_hash(template) if template else None,
-            wanted_replicas=0 if slumber.slept_with else function.spec.replicas,
+            wanted_replicas=0 if sleep.slept_with else function.spec.replicas,
             outdated=bool(live and template and not self._serving.runs(function, live, template)),
             mount_fault=self._configuration.missing_mount(function),
             details=self._details(function, template),
         )
-        return replace(workload, slumber=slumber)
+        return replace(workload, sleep=sleep, fault=fault or workload.fault)
 
-    def deploy(self, function: Function, revision: Revision, *, roll: bool) -> None:
-        template = self._template(function, revision)
-        has_served = bool(self._status(function).get("history"))
-        with self._writing(function):
-            self._own_restored_secrets(function, revision)
-            if live := self._serving.deploy(function, template, roll=roll, has_served=has_served):
-                self._cron_jobs.ensure(function)
-                self._budgets.ensure(function, live)
+    def _observe_trial(self, trial: Track) -> SmokeResult:
+        try:
+            template = self._templates.of(trial)
+        except Problem as problem:
+            return SmokeResult(fault=problem)
+        mount_fault = self._configuration.missing_mount(trial.function)
+        return self._candidates.observe(trial.function, template, trial.attempt, mount_fault)
+
+    def apply(self, desired: Desired) -> Applied:
+        applied = Applied()
+        steps = (self._route, self._deploy, self._try, self._rest, self._consume)
+        for step in steps:
+            try:
+                with self._writing(desired.function):
+                    applied = applied._replace(routing=step(desired) or applied.routing)
+            except Problem as problem:
+                applied = applied._replace(problem=applied.problem or problem)
+        return applied
+
+    def _deploy(self, desired: Desired) -> None:
+        function, stable = desired.function, desired.stable
+        share_secrets(self._kube, self._watches.secrets, function)
+        if stable is None:
+            if desired.is_inherited:
+                self._serving.withdraw(function)
+            return
+        template, has_served = self._templates.of(stable), desired.last_served is not None
+        self._own_restored_secrets(desired)
+        if live := self._serving.deploy(
+            function, template, roll=desired.may_roll, has_served=has_served
+        ):
+            self._cron_jobs.ensure(function)
+            self._budgets.ensure(function, live)
 
     def installation(self) -> str:
         return self._installation.id
 
-    def route(self, function: Function) -> Routing:
-        with self._writing(function):
-            return self._routes.ensure(function)
+    def _route(self, desired: Desired) -> Routing:
+        return self._routes.ensure(desired.routed)
 
-    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
-        with self._writing(function):
-            self._sleepers.rest(function, depth, judged)
+    def _rest(self, desired: Desired) -> None:
+        self._sleepers.rest(desired.function, desired.sleep.phase, desired.sleep.mark)
 
     def is_awake(self, key: Key) -> bool:
         return not any(map(slept_with, self._watches.deployments.labelled(*key)))
@@ -165,33 +218,23 @@ class ClusterPlatform(Platform):
         live, pods = self._serving.deployment(function), self._serving.pods(function)
         slumber = self._sleepers.observe(function, None, live, pods)
         may_sleep_on = slumber.slept_with and not slumber.obstacle
-        self.rest(function, SleepPhase.ASLEEP if may_sleep_on else SleepPhase.AWAKE, "")
-
-    def run_candidate(self, function: Function, revision: Revision | None, attempt: str) -> None:
-        if revision is None:
-            self._candidates.end(function)
-            return
         with self._writing(function):
-            self._candidates.run(function, self._template(function, revision), attempt)
+            self._sleepers.rest(
+                function, SleepPhase.ASLEEP if may_sleep_on else SleepPhase.AWAKE, ""
+            )
 
-    def observe_candidate(
-        self, function: Function, revision: Revision, attempt: str
-    ) -> SmokeResult:
-        template = self._template(function, revision)
-        mount_fault = self._configuration.missing_mount(function)
-        return self._candidates.observe(function, template, attempt, mount_fault)
+    def _try(self, desired: Desired) -> None:
+        if trial := desired.trial:
+            self._candidates.run(trial.function, self._templates.of(trial), trial.attempt)
+        else:
+            self._candidates.end(desired.function)
 
-    def run_triggers(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
-        stored = self.read(Key.of(function)) if function.spec.triggers else {}
-        if stored is None or (stored and stored["metadata"]["uid"] != function.metadata.uid):
-            raise Stale
-        with self._writing(function):
-            self._consumers.ensure(function, parse_status(stored).subscriptions, advice, roll=roll)
+    def _consume(self, desired: Desired) -> None:
+        if desired.stable:
+            subscriptions, hint, may_change = desired.consumer
+            self._consumers.ensure(desired.function, subscriptions, hint, roll=may_change)
 
-    def observe_triggers(self, function: Function) -> Mapping[str, TriggerStatus]:
-        return self._consumers.observe(function)
-
-    def keep_output(self, function: Function, revision: Revision) -> None:
+    def save_output(self, function: Function, revision: Revision) -> None:
         pods = [
             pod
             for pod in (
@@ -204,16 +247,17 @@ class ClusterPlatform(Platform):
             output = LastOutput(revision=revision.id, **tail._asdict())
             keep_last_output(self._kube, self._watches.secrets, function, output)
 
-    def collect(self, function: Function, keep: Collection[Revision]) -> None:
+    def collect(self, desired: Desired) -> None:
+        function = desired.function
         key, live = Key.of(function), self._serving.deployment(function)
-        self._last_rendered.pop(key, None)
         with self._writing(function):
             self._mirror.keep(function, self._status(function))
         if live is None or are_all_known(self._serving.pods(function), live):
             # A candidate mounts bundles too, and so do the pods from before a restore.
             pods = self._watches.pods.labelled(*key)
             pods = [pod for pod in pods if pod["status"].get("phase") != "Failed"]
-            self.storage.collect(function, self._runtimes[key], keep, pods, live)
+            items = [item for each in self._with_runtimes(desired) for item in items_of(*each)]
+            self.storage.collect(function, [it.revision for it in desired.keep], items, pods, live)
 
     def write_status(self, stored: Json, status: Json) -> Json:
         metadata = {
@@ -234,11 +278,7 @@ class ClusterPlatform(Platform):
         self._events.record(stored, event)
 
     def forget(self, key: Key) -> None:
-        self._secrets.follow(key, None)
-        self._configuration.follow(key, None)
-        self._watches.environment_uses.replace(key, [])
-        self._runtimes.pop(key, None)
-        self._last_rendered.pop(key, None)
+        self.follow(key, [])
         workloads = (self._serving, self._candidates, self._budgets, self._cron_jobs)
         for part in (self.storage, self._mirror, self._routes, self._sleepers, *workloads):
             part.forget(key)
@@ -249,9 +289,6 @@ class ClusterPlatform(Platform):
         if live is None or not adoption.is_kymas(live):
             return None
         return adoption.inheritance(self._status(function), live)
-
-    def withdraw(self, function: Function) -> None:
-        self._serving.withdraw(function)
 
     @contextmanager
     def _writing(self, function: Function) -> Iterator[None]:
@@ -272,47 +309,23 @@ class ClusterPlatform(Platform):
         if stored := self._watches.functions.get(*key):
             self.record(stored, event)
 
-    def _own_restored_secrets(self, function: Function, target: Revision) -> None:
+    def _with_runtimes(self, desired: Desired) -> Iterator[tuple[Function, Revision, PodRuntime]]:
+        """The kept revisions, less those whose Environments are gone."""
+        for revision, function in desired.keep:
+            with suppress(Problem):
+                yield function, revision, self._templates.runtime(function, revision.image)
+
+    def _own_restored_secrets(self, desired: Desired) -> None:
+        function = desired.function
         key = Key.of(function)
 
         def layer_keys() -> list[str]:
-            kept = [target, *parse_status(self.read(key) or {}).history]
-            layers = (layer_of(function, revision, self._runtimes[key]) for revision in kept)
+            layers = (layer_of(*each) for each in self._with_runtimes(desired))
             return [layer.key for layer in layers if layer]
 
         if count := own_secrets_anew(self._kube, self._watches.secrets, function, layer_keys):
             message = f"Took over {count} Secrets of an earlier Function of this name"
             self._tell(key, Event(Reason.RESTORED, message))
-
-    def _find_runtime(self, function: Function) -> pod_runtime.PodRuntime:
-        name, image = function.spec.runtime, function.spec.source.image
-        if name and (stored := self._watches.environments.get("", name)):
-            if name in BUILT_IN:  # the Environment is older than the runtime
-                message = (
-                    f"spec.runtime: {name} is both a built-in runtime and an Environment. To keep "
-                    f"the image, copy the Environment to another name, such as {name}-custom, and "
-                    "use that. To use the built-in runtime, delete the Environment"
-                )
-                raise Problem(Reason.INVALID_ENVIRONMENT, message)
-            try:
-                return pod_runtime.from_environment(function, parse_environment(stored))
-            except InvalidSpec as error:
-                raise Problem(Reason.INVALID_ENVIRONMENT, f"Environment {name}: {error}") from None
-        if name and name in BUILT_IN:
-            return pod_runtime.built_in(function, name, self._settings.images)
-        if image:
-            return pod_runtime.PodRuntime(image=image, layout=Layout(""))
-        known = [known for _, known in self._watches.environments.names()]
-        raise Problem(Reason.RUNTIME_NOT_FOUND, describe_unknown(name or "", known))
-
-    def _template(self, function: Function, revision: Revision) -> Json:
-        key = Key.of(function)
-        last = self._last_rendered.get(key)
-        if not (last and last[0] is function and last[1] == revision):
-            runtime, configuration = self._runtimes[key], self._configuration.digest(key)
-            template = pod_template(function, revision, runtime, self._settings, configuration)
-            last = self._last_rendered[key] = (function, revision, template)
-        return last[2]
 
     def _details(self, function: Function, template: Json | None) -> Json:
         details: Json = {"podSelector": selector_text(selector(function))}

@@ -1,7 +1,8 @@
 """The threads that keep Functions reconciled."""
 
 import threading
-from collections.abc import Hashable
+import time
+from collections.abc import Callable, Hashable
 from typing import cast
 
 import structlog
@@ -13,8 +14,9 @@ from gitsync.hosts.pull_watcher import PullWatcher
 from reconciler.api.function.status import NewerFormat
 from reconciler.engine import metrics
 from reconciler.engine.calls.watcher import CallWatcher
-from reconciler.engine.decision import Decider
+from reconciler.engine.commit_sender import CommitSender
 from reconciler.engine.gate import RolloutGate
+from reconciler.engine.observation import Observer
 from reconciler.engine.platform import Key, Platform, Stale
 from reconciler.engine.queue import WorkQueue
 from reconciler.engine.reconcile import Reconciler
@@ -44,26 +46,29 @@ class Engine:
         *,
         sets: SetPlatform | None = None,
         listings: ListingOverride | None = None,
+        clock: Callable[[], float] = time.time,
     ) -> None:
         """`snapshots` may supply a Function's files in place of git, and `listings` a set's."""
         self._queue = queue
         self.poller = Poller(git, host_keys, self._enqueue)
         self._reporter = StatusReporter(git, self._enqueue)
         self.pulls = PullWatcher(git, self._enqueue)
-        self._watcher = CallWatcher(queue.add)
+        self._watcher = CallWatcher(queue.add, clock)
         sources = Sources(platform, self.poller, snapshots)
+        sender = CommitSender(self._reporter)
         self._reconciler = Reconciler(
             platform,
-            Decider(platform, sources, self._watcher, settings),
+            Observer(platform, sources, self._watcher, clock),
             RolloutGate(settings.max_concurrent_rollouts, queue),
-            CommitStatuses(platform, self._reporter),
+            CommitStatuses(platform, sender),
             queue,
+            settings,
         )
         self._sets = sets and SetReconciler(
             sets,
             Listings(sets, self.poller, listings),
             sources.offers,
-            SetCommits(sets, self._reporter),
+            SetCommits(sets, sender),
             queue,
             pulls=self.pulls,
         )

@@ -1,7 +1,6 @@
 """The engine's metrics. A Function's name is a label only while something is wrong with it."""
 
 import threading
-import time
 from collections import Counter as Count
 from collections.abc import Callable, Iterable
 
@@ -9,6 +8,7 @@ from prometheus_client import REGISTRY, Counter, Gauge, Histogram
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from reconciler.api.function.phases import Phase
 from reconciler.api.function.status import Condition, FunctionStatus
 from reconciler.api.reasons import CONFIGURATION_READY, READY, Reason
 from reconciler.api.sets.status import blames_git
@@ -18,7 +18,7 @@ PASSES = Counter("gitfn_reconcile_total", "Reconcile passes.", ["result"])
 PASS_SECONDS = Histogram("gitfn_reconcile_duration_seconds", "Length of a reconcile pass.")
 _QUEUE_DEPTH = Gauge("gitfn_queue_depth", "Functions that wait for a pass.")
 _LEADER = Gauge("gitfn_leader", "1 on the replica that does the work.")
-_TAKEN_BACK = Counter("gitfn_taken_back_total", "Revisions that failed and went back.", ["reason"])
+_ROLLED_BACK = Counter("gitfn_taken_back_total", "Revisions that failed.", ["reason"])
 _FAILURES = Counter("gitfn_failures_total", "Functions that turned not Ready.", ["reason"])
 _COMMIT_TO_SERVING = Histogram(
     "gitfn_commit_to_serving_seconds",
@@ -78,7 +78,8 @@ def problems_of(status: FunctionStatus) -> list[str]:
         "GitFailing": trouble == Reason.SOURCE_UPDATE_FAILED or is_unanswered,
         "Refused": trouble == Reason.INVALID_FUNCTION_SPEC,
         "Behind": git and git.latest_commit and git.latest_commit != git.commit and not is_ready,
-        "RolledBack": state and state.failed,
+        "RolledBack": status.revision("failed") and status.phase is not Phase.ROLLBACK_FAILED,
+        "RollbackFailed": status.phase is Phase.ROLLBACK_FAILED,
         "Failing": state and state.alarm,
         "TriggerFailing": any(
             each.ready == "False" or each.reason == Reason.CONNECTING
@@ -88,13 +89,10 @@ def problems_of(status: FunctionStatus) -> list[str]:
     return [problem for problem, true in holds.items() if true]
 
 
-def observe_replicas(key: Key, *, wanted: int, available: int, is_asleep: bool = False) -> None:
+def observe_replicas(key: Key, *, is_down: bool, is_asleep: bool) -> None:
     with _FUNCTIONS.lock:
         (_FUNCTIONS.asleep.add if is_asleep else _FUNCTIONS.asleep.discard)(key)
-        if wanted and not (available or is_asleep):
-            _FUNCTIONS.down.add(key)
-        else:
-            _FUNCTIONS.down.discard(key)
+        (_FUNCTIONS.down.add if is_down else _FUNCTIONS.down.discard)(key)
 
 
 def observe_schedules(key: Key, *, is_failing: bool) -> None:
@@ -104,21 +102,33 @@ def observe_schedules(key: Key, *, is_failing: bool) -> None:
         (failing.add if is_failing else failing.discard)(key)
 
 
-def observe(key: Key, before: FunctionStatus, after: FunctionStatus, seen_at: float | None) -> None:
+def observe(key: Key, before: FunctionStatus, after: FunctionStatus, age: float | None) -> None:
+    """`age` is for how many seconds the latest commit has been known."""
     old, new = before.condition(READY), after.condition(READY)
     with _FUNCTIONS.lock:
         _FUNCTIONS.readiness[key] = new.status if new else "Unknown"
         _FUNCTIONS.problems.pop(key, None)
         if problems := problems_of(after):
             _FUNCTIONS.problems[key] = problems
-    known, failed = (each.rollout.failed if each.rollout else None for each in (before, after))
-    if failed and not (known and known.revision.is_same(failed.revision)):
-        _TAKEN_BACK.labels(failed.reason).inc()
+    known = {each.key for each in before.revisions if "failed" in each.roles}
+    for each in after.revisions:
+        # The first status of a new release only publishes what was known.
+        if (
+            "failed" in each.roles
+            and each.key not in known
+            and (before.phase or not before.rollout)
+        ):
+            _ROLLED_BACK.labels(each.reason).inc()
     if new and new.status == "False" and (old is None or old.reason != new.reason):
         _FAILURES.labels(new.reason).inc()
     git = after.git_repository
-    if seen_at and git and git.commit == git.latest_commit and after.commit != before.commit:
-        _COMMIT_TO_SERVING.observe(time.time() - seen_at)
+    if (
+        age is not None
+        and git
+        and git.commit == git.latest_commit
+        and after.commit != before.commit
+    ):
+        _COMMIT_TO_SERVING.observe(age)
 
 
 def observe_set(key: Key, ready: Condition | None) -> None:

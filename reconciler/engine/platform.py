@@ -3,17 +3,17 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from gitsync import Snapshot
 from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.settings import Settings
 from reconciler.api.function.spec import Function
 from reconciler.api.function.status import Inherited
-from reconciler.api.function.triggers import TriggerStatus
+from reconciler.api.function.triggers import Subscription, TriggerStatus
 from reconciler.api.model import Json, Model
-from reconciler.api.reasons import Reason
 from reconciler.api.runtimes import Layout
 
 WAKING_SECONDS = 30.0
@@ -115,7 +115,7 @@ class SleepStatus(NamedTuple):
     covered_from: float = math.inf
     """The Unix time from which a call would be held, were the replicas gone."""
     slept_with: str | None = None
-    """What `rest` was told when it stopped the replicas. None once they are wanted again."""
+    """The mark with which the replicas were stopped. None once they are wanted again."""
     waking_until: float = 0.0
     """While those that were stopped start again and show no fault: when patience ends."""
 
@@ -135,7 +135,40 @@ class Workload:
     details: Json = field(default_factory=dict)
     """Status fields that only the platform knows, such as `runtimeImage`."""
     instances: tuple[Instance, ...] = ()
-    slumber: SleepStatus = field(default_factory=SleepStatus)
+    sleep: SleepStatus = field(default_factory=SleepStatus)
+
+    @property
+    def current(self) -> list[Instance]:
+        return [each for each in self.instances if each.is_current]
+
+    @property
+    def takes_every_call(self) -> bool:
+        """Whether no call reaches another revision."""
+        return self.stage is Stage.SETTLED or 0 < self.ready == self.available
+
+    def superseded(self) -> Self:
+        """The same replicas, as they stand towards a revision that has yet to be applied."""
+        exists = self.stage is not Stage.CREATING or bool(self.replicas)
+        return replace(
+            self,
+            stage=Stage.UPDATING if exists else Stage.CREATING,
+            ready=0,
+            outdated=exists,
+            fault=None,
+            instances=tuple(replace(each, is_current=False) for each in self.instances),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observed:
+    """What runs, compared with the tracks that the last pass wanted."""
+
+    workload: Workload
+    trial: SmokeResult = field(default_factory=SmokeResult)
+    triggers: Mapping[str, TriggerStatus] = field(default_factory=dict)
+    """By name, less those of a running consumer that has yet to be heard."""
+    installation: str | None = None
+    """The ID in the names of new consumer groups. None if groups are kept apart otherwise."""
 
 
 class Routing(NamedTuple):
@@ -161,45 +194,145 @@ class Event(NamedTuple):
     warning: bool = False
 
 
-class Platform(ABC):
-    """Calls for one Function never overlap, and none of them waits for a replica to start.
+class Track(NamedTuple):
+    """A revision that should run."""
 
-    `admit`, `save_bundle` and `deploy` raise a `Problem` for what the user should see.
-    """
+    revision: Revision
+    function: Function
+    """The Function under that revision's settings and, in a set, its manifest."""
+    replicas: int
+    """While the Function is awake."""
+    attempt: str = ""
+    """Of a trial. A new one asks for a new run of the smoke tests."""
+
+
+class Kept(NamedTuple):
+    """A revision that may have to run again, and a spec that it may run under."""
+
+    revision: Revision
+    function: Function
+
+
+class SleepDecision(NamedTuple):
+    phase: SleepPhase = SleepPhase.AWAKE
+    mark: str = ""
+    """What it falls asleep with. When this changes, there is something new to start and judge."""
+    why_not: str | None = None
+    is_waking: bool = False
+    """What fell asleep is starting. Nothing replaces it yet, so a bad commit costs no call."""
+
+    @property
+    def is_asleep(self) -> bool:
+        return self.phase in (SleepPhase.FALLING_ASLEEP, SleepPhase.ASLEEP)
+
+
+class Consumer(NamedTuple):
+    """How a Function's triggers should be consumed."""
+
+    subscriptions: Mapping[str, Subscription]
+    """By the name of their trigger."""
+    hint: ConsumerHint
+    may_change: bool
+    """Without this, a consumer may be stopped, but neither started nor changed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Desired:
+    """All that should exist of one Function."""
+
+    function: Function
+    """As the stable track runs it or, while there is none, as it is declared."""
+    stable: Track | None
+    trial: Track | None
+    """A replica that takes its smoke tests, and no calls."""
+    may_roll: bool
+    """Without this, the stable track's replicas may be scaled but not replaced."""
+    is_inherited: bool
+    """Without a stable track, the workload stays as the other controller left it."""
+    last_served: Track | None
+    """It may stand in for the stable track while that starts."""
+    sleep: SleepDecision
+    consumer: Consumer
+    keep: Collection[Kept]
+    """Those whose bundles, settings and installed dependencies must stay."""
+
+    @property
+    def replicas(self) -> int:
+        """How many the stable track should have now. Sleep is a count of zero."""
+        return self.stable.replicas if self.stable and not self.sleep.is_asleep else 0
+
+    @property
+    def routed(self) -> Function:
+        """The Function whose routes hold. In a set, a commit that does not start closes none."""
+        last = self.last_served
+        return last.function if last and last.replicas else self.function
+
+
+class Applied(NamedTuple):
+    """What came of applying a `Desired`."""
+
+    problem: Problem | None = None
+    """The first thing that could not be made as desired."""
+    routing: Routing = Routing()
+
+
+class Platform(ABC):
+    """Calls for one Function never overlap, and none of them waits for a replica to start."""
 
     @abstractmethod
     def read(self, key: Key) -> Json | None:
         """The Function as stored, with a UID, a generation and its status."""
 
-    @abstractmethod
-    def secret(self, function: Function, name: str) -> Mapping[str, bytes] | None:
-        """A Secret of the Function's namespace. A change to it must enqueue the Function."""
+    def follow(self, key: Key, specs: Collection[Function]) -> None:
+        """Enqueue the Function whenever an object changes that one of these specs names."""
+        return
 
     @abstractmethod
-    def admit(self, function: Function) -> Layout:
-        """Check that the Function can run here, and say how its inline source is laid out."""
+    def secret(self, function: Function, name: str) -> Mapping[str, bytes] | None:
+        """The data of a Secret in the Function's namespace."""
+
+    @abstractmethod
+    def layout(self, function: Function) -> Layout:
+        """How its inline source is laid out. Raises a Problem if its runtime cannot run here."""
+
+    def inherited(self, function: Function) -> Inherited | None:
+        """What another controller left running for a Function that gitfn has not seen before."""
+        return None
+
+    def manager_of(self, function: Function, paths: Collection[tuple[str, ...]]) -> str | None:
+        """Who last wrote one of these fields of the Function, if that is known."""
+        return None
 
     @abstractmethod
     def save_bundle(self, function: Function, snapshot: Snapshot) -> Bundle:
-        """Keep `snapshot.archive()` durably."""
+        """Keep `snapshot.archive()` durably. Raises a Problem if that is refused."""
 
     @abstractmethod
     def has_bundle(self, function: Function, bundle: Bundle) -> bool: ...
 
     @abstractmethod
-    def observe(self, function: Function, revision: Revision | None) -> Workload:
-        """Compare what runs with what `deploy` would make run. Changes nothing."""
+    def save_settings(self, function: Function, settings: Settings) -> None:
+        """Keep them durably, unless they are kept already. Raises a Problem if that is refused."""
 
     @abstractmethod
-    def deploy(self, function: Function, revision: Revision, *, roll: bool) -> None:
-        """Make the revision run. Called on every pass, so it does nothing if nothing differs.
+    def load_settings(self, function: Function, digest: str) -> Settings | None:
+        """None if they are lost or damaged."""
 
-        Without `roll`, existing replicas may be scaled but not replaced.
-        """
+    def save_output(self, function: Function, revision: Revision) -> None:
+        """Keep what a failed revision's replica last wrote, before that replica is removed."""
+        return
 
     @abstractmethod
-    def collect(self, function: Function, keep: Collection[Revision]) -> None:
-        """Delete the bundles of all other revisions, except any that a replica still uses."""
+    def observe(self, function: Function, stable: Track | None, trial: Track | None) -> Observed:
+        """Compare what runs with what these tracks would make run. Writes nothing."""
+
+    @abstractmethod
+    def apply(self, desired: Desired) -> Applied:
+        """Write whatever differs. What is refused holds up nothing else."""
+
+    @abstractmethod
+    def collect(self, desired: Desired) -> None:
+        """Once status is stored, delete what is neither kept nor in use by a replica."""
 
     @abstractmethod
     def write_status(self, stored: Json, status: Json) -> Json:
@@ -209,70 +342,17 @@ class Platform(ABC):
     def record(self, stored: Json, event: Event) -> None:
         """Tell the user of something that happened."""
 
-    @abstractmethod
-    def forget(self, key: Key) -> None:
-        """The Function is gone."""
-
-    def installation(self) -> str | None:
-        """The ID in the names of new consumer groups. None if groups are kept apart otherwise."""
-        return None
-
-    def route(self, function: Function) -> Routing:
-        """Make `spec.routes` lead to the Function. Called on every pass."""
-        return Routing()
-
-    def run_candidate(self, function: Function, revision: Revision | None, attempt: str) -> None:
-        """Run the smoke tests once on a replica that takes no traffic, and end any other such.
-
-        Called on every pass, mostly with no revision. A new `attempt` asks for a new run.
-        """
-        if revision:
-            raise Problem(Reason.SMOKE_TEST_FAILED, "this platform cannot run smoke tests")
-
-    def observe_candidate(
-        self, function: Function, revision: Revision, attempt: str
-    ) -> SmokeResult:
-        """How what `run_candidate` started with these arguments is doing. Changes nothing."""
-        return SmokeResult()
-
-    def run_triggers(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
-        """Consume `spec.triggers`, and no others. Called on every pass that has a target.
-
-        Their subscriptions are in the stored status by then. Without `roll`, a consumer may be
-        stopped, but neither started nor changed.
-        """
-        return
-
-    def observe_triggers(self, function: Function) -> Mapping[str, TriggerStatus]:
-        """By name, less those of a running consumer that has yet to be heard. Changes nothing."""
-        return {}
-
-    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
-        """Stop the replicas until a call comes, or start them. Called after every `deploy`.
-
-        `deploy` itself starts no replica of a Function that sleeps.
-        """
-        return
-
     def is_awake(self, key: Key) -> bool:
-        """Whether a Function whose spec is refused is known not to sleep. Changes nothing."""
+        """Whether a Function whose spec is refused is known not to sleep."""
         return False
 
     def keep_reachable(self, stored: Json) -> None:
-        """Make sure that calls still reach a Function whose spec is refused. Replaces `rest`.
+        """Make sure that calls still reach a Function whose spec is refused. Raises a Problem.
 
         One that sleeps is woken if a call could no longer wake it, and stays awake after that.
         """
         return
 
-    def keep_output(self, function: Function, revision: Revision) -> None:
-        """The revision is about to be taken back: save what its failed replica last wrote."""
-        return
-
-    def inherited(self, function: Function) -> Inherited | None:
-        """What another controller left running for a Function that gitfn has not seen before."""
-        return None
-
-    def withdraw(self, function: Function) -> None:
-        """Put an inherited workload back as the other controller left it."""
-        return
+    @abstractmethod
+    def forget(self, key: Key) -> None:
+        """The Function is gone."""

@@ -1,175 +1,134 @@
-"""One pass over one Function: read the source, decide, deploy, report.
+"""One pass over one Function: observe, decide, apply, report.
 
-The order of writes is bundle, status, workload. Whatever a crash interrupts, the workload then
-never refers to anything that status does not know of, and collection cannot take it away.
+The order of writes is bundle and settings, status, workload. Whatever a crash interrupts, the
+workload then never refers to anything that status does not know of, and collection spares it.
 """
 
-import time
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from reconciler.api.function.revision import Revision
-from reconciler.api.function.spec import Function, InvalidSpec, parse_function
+from reconciler.api.function.spec import InvalidSpec, parse_function
 from reconciler.api.function.status import FunctionStatus, Rollout, parse_status
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.api.runtimes import Layout
 from reconciler.engine import metrics
-from reconciler.engine.decision import Decider
-from reconciler.engine.facts import Facts, kept_revisions
+from reconciler.engine.decision import Decision, Inputs, Turn, decide
 from reconciler.engine.gate import RolloutGate
-from reconciler.engine.platform import Event, Key, Platform, Problem, Stage, Stale
+from reconciler.engine.observation import Observer
+from reconciler.engine.platform import Applied, Event, Key, Platform, Problem, Routing, Stale
 from reconciler.engine.queue import WorkQueue
-from reconciler.engine.rollout.targets import may_run_again
 from reconciler.engine.sets.member_specs import as_run
+from reconciler.engine.settings import EngineSettings
 from reconciler.engine.status.commit_statuses import CommitStatuses
-from reconciler.engine.status.conditions import refusal
-from reconciler.engine.status.report import events_between, status_of
-from reconciler.engine.status.triggers import hint_of, may_change_triggers, trigger_statuses
-from reconciler.engine.subscriptions import subscriptions_of
-from reconciler.engine.timestamps import exact_stamp, stamp
+from reconciler.engine.status.events import events_between
+from reconciler.engine.status.outcome import Outcome
+from reconciler.engine.status.report import report, report_refusal
 
 
 @dataclass(frozen=True)
 class Reconciler:
     platform: Platform
-    decider: Decider
+    observer: Observer
     gate: RolloutGate
     commit_statuses: CommitStatuses
     queue: WorkQueue
-    clock: Callable[[], float] = time.time
+    settings: EngineSettings
 
     def reconcile(self, key: Key) -> bool:
         """Returns whether the Function needs further passes, with back-off."""
+        stored = self.platform.read(key)
+        if stored is None or stored["metadata"].get("deletionTimestamp"):
+            self._forget(key)
+            return False
+        status = _StatusWriter(self.platform, key, stored)
         try:
-            return self._reconcile(key)
+            return self._reconcile(key, status)
         except Stale:
             raise
         except Exception:
             self.gate.leave(key)  # passes that keep failing must not hold up other rollouts
             raise
+        finally:
+            status.announce(self.observer.clock())
 
-    def _reconcile(self, key: Key) -> bool:
-        stored = self.platform.read(key)
-        if stored is None or stored["metadata"].get("deletionTimestamp"):
-            self._let_go(key)
-            self.decider.sources.forget(key)
-            self.commit_statuses.close(key)
-            metrics.forget(key)
-            self.platform.forget(key)
-            return False
-        status = _StatusWriter(self.platform, key, stored)
+    def _reconcile(self, key: Key, status: "_StatusWriter") -> bool:
         try:
-            function = parse_function(stored)
-            layout = self.platform.admit(function)
-            facts = self.decider.decide(function, layout, status.current, self.clock())
+            found = self.observer.observe(parse_function(status.stored), status.before)
+            if found is None:
+                return False
+            memory, inputs = found
+            decision = self._take_turn(key, decide(memory, inputs, self.settings))
         except InvalidSpec as error:
             return self._refuse(key, status, Problem(Reason.INVALID_FUNCTION_SPEC, str(error)))
         except Problem as problem:
             return self._refuse(key, status, problem)
 
-        if facts is None:
-            return False
-        facts = self._take_turn(replace(facts, routing=self.platform.route(_as_serving(facts))))
-        facts = self._observe_triggers(facts)
-        status.events = list(facts.events)
-        if _acted_on(facts.state) != _acted_on(facts.before.rollout or Rollout()):
-            status.write(status_of(facts), facts.reading.seen_at)
-        facts = self._run_triggers(self._rest(self._deploy(facts)))
-        reported = self.commit_statuses.report(status.stored, facts)
-        facts = replace(facts, state=facts.state.edited(reported=reported))
-        status.write(status_of(facts), facts.reading.seen_at)
-        wanted, available = function.spec.replicas, facts.workload.available
-        is_asleep = facts.bedtime.is_asleep
-        metrics.observe_replicas(key, wanted=wanted, available=available, is_asleep=is_asleep)
-        self.platform.collect(facts.function, kept_revisions(facts.state, facts.history))
-        if facts.is_behind:
-            self.queue.favour(key)  # a commit that waits for a rollout must not wait in line too
-        if facts.look_again_at is not None:
-            self.queue.add_after(key, facts.look_again_at - self.clock())
-        problems = (facts.reading.problem, facts.obstacle, facts.routing.problem)
+        unsaved = self._remember(inputs, decision, status)
+        applied = self.platform.apply(decision.desired)
+        outcome = Outcome(inputs, decision, applied._replace(problem=applied.problem or unsaved))
+        reported = self.commit_statuses.report(status.stored, outcome)
+        final = report(outcome)
+        status.write(final.edited(rollout=outcome.state.edited(reported=reported)), outcome)
+        self._follow_up(key, outcome)
+        problems = (inputs.source.problem, outcome.obstacle, applied.routing.problem)
         return any(problem.recheck for problem in problems if problem)
 
-    def _take_turn(self, facts: Facts) -> Facts:
-        """Only a Function that adds pods to those that serve holds a place."""
-        key, workload, state = Key.of(facts.function), facts.workload, facts.state
-        replaces_pods = (
-            state.target is not None
-            and workload.stage is not Stage.SETTLED
-            and workload.available > workload.ready
-            and not (workload.fault or (workload.outdated and facts.edits_wait))
-        )
-        tests = facts.candidate_to_run and workload.available and not facts.candidate_fault
-        if not (replaces_pods or tests):
+    def _take_turn(self, key: Key, decision: Decision) -> Decision:
+        if decision.turn is Turn.NONE:
             self.gate.leave(key)
-        elif replaces_pods and (state.failed or state.hold or not workload.outdated):
-            self.gate.stay(key)  # it is under way, or it goes back, which never waits
+        elif decision.turn is Turn.KEEP:
+            self.gate.stay(key)
+        elif not self.gate.enter(key):
+            return decision.queued()
+        return decision
+
+    def _remember(
+        self, inputs: Inputs, decision: Decision, status: "_StatusWriter"
+    ) -> Problem | None:
+        """Store what the platform is about to act on. Returns why the settings were not stored."""
+        function, settings, unsaved = inputs.specs.function, inputs.specs.settings, None
+        if any(each.settings == settings.digest for each in decision.memory.kept):
+            try:
+                self.platform.save_settings(function, settings)
+            except Problem as problem:  # they are still in the spec, so nothing waits for this
+                unsaved = problem
+        if decision.failed:
+            self.platform.save_output(function, decision.failed)
+        if _acted_on(decision.memory.state) != _acted_on(inputs.before.rollout or Rollout()):
+            awaits = "Its routes are being applied" if function.spec.routes else None
+            outcome = Outcome(
+                inputs, decision, Applied(routing=Routing(inputs.before.url, awaits=awaits))
+            )
+            status.write(report(outcome), outcome)
+        return unsaved
+
+    def _follow_up(self, key: Key, outcome: Outcome) -> None:
+        decision, desired = outcome.decision, outcome.decision.desired
+        if outcome.workload_obstacle:
+            self.gate.leave(key)
+        if decision.poll:
+            self.observer.watcher.follow(key, decision.poll)
         else:
-            return replace(facts, queued=not self.gate.enter(key))
-        return facts
-
-    def _observe_triggers(self, facts: Facts) -> Facts:
-        installation, now = self.platform.installation(), exact_stamp(facts.now)
-        subscriptions = subscriptions_of(facts.function, facts.before, installation, now)
-        statuses = trigger_statuses(facts, self.platform.observe_triggers(facts.function))
-        state = facts.state.edited(subscriptions=subscriptions)
-        return replace(facts, state=state, triggers=statuses)
-
-    def _deploy(self, facts: Facts) -> Facts:
-        function, state = facts.function, facts.state
-        try:
-            if state.target:
-                roll = not (facts.queued or facts.edits_wait or facts.bedtime.is_waking)
-                self.platform.deploy(function, state.target, roll=roll)
-            elif state.inherited:
-                self.platform.withdraw(function)
-            candidate = None if facts.queued else facts.candidate_to_run
-            self._run_candidate(facts, candidate)
-        except Problem as problem:
-            self.gate.leave(Key.of(function))
-            return replace(facts, obstacle=problem)
-        return facts
-
-    def _run_candidate(self, facts: Facts, candidate: Revision | None) -> None:
-        if candidate is None:
-            self.platform.run_candidate(facts.function, None, "")
-            return
-        try:
-            function = self.decider.fitted(facts, candidate)
-            self.platform.run_candidate(function, candidate, facts.attempt)
-        finally:
-            self.decider.fitted(facts, facts.state.target)
-
-    def _run_triggers(self, facts: Facts) -> Facts:
-        try:
-            if facts.state.target:
-                roll = may_change_triggers(facts)
-                self.platform.run_triggers(facts.function, hint_of(facts), roll=roll)
-        except Problem as problem:
-            return replace(facts, obstacle=facts.obstacle or problem)
-        return facts
-
-    def _rest(self, facts: Facts) -> Facts:
-        """Also after an obstacle, which must not keep a Function from waking."""
-        try:
-            self.platform.rest(facts.function, facts.bedtime.depth, facts.bedtime.judged)
-        except Problem as problem:
-            return replace(facts, obstacle=facts.obstacle or problem)
-        return facts
+            self.observer.watcher.forget(key)
+        is_down = not (outcome.is_off or desired.sleep.is_asleep or decision.workload.available)
+        metrics.observe_replicas(key, is_down=is_down, is_asleep=desired.sleep.is_asleep)
+        self.platform.collect(desired)
+        if decision.is_behind:
+            self.queue.favour(key)  # a commit that waits for a rollout must not wait in line too
+        if decision.look_again_at is not None:
+            self.queue.add_after(key, decision.look_again_at - self.observer.clock())
 
     def _refuse(self, key: Key, status: "_StatusWriter", problem: Problem) -> bool:
+        """Say why the spec cannot be acted on, and keep what runs reachable."""
         self._let_go(key)
         self.commit_statuses.forget(key)
-        before = (
-            _no_longer_asleep(status.current) if self.platform.is_awake(key) else status.current
+        generation, is_awake = (
+            status.stored["metadata"].get("generation"),
+            self.platform.is_awake(key),
         )
-        status.write(
-            status.current.edited(
-                observed_generation=status.stored["metadata"].get("generation"),
-                conditions=refusal(before, problem, stamp(self.clock())),
-            )
-        )
+        now = self.observer.clock()
+        status.write(report_refusal(status.before, problem, generation, is_awake=is_awake, now=now))
         try:
             self.platform.keep_reachable(status.stored)
             self._restore_target(status)
@@ -180,55 +139,56 @@ class Reconciler:
 
     def _restore_target(self, status: "_StatusWriter") -> None:
         """Fetch a refused Function's bundle again if it is lost, so that its pods still start."""
-        target = status.current.rollout and status.current.rollout.target
+        target = status.before.rollout and status.before.rollout.target
         if target and target.commit:
             with suppress(InvalidSpec):
                 function = as_run(parse_function(status.stored), target)
-                self.decider.sources.restore(function, Layout(""), target)
+                self.observer.sources.restore(function, Layout(""), target)
 
     def _let_go(self, key: Key) -> None:
-        self.decider.sources.unfollow(key)
-        self.decider.watcher.forget(key)
+        self.observer.sources.unfollow(key)
+        self.observer.watcher.forget(key)
         self.gate.leave(key)
 
-
-def _no_longer_asleep(status: FunctionStatus) -> FunctionStatus:
-    """For a refused Function, whose conditions are otherwise carried over."""
-    message = "It has woken, and its replicas are not followed while its spec is refused"
-    woken = {"status": "Unknown", "reason": Reason.DEPLOYMENT_WAITING, "message": message}
-    conditions = (
-        each.edited(**woken) if each.reason in (Reason.ASLEEP, Reason.WAKING) else each
-        for each in status.conditions
-    )
-    return status.edited(conditions=tuple(conditions))
+    def _forget(self, key: Key) -> None:
+        self._let_go(key)
+        self.observer.sources.forget(key)
+        self.commit_statuses.close(key)
+        metrics.forget(key)
+        self.platform.forget(key)
 
 
 def _acted_on(state: Rollout) -> object:
     """The part of the memory that must be stored before the platform acts on it."""
-    return state.target, state.candidate, state.subscriptions
-
-
-def _as_serving(facts: Facts) -> Function:
-    """In a set, routes change with a commit's first ready replica, so a broken one closes none."""
-    last = next(iter(may_run_again(facts.declared, facts.history)), None)
-    return as_run(facts.declared, last) if last and facts.function.spec.replicas else facts.function
+    tracks = (
+        each and (each.key, each.commit, each.bundle) for each in (state.target, state.candidate)
+    )
+    return *tracks, state.subscriptions
 
 
 class _StatusWriter:
-    """The one way out for status, Events and metrics. It writes only what differs."""
+    """Writes a status only if it differs. Events and metrics follow what was written."""
 
     def __init__(self, platform: Platform, key: Key, stored: Json) -> None:
         self._platform = platform
         self._key = key
         self.stored = stored
-        self.current = parse_status(stored)
-        self.events: list[Event] = []
+        self.before = self._written = parse_status(stored)
+        self._outcome: Outcome | None = None
+        self._is_known = False
 
-    def write(self, status: FunctionStatus, seen_at: float | None = None) -> None:
-        if status != self.current:
+    def write(self, status: FunctionStatus, outcome: Outcome | None = None) -> None:
+        if status != self._written:
             self.stored = self._platform.write_status(self.stored, status.to_json())
-            for event in self.events + events_between(self.current, status):
+        self._written, self._outcome, self._is_known = status, outcome, True
+
+    def announce(self, now: float) -> None:
+        if not self._is_known:
+            return
+        outcome = self._outcome
+        if self._written != self.before:
+            told = outcome.decision.memory.events if outcome else ()
+            for event in (*told, *events_between(self.before, self._written)):
                 self._platform.record(self.stored, event)
-            self.events = []
-        metrics.observe(self._key, self.current, status, seen_at)
-        self.current = status
+        seen_at = outcome.inputs.source.seen_at if outcome else None
+        metrics.observe(self._key, self.before, self._written, now - seen_at if seen_at else None)

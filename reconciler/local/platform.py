@@ -1,15 +1,15 @@
 """The engine's platform on one machine: manifests for an API server, processes for pods."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from gitsync import Snapshot
-from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.revision import Bundle
+from reconciler.api.function.settings import Settings
 from reconciler.api.function.spec import Function, InvalidSpec, parse_function
 from reconciler.api.function.status import NewerFormat, parse_status
-from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, Reason
 from reconciler.api.runtimes import Layout, layout_of
@@ -24,7 +24,7 @@ from reconciler.engine import (
     Workload,
     WorkQueue,
 )
-from reconciler.engine.platform import ConsumerHint, Routing, SleepPhase
+from reconciler.engine.platform import Applied, Desired, Observed, Track
 from reconciler.engine.sets.member_specs import as_run
 from reconciler.local.differences import ineffective_fields
 from reconciler.local.files.records import Records
@@ -71,12 +71,18 @@ class LocalPlatform(Platform):
     def secret(self, function: Function, name: str) -> Mapping[str, bytes] | None:
         return self._objects.catalog.values(function.metadata.namespace, "Secret", name)
 
-    def admit(self, function: Function) -> Layout:
-        runtime = runtime_of(function)
-        if fields := ineffective_fields(function):
-            text = f"no effect without a cluster: {', '.join(fields)}"
-            self._console.note(function.metadata.name, text)
-        return layout_of(runtime.language)
+    def layout(self, function: Function) -> Layout:
+        return layout_of(runtime_of(function).language)
+
+    def save_settings(self, function: Function, settings: Settings) -> None:
+        try:
+            self._state.function(Key.of(function)).save_settings(settings)
+        except OSError as error:
+            message = f"cannot write to {self._state.path}: {error.strerror}"
+            raise Problem(Reason.SETTINGS_REFUSED, message, transient=True, recheck=True) from error
+
+    def load_settings(self, function: Function, digest: str) -> Settings | None:
+        return self._state.function(Key.of(function)).read_settings(digest)
 
     def save_bundle(self, function: Function, snapshot: Snapshot) -> Bundle:
         try:
@@ -88,34 +94,29 @@ class LocalPlatform(Platform):
     def has_bundle(self, function: Function, bundle: Bundle) -> bool:
         return self._state.function(Key.of(function)).has_bundle(bundle)
 
-    def observe(self, function: Function, revision: Revision | None) -> Workload:
-        if function.spec.replicas == 0:
-            return Workload(stage=Stage.SETTLED)
-        deployment = self._deployment(Key.of(function))
-        try:
-            return deployment.observe(self._plan(function, revision) if revision else None)
-        except Problem as problem:
-            return replace(deployment.observe(None), fault=problem)
+    def observe(self, function: Function, stable: Track | None, trial: Track | None) -> Observed:
+        return Observed(
+            workload=self._observe_stable(function, stable),
+            trial=self._observe_trial(trial) if trial else SmokeResult(),
+            triggers=self.triggers.observe(function),
+        )
 
-    def deploy(self, function: Function, revision: Revision, *, roll: bool) -> None:
-        key = Key.of(function)
-        deployment = self._deployment(key)
-        self._schedules.set(key, function.spec.schedules)
-        if function.spec.replicas == 0:
-            self._console.note(key.name, "spec.replicas is 0, so it is not started")
-            deployment.stop()
-            return
-        try:
-            plan = self._plan(function, revision)
-        except Problem:
-            return  # `observe` reports it, and what was serving goes on
-        if not deployment.revisions():
-            # Pods would have outlived a restart, whatever git says next. Processes have not.
-            if history := parse_status(self.read(key) or {}).history:
-                deployment.stand_in(self._plan(as_run(function, history[0]), history[0]))
-        elif not roll:
-            return
-        deployment.deploy(plan)
+    def apply(self, desired: Desired) -> Applied:
+        function = desired.function
+        key, deployment = Key.of(function), self._deployment(Key.of(function))
+        if fields := ineffective_fields(function):
+            self._console.note(key.name, f"no effect without a cluster: {', '.join(fields)}")
+        routing = self._hosts.claim(desired.routed, self._url)
+        if routing.url:
+            self._console.note(key.name, f"its route is at {routing.url}")
+        if desired.stable:
+            self._schedules.set(key, function.spec.schedules)
+            self._apply_stable(desired, desired.stable, deployment)
+        self._apply_trial(desired.trial, deployment)
+        deployment.rest(desired.sleep.phase, desired.sleep.mark)
+        if desired.stable:
+            self.triggers.ensure(function, desired.consumer.hint, roll=desired.consumer.may_change)
+        return Applied(routing=routing)
 
     def recall_routes(self) -> None:
         """Give back the routes of the last run, before a Function that waits for one can ask."""
@@ -125,42 +126,9 @@ class LocalPlatform(Platform):
                 if (status := parse_status(stored)).url and status.history:
                     self._hosts.claim(as_run(parse_function(stored), status.history[0]), self._url)
 
-    def route(self, function: Function) -> Routing:
-        routing = self._hosts.claim(function, self._url)
-        if routing.url:
-            self._console.note(function.metadata.name, f"its route is at {routing.url}")
-        return routing
-
-    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
-        self._deployment(Key.of(function)).rest(depth, judged)
-
-    def run_candidate(self, function: Function, revision: Revision | None, attempt: str) -> None:
-        deployment = self._deployment(Key.of(function))
-        if revision is None or function.spec.rollout is None:
-            deployment.stop_testing()
-            return
-        with suppress(Problem):  # `observe_candidate` reports it
-            plan = self._plan(function, revision)
-            deployment.test(plan, function.spec.rollout.smoke_tests, attempt)
-
-    def observe_candidate(
-        self, function: Function, revision: Revision, attempt: str
-    ) -> SmokeResult:
-        try:
-            plan = self._plan(function, revision)
-        except Problem as problem:
-            return SmokeResult(fault=problem)
-        return self._deployment(Key.of(function)).test_result(plan, attempt)
-
-    def run_triggers(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
-        self.triggers.ensure(function, advice, roll=roll)
-
-    def observe_triggers(self, function: Function) -> Mapping[str, TriggerStatus]:
-        return self.triggers.observe(function)
-
-    def collect(self, function: Function, keep: Collection[Revision]) -> None:
-        key = Key.of(function)
-        needed = [*keep, *self._deployment(key).revisions()]
+    def collect(self, desired: Desired) -> None:
+        key = Key.of(desired.function)
+        needed = [*(each.revision for each in desired.keep), *self._deployment(key).revisions()]
         self._state.function(key).collect(needed)
         self._machine.workshop.collect(key, needed)
 
@@ -180,9 +148,9 @@ class LocalPlatform(Platform):
         self._console.journal.add_event(name, event)
         if event.message.startswith("Warning: "):
             self._console.note(name, event.message.removeprefix("Warning: "))
-        elif event.warning and event.reason != Reason.ROLLED_BACK:
+        elif event.warning:
             self._console.error(name, event.message)
-        elif not event.warning and not event.reason.startswith(ROUTINE_EVENTS):
+        elif not event.reason.startswith(ROUTINE_EVENTS):
             self._console.say(name, event.message)
 
     def forget(self, key: Key) -> None:
@@ -224,9 +192,48 @@ class LocalPlatform(Platform):
             self._console.journal.forget(key.name)
         self._objects.remove(key)
 
-    def _plan(self, function: Function, revision: Revision) -> Plan:
-        look_up = partial(self._objects.catalog.values, function.metadata.namespace)
-        return plan_of(function, revision, look_up, self._objects.overrides)
+    def _observe_stable(self, function: Function, stable: Track | None) -> Workload:
+        if stable and not stable.replicas:
+            return Workload(stage=Stage.SETTLED)
+        deployment = self._deployment(Key.of(function))
+        try:
+            return deployment.observe(self._plan(stable) if stable else None)
+        except Problem as problem:
+            return replace(deployment.observe(None), fault=problem)
+
+    def _observe_trial(self, trial: Track) -> SmokeResult:
+        try:
+            plan = self._plan(trial)
+        except Problem as problem:
+            return SmokeResult(fault=problem)
+        return self._deployment(plan.key).test_result(plan, trial.attempt)
+
+    def _apply_stable(self, desired: Desired, stable: Track, deployment: Deployment) -> None:
+        if not stable.replicas:
+            self._console.note(
+                stable.function.metadata.name, "spec.replicas is 0, so it is not started"
+            )
+            deployment.stop()
+            return
+        is_running = bool(deployment.revisions())
+        # Pods would have outlived a restart, whatever git says next. Processes have not.
+        if not is_running and desired.last_served:
+            with suppress(Problem):
+                deployment.stand_in(self._plan(desired.last_served))
+        if desired.may_roll or not is_running:
+            with suppress(Problem):  # `observe` reports it, and what was serving goes on
+                deployment.deploy(self._plan(stable))
+
+    def _apply_trial(self, trial: Track | None, deployment: Deployment) -> None:
+        if trial is None or (policy := trial.function.spec.rollout) is None:
+            deployment.stop_testing()
+            return
+        with suppress(Problem):  # `observe` reports it
+            deployment.test(self._plan(trial), policy.smoke_tests, trial.attempt)
+
+    def _plan(self, track: Track) -> Plan:
+        look_up = partial(self._objects.catalog.values, track.function.metadata.namespace)
+        return plan_of(track.function, track.revision, look_up, self._objects.overrides)
 
     def _deployment(self, key: Key) -> Deployment:
         if key not in self._deployments:

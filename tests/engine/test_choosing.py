@@ -62,7 +62,7 @@ def test_a_rollback_does_not_wait_for_a_changed_source():
     assert world.run(5).serving.code == "a"
 
 
-def test_going_back_takes_up_no_commit_of_a_source_that_was_left():
+def test_a_rollback_takes_up_no_commit_of_a_source_that_was_left():
     world = World()
     world.push("crashing")
     world.run(1).push("waiting")
@@ -187,7 +187,8 @@ def test_a_restart_rolls_once_even_if_its_annotation_is_pruned():
 def test_an_upgrade_does_not_retry_what_had_failed():
     world = World()
     broken = world.push("broken")
-    state = world.run(5).stored["status"]["rollout"]
+    world.run(5).downgrade_status()
+    state = world.stored["status"]["rollout"]
     del state["inUse"], state["unproven"], state["probation"]
     state["failed"]["attempt"] = "as release 0.1 hashed it"
 

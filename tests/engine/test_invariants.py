@@ -1,119 +1,316 @@
-"""What must hold under any order of events. `ROLLOUT_SEEDS=5000` tries more orders."""
+"""What must hold under any order of events. `ROLLOUT_SEEDS=5000` tries more orders.
 
+No invariant is ever switched off. Each counts the moments at which it could have been broken, and
+the test fails if those are few.
+"""
+
+import json
 import os
 import random
+from collections import Counter
 
 import pytest
 
-from tests.engine.world import World
+from reconciler.engine.rollout.outage import EXCUSE_SECONDS
+from tests.engine.world import FAULTS, World
 
-SEEDS = int(os.environ.get("ROLLOUT_SEEDS", "40"))
-BAD = ("broken", "stuck", "crashing", "failing")
+SEEDS = int(os.environ.get("ROLLOUT_SEEDS", "48"))
+BATCH = 24
 STEPS = 30
+PROBATION = 50
+GRACE_SECONDS = 120
+"""Enough for two crashes, and for a stuck rollout to give way."""
+
+LEAST_EXERCISED = {
+    "status names what serves": 5000,
+    "old code never runs under a spec that was written for new code": 1000,
+    "what fails its smoke tests takes no calls": 30,
+    "no faulty revision is proven": 200,
+    "a revision that works is kept": 200,
+    "a revision that fails by its own fault does not stay": 200,
+    "a rollback is called done only when it is": 1000,
+    "files that are proven are not blamed for an edit": 300,
+    "it sleeps only on what has stayed up": 200,
+    "status holds no value": 200,
+}
 
 
 class Chaos:
-    """The variable FOR names the branch whose code the spec was written for."""
+    """The variable FOR names the branch whose code the spec was written for.
 
-    def __init__(self, seed):
+    The variable V may hold a fault, as code may.
+    """
+
+    def __init__(self, seed, exercised):
         self.random = choose = random.Random(seed)
-        policy = {
-            "probation": "50s",
-            "smokeTests": choose.choice([[], [{"path": "/"}]]),
-        }
+        self.exercised, self.log = exercised, []
+        self.in_set = seed % 3 == 0
+        self.has_smoke_tests = choose.random() < 0.4
+        self.branch, self.value = "main", "first"
         self.world = World(
             "main good",
+            in_set=self.in_set,
             settings={"history_limit": choose.randint(1, 3)},
             roll_on=choose.choice(["commit", "sourceChange"]),
-            rollout=policy,
-            env=[{"name": "FOR", "value": "main"}],
+            rollout={"probation": f"{PROBATION}s", "smokeTests": [{}] * self.has_smoke_tests},
+            sleepAfter=choose.choice([None, "20s"]),
+            env=[{"name": "FOR", "value": "main"}, {"name": "V", "value": "first"}],
         )
         self.world.calls_a_second = 10
-        self.world.run(55)
-        self.branch, self.log = "main", []
-        # Going back swaps the code alone, so it may put old code under a newer spec.
-        self.has_gone_back = False
+        self.world.run(PROBATION + 10)
+        self.mixed_on_request = set()
+        self.last_outage, self.failing_for = None, Counter()
+        self._status_seen = None
+
+    @property
+    def env(self):
+        return {"FOR": self.branch, "V": self.value}
 
     def step(self):
-        actions = [self.push] * 4 + [self.edit, self.switch, self.roll_back, self.ask]
-        actions += [self.suspend, self.cut_git, self.world.new_leader, self.scale]
+        actions = [self.push] * 4 + [self.edit] * 3 + [self.roll_back, self.ask, self.traffic]
+        actions += [self.suspend, self.cut_git, self.world.new_leader, self.scale, self.evict]
+        actions += [self.outage] + [self.switch] * (0 if self.in_set else 2)
         action = self.random.choice(actions)
-        self.log.append(f"{action.__name__} {action() or ''}")
-        for _ in range(self.random.choice([0, 1, 3, 8, 60])):
+        self.log.append(f"{self.world.now % 100_000:.0f} {action.__name__} {action() or ''}")
+        self.run(self.random.choice([0, 1, 3, 8, 30, 80]))
+
+    def run(self, seconds):
+        for _ in range(seconds):
             self.world.run(1)
             self.check()
 
     def push(self):
-        code = f"{self.branch} {self.random.choice([*BAD, *(f'good {n}' for n in range(5))])}"
+        code = f"{self.branch} {self.random.choice([*FAULTS, *(f'good {n}' for n in range(6))])}"
         self.world.push(code, self.branch)
         return code
 
     def edit(self):
-        self.world.edit(env={"FOR": self.branch, "N": str(len(self.log))})
+        self.value = self.random.choice([*FAULTS, *(f"secret {n}" for n in range(6))])
+        self._edit()
+        return self.value
 
     def switch(self):
         self.branch = f"branch{len(self.log)}"
-        self.world.edit(reference=self.branch, env={"FOR": self.branch})
+        if self.random.random() < 0.7:
+            self.world.push(f"{self.branch} {self.random.choice([*FAULTS, 'good'])}", self.branch)
+        self._edit(reference=self.branch)
+
+    def _edit(self, **more):
+        # An edit during a rollback by hand applies to the files that serve, whichever those are.
+        if self.world.status.revision("undone"):
+            self._allow(self.world.status.revision("stable").commit, self.branch)
+        self.world.edit(env=self.env, **more)
 
     def roll_back(self):
-        self.has_gone_back = True
-        self.world.ask("rollback-to", self.random.choice(self.world.status.history).commit)
+        world = self.world
+        if self.random.random() < 0.5:
+            world.ask("rollback-to", "previous")
+            return "previous"
+        # Naming files asks for them under the present settings.
+        commit = self.random.choice(world.status.history).commit
+        self._allow(commit, dict(world.platform.desired.stable.function.spec.env[0])["value"])
+        self._allow(commit, self.branch)
+        world.ask("rollback-to", commit)
+        return commit[:7]
+
+    def _allow(self, commit, branch):
+        self.mixed_on_request.add((self.world.code_of[commit].split()[0], branch))
 
     def ask(self):
         request = self.random.choice(["sync", "resume", "restart"])
         self.world.ask(f"{request}-requested-at")
         return request
 
+    def traffic(self):
+        self.world.calls_a_second = self.random.choice([0, 0, 1, 10])
+        return self.world.calls_a_second
+
     def suspend(self):
-        self.world.edit(suspend=not self.world.spec.get("suspend"))
+        self.world.edit(suspend=self.random.random() < 0.4)
+        return self.world.spec["suspend"]
 
     def cut_git(self):
-        self.world.is_git_down = not self.world.is_git_down
+        self.world.is_git_down = self.random.random() < 0.4
+        return self.world.is_git_down
 
     def scale(self):
-        self.world.edit(replicas=self.random.choice([0, 1, 1]))
+        self.world.edit(replicas=self.random.choice([0, 1, 1, 2, 3]))
+        return self.world.spec["replicas"]
+
+    def evict(self):
+        del self.world.platform.pods[:1]
+
+    def outage(self):
+        self.world.has_outage = self.random.random() < 0.5
+        return self.world.has_outage
+
+    def holds(self, invariant, is_true, *, when=True):
+        """`when` says whether it could have been broken now. It is checked in any case."""
+        self.exercised[invariant] += bool(when)
+        assert is_true, invariant
 
     def check(self):
-        world, status = self.world, self.world.status
-        failed = status.rollout.failed
-        self.has_gone_back |= bool(failed and failed.reason != "SmokeTestFailed")
-        for pod in world.ready_pods:
-            named = world.code_of[status.git_repository.commit]
-            assert named == pod.template.code, "status names what serves"
-            if not self.has_gone_back:
-                written_for = dict(pod.template.env)["FOR"]
-                assert pod.template.code.split()[0] == written_for, "old code, new spec"
-            if world.spec["rollout"]["smokeTests"]:
-                assert "failing" not in pod.template.code, "it failed its smoke test"
-        if world.says("Proven")[0] == "True":
-            assert "good" in world.code_of[status.rollout.target.commit], "bad code was proven"
-        good = [kept for kept in status.history if "good" in world.code_of[kept.commit]]
-        assert any(kept.digest in world.platform.bundles for kept in good), "no good code is kept"
-        assert len(status.history) <= 2 * world.settings.history_limit + 1
+        world = self.world
+        if world.stored["status"] is not self._status_seen:
+            self._status_seen, self.status = world.stored["status"], world.status
+            text = json.dumps(world.stored["status"])
+            self.holds(
+                "status holds no value", "secret" not in text, when=self.status.history[0].edit
+            )
+        self.check_pods({pod.template for pod in world.ready_pods})
+        self.check_verdicts()
+        self.check_own_faults()
+        assert len(self.status.history) <= 3 * world.settings.history_limit + 2
 
-    def calm_down(self):
-        self.world.is_git_down = False
-        self.world.edit(suspend=False, replicas=1)
-        return self.world.push(f"{self.branch} good at last", self.branch)
+    def check_pods(self, serving):
+        world, status = self.world, self.status
+        named = world.code_of[status.git_repository.commit]
+        codes = {each.code for each in serving}
+        self.holds("status names what serves", len(codes) != 1 or codes == {named}, when=codes)
+        for each in serving:
+            branch, written_for = each.code.split()[0], dict(each.env)["FOR"]
+            self.holds(
+                "old code never runs under a spec that was written for new code",
+                branch == written_for or (branch, written_for) in self.mixed_on_request,
+                when=branch != self.branch and (branch, self.branch) not in self.mixed_on_request,
+            )
+        if self.has_smoke_tests:
+            trial = world.platform.candidate and world.platform.candidate[1].template
+            self.holds(
+                "what fails its smoke tests takes no calls",
+                not any(each.has("failing") or each.has("fatal") for each in serving),
+                when=trial and (trial.has("failing") or trial.has("fatal")),
+            )
+        is_done = (
+            status.phase == "RolledBack" or "was rolled back" in status.condition("Ready").message
+        )
+        self.holds(
+            "a rollback is called done only when it is",
+            not is_done or not any(map(self.stays_out, serving)),
+            when=is_done or status.phase == "RollingBack",
+        )
+        self.holds(
+            "it sleeps only on what has stayed up",
+            not world.platform.sleep.slept_with
+            or status.revision("stable").phase not in ("Starting", "Probation", "Failing"),
+            when=world.platform.sleep.slept_with,
+        )
+
+    def check_verdicts(self):
+        world, status = self.world, self.status
+        template = world.platform.template
+        self.holds(
+            "no faulty revision is proven",
+            not any(self.is_faulty(it) for it in status.revisions if it.phase == "Proven"),
+            when=template.is_faulty,
+        )
+        self.holds("a revision that works is kept", self.working(), when=template.is_faulty)
+        failed = [each for each in status.revisions if "failed" in each.roles]
+        stable = status.revision("stable")
+        self.holds(
+            "files that are proven are not blamed for an edit",
+            not any(it.change != "settings" and it.digest == stable.digest for it in failed),
+            when=any(it.change == "settings" for it in failed),
+        )
+
+    def check_own_faults(self):
+        """Counts the seconds in which callers meet a faulty revision that is free to go."""
+        world, status = self.world, self.status
+        if world.has_outage:
+            self.last_outage = world.now
+        is_excused = self.last_outage and world.now < self.last_outage + EXCUSE_SECONDS
+        faulty = {pod.template for pod in world.ready_pods if pod.template.is_faulty}
+        is_pinned = status.rollout.hold  # somebody asked for these very files
+        if is_pinned or is_excused:
+            self.failing_for.clear()
+        elif world.calls_a_second:
+            self.failing_for.update(faulty)
+        for template in self.failing_for.keys() - {pod.template for pod in world.platform.pods}:
+            del self.failing_for[template]
+        self.holds(
+            "a revision that fails by its own fault does not stay",
+            max(self.failing_for.values(), default=0) <= GRACE_SECONDS,
+            when=self.failing_for,
+        )
+
+    def value_of(self, revision):
+        settings = self.world.platform.all_settings[revision.settings]
+        spec = settings.spec or next(iter(settings.overrides), self.world.manifest)
+        return next(each["value"] for each in spec["env"] if each["name"] == "V")
+
+    def is_faulty(self, revision):
+        code = self.world.code_of[revision.commit]
+        return "good" not in code or self.value_of(revision) in FAULTS
+
+    def working(self):
+        platform = self.world.platform
+        return [
+            kept
+            for kept in self.status.history
+            if kept.digest in platform.bundles
+            and kept.settings in platform.settings
+            and not self.is_faulty(kept)
+        ]
+
+    def stays_out(self, template):
+        """Whether these pods run just what status says has failed."""
+        return any(
+            (each.digest, self.value_of(each)) == (template.digest, dict(template.env)["V"])
+            and "stable" not in each.roles
+            and each.failed_in == "Probation"
+            for each in self.status.revisions
+            if "failed" in each.roles
+        )
+
+    def settle(self):
+        """Leave it alone under steady calls: whatever is faulty by now must go."""
+        self.log.append("settle")
+        world = self.world
+        world.has_outage, world.calls_a_second = False, 10
+        world.edit(replicas=world.spec.get("replicas") or 1)
+        is_excused = self.last_outage and self.status.rollout.comparison
+        self.run(int(EXCUSE_SECONDS) + 200 if is_excused else 200)
+        self.holds(
+            "a revision that fails by its own fault does not stay",
+            self.status.rollout.hold or not any(it.template.is_faulty for it in world.ready_pods),
+        )
+
+    def mend(self):
+        self.world.is_git_down, self.value = False, "secret at last"
+        commit = self.world.push(f"{self.branch} good at last", self.branch)
+        self.world.edit(suspend=False, env=self.env)
+        return commit
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_any_order_of_events(seed):
-    chaos = Chaos(seed)
+def try_order(seed, exercised):
+    chaos = Chaos(seed, exercised)
     world = chaos.world
     try:
         for _ in range(STEPS):
             chaos.step()
-    finally:
-        print(*chaos.log, sep="\n")
+        chaos.settle()
+        last = chaos.mend()
+        world.run(2 * PROBATION + 40)
 
-    last = chaos.calm_down()
-    world.run(100)
+        assert (world.serving.commit, dict(world.serving.env)) == (last, chaos.env)
+        assert (world.says("Ready"), world.status.phase) == (("True", "Serving"), "Proven")
+        writes = world.platform.writes
+        world.run(30).new_leader()
+        world.run(30).reconcile()
+        assert world.platform.writes == writes
+    except AssertionError as error:
+        told = [f"{it.at} {it.message}" for it in world.status.timeline]
+        error.add_note("\n".join([f"seed {seed}", *chaos.log, *told, repr(world.platform.pods)]))
+        raise
 
-    assert world.serving.commit == last
-    assert world.says("Ready") == ("True", "Serving")
-    assert world.says("Proven") == ("True", "ProbationPassed")
-    writes = world.platform.writes
-    world.run(70).new_leader()
-    world.run(70).reconcile()
-    assert world.platform.writes == writes
+
+@pytest.mark.parametrize("first", range(0, SEEDS, BATCH))
+def test_any_order_of_events(first):
+    exercised = Counter()
+
+    for seed in range(first, first + BATCH):
+        try_order(seed, exercised)
+
+    assert exercised.keys() == LEAST_EXERCISED.keys()
+    seldom = {name: count for name, count in exercised.items() if count < LEAST_EXERCISED[name]}
+    assert not seldom

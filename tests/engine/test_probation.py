@@ -15,29 +15,46 @@ def proven(**rollout):
     return world
 
 
+def quiet(code, **spec):
+    """A commit whose probation has passed with no call, on top of a proven one."""
+    world = World(**spec)
+    world.calls_a_second = 10
+    world.run(PROBATION + 10).calls_a_second = 0
+    world.push(code)
+    assert world.run(PROBATION + 15).says("Proven") == ("True", "TooFewCalls")
+    return world
+
+
 def test_a_good_commit_is_ready_at_once_and_proven_later():
     world = proven()
     commit = world.push("better")
 
     assert world.run(5).says("Ready") == ("True", "Serving")
-    assert (world.says("Proven"), world.told(commit)) == (("Unknown", "OnProbation"), ["pending"])
+    assert (world.says("Proven"), world.told(commit)) == (
+        ("Unknown", "OnProbation"),
+        ["pending"] * 2,
+    )
+    assert [it.description for it in world.commit_statuses[-2:]] == [
+        "Rolling out",
+        "Serving, on probation",
+    ]
     assert world.run(PROBATION).says("Proven") == ("True", "ProbationPassed")
-    assert world.told(commit) == ["pending", "success"]
+    assert world.told(commit) == ["pending", "pending", "success"]
 
 
-def test_a_commit_that_fails_its_calls_goes_back_with_the_figures():
+def test_a_commit_that_fails_its_calls_is_rolled_back_with_the_figures():
     world = proven()
     bad = world.push("failing")
 
     assert world.run(12).serving.commit == world.first
     assert world.says("Ready") == world.says("Proven") == ("False", "CallsFailing")
     told = (
-        "20 of 20 calls failed, which is over 50%; the last exception was KeyError at handler.py:3"
+        "10 of 10 calls failed, which is over 50%; the last exception was KeyError at handler.py:3"
     )
     assert told in world.message("Stalled")
     assert any(event.warning and told in event.message for event in world.platform.events)
     assert (world.told(bad), world.commit_statuses[-1].description) == (
-        ["pending", "failure"],
+        ["pending", "pending", "failure"],
         told,
     )
     assert (world.history, world.platform.kept_output) == (["good"], [bad])
@@ -80,7 +97,7 @@ def test_a_commit_that_has_failed_its_few_calls_is_not_shown_as_proven(seconds_b
     world.push("failing")
     world.run(5 + seconds_before).calls_a_second = 1
 
-    world.run(12).calls_a_second = 0
+    world.run(4).calls_a_second = 0
 
     assert world.run(PROBATION).says("Proven") == ("Unknown", "TooFewCalls")
     assert "has failed over 50% of its few calls" in world.message("Proven")
@@ -115,7 +132,7 @@ def test_a_commit_that_failed_before_an_upgrade_is_judged_again_when_it_is_retri
 
 
 @pytest.mark.parametrize("policy", [{}, {"maxErrorPercent": 100}])
-def test_a_commit_that_keeps_dying_goes_back(policy):
+def test_a_commit_that_keeps_dying_is_rolled_back(policy):
     world = proven(**policy)
     world.push("crashing")
 
@@ -144,48 +161,6 @@ def test_evictions_are_no_deaths():
     assert world.says("Proven")[0] == "True"
 
 
-@pytest.mark.parametrize("trouble", ["has_outage", "is_deadly"])
-def test_an_outage_that_the_predecessor_suffered_is_not_blamed(trouble):
-    world = proven()
-    setattr(world, trouble, True)
-    world.run(26)
-    commit = world.push("better")
-
-    world.run(5).new_leader()
-
-    assert world.run(PROBATION).says("Proven") == ("Unknown", "SharedOutage")
-    assert "failure" not in world.told(commit)
-    setattr(world, trouble, False)
-    assert (world.run(2 * PROBATION).says("Proven")[0], world.serving.commit) == ("True", commit)
-
-
-@pytest.mark.parametrize(
-    ("failed", "outcome"), [(1, "CallsFailing"), (19, "CallsFailing"), (20, "SharedOutage")]
-)
-def test_a_handful_of_the_predecessors_calls_is_no_outage(failed, outcome):
-    world = World().run(PROBATION)
-    world.calls_a_second, world.has_outage = failed, True
-    world.run(1)
-    world.calls_a_second, world.has_outage = 0, False
-    bad = world.push("failing")
-
-    world.run(5).calls_a_second = 10
-
-    assert world.run(12).says("Proven")[1] == outcome
-    assert world.serving.commit == (bad if outcome == "SharedOutage" else world.first)
-
-
-def test_an_outage_that_ended_before_a_commit_served_does_not_excuse_it():
-    world = proven()
-    world.has_outage, world.start_seconds = True, 20
-    world.run(10).push("failing")
-
-    world.run(5).has_outage = False
-
-    assert world.run(50).serving.commit == world.first
-    assert world.says("Proven") == ("False", "CallsFailing")
-
-
 def test_a_quiet_commit_is_judged_on_its_first_calls_whenever_they_come():
     world = proven()
     world.calls_a_second = 0
@@ -195,8 +170,89 @@ def test_a_quiet_commit_is_judged_on_its_first_calls_whenever_they_come():
 
     world.calls_a_second = 1
 
-    assert world.run(19).serving.commit == bad
-    assert world.run(6).serving.commit == world.first
+    assert world.run(4).serving.commit == bad
+    assert world.run(5).serving.commit == world.first
+    assert "5 of 5 calls failed" in world.message("Ready")
+
+
+def test_one_success_among_the_first_five_calls_leaves_the_verdict_to_twenty():
+    world = quiet("better")
+    world.call()
+    world.has_outage, world.calls_a_second = True, 1
+
+    assert world.run(18).platform.template.code == "better"
+    assert world.run(2).platform.template.code == "good"
+
+
+@pytest.mark.parametrize("loss", ["sleep", "eviction", "eviction and a new leader"])
+@pytest.mark.parametrize(("code", "calls"), [("failing", 5), ("fatal", 2)])
+def test_counts_and_crashes_outlast_replicas_and_leaders(loss, code, calls):
+    world = quiet(code, sleepAfter="30s" if loss == "sleep" else None)
+
+    for _ in range(calls):
+        assert world.call() == code
+        world.run(60)
+        if loss == "sleep":
+            assert world.is_asleep
+        else:
+            world.platform.pods.clear()
+        if "leader" in loss:
+            world.new_leader()
+
+    assert world.run(5).call() == "good"
+    assert world.status.phase == "RolledBack"
+
+
+def test_a_new_leader_counts_no_call_twice():
+    world = quiet("failing")
+    world.call(3)
+
+    for _ in range(3):
+        world.run(10).new_leader()
+
+    assert world.run(10).serving.code == "failing"
+    assert world.status.rollout.evidence.total.failed == 3
+
+
+def test_a_commit_that_each_call_kills_is_rolled_back_however_seldom_they_come():
+    world = quiet("fatal")
+
+    for _ in range(2):
+        world.run(1000).call()
+
+    assert world.run(5).serving.code == "good"
+    assert world.says("Ready") == ("False", "CrashLooping")
+
+
+def test_one_crash_in_each_of_several_replicas_is_one_bad_moment():
+    world = quiet("better", replicas=3)
+    for pod in world.ready_pods:
+        pod.die(world.now)
+
+    assert world.run(30).serving.code == "better"
+
+
+def test_the_phase_tells_calls_from_time_and_judging_ends_after_a_week():
+    world = quiet("better")
+    assert world.status.phase == "AwaitingCalls"
+    writes = world.platform.writes
+    assert world.run(600).platform.writes == writes
+
+    world.now += 7 * 24 * 3600
+
+    assert (world.run(1).status.phase, world.says("Proven")[0]) == ("StayedUp", "True")
+    assert world.status.revision("previous").phase == "Proven"
+    world.has_outage, world.calls_a_second = True, 10
+    assert (world.run(30).serving.code, world.status.phase) == ("better", "Failing")
+
+
+def test_traffic_causes_no_writes_once_there_are_enough_calls():
+    world = quiet("better")
+    world.calls_a_second = 1
+    assert world.run(21).status.phase == "Proven"
+    writes = world.platform.writes
+
+    assert world.run(300).platform.writes == writes
 
 
 def test_probation_survives_a_change_of_leader():
@@ -216,10 +272,23 @@ def test_quick_commits_never_evict_the_last_proven_one():
 
     world.push("failing")
 
-    assert world.run(12).serving.commit == world.first
+    assert world.run(12).serving.code == "better 7"
+    assert "good" in world.history
 
 
-def test_a_revision_on_probation_can_go_back_while_a_later_one_stays_out():
+def test_unproven_commits_are_undone_newest_first_until_one_works():
+    world = quiet("failing")
+    world.push("failing too")
+
+    world.run(5).calls_a_second = 10
+
+    assert [each.code for each in world.run(20).served[-3:]] == ["failing too", "failing", "good"]
+    assert world.message("Ready").startswith(
+        "Commit 0000003 failed, and was rolled back to commit 0000001"
+    )
+
+
+def test_a_revision_on_probation_is_rolled_back_while_a_later_one_stays_out():
     world = proven()
     world.push("crashing")
     broken = world.run(5).push("broken")
@@ -248,7 +317,7 @@ def test_a_report_that_cannot_be_read_proves_nothing():
     assert world.run(2).says("Proven")[0] == "True"
 
 
-def test_a_failure_after_probation_takes_nothing_back_and_shows_until_it_ends():
+def test_a_failure_after_probation_rolls_nothing_back_and_shows_until_it_ends():
     world = proven()
     commit = world.push("better")
     world.run(PROBATION + 5).has_outage = True
@@ -259,7 +328,7 @@ def test_a_failure_after_probation_takes_nothing_back_and_shows_until_it_ends():
     assert world.run(60).says("Ready")[0] == world.says("Proven")[0] == "True"
 
 
-def test_a_first_commit_has_nothing_to_go_back_to():
+def test_a_first_commit_has_nothing_to_roll_back_to():
     world = World("failing")
     world.calls_a_second = 10
 
@@ -285,7 +354,7 @@ def test_at_zero_replicas_a_commit_is_no_success():
     assert world.run(2 * PROBATION).told(commit) == ["pending"]
     assert world.says("Proven") == ("Unknown", "ScaledToZero")
     world.edit(replicas=1)
-    assert world.run(PROBATION).told(commit) == ["pending", "success"]
+    assert world.run(PROBATION).told(commit) == ["pending", "pending", "success"]
 
 
 def test_a_commit_that_fails_a_smoke_test_takes_no_traffic():
@@ -302,6 +371,6 @@ def test_smoke_tests_run_once_for_the_same_files():
     pods = world.platform.pods_made
 
     world.push("good")
-    world.run(5).edit(env={"X": "1"})
+    world.run(5).ask("restart-requested-at")
 
     assert world.run(5).platform.pods_made == pods + 2

@@ -1,35 +1,46 @@
 """The real reconciler over a git host, a platform and a clock that are all in memory.
 
-A handler's text says how it behaves: see `Pod`. Time moves only in `World.run`.
+A handler's text and its variables say how it behaves: see `Pod`. Time moves only in `World.run`.
 """
 
 import copy
+import math
 from dataclasses import dataclass, field, replace
 
 from gitsync import File, GitError, Observation, Snapshot
 from reconciler.api.function.revision import Bundle
-from reconciler.api.function.status import Report, parse_status
+from reconciler.api.function.status import parse_status
 from reconciler.api.runtimes import layout_of
-from reconciler.engine import (
+from reconciler.api.sets.membership import MEMBERSHIP, Membership, compact
+from reconciler.engine import EngineSettings
+from reconciler.engine.calls.reports import CallReport, ReplicaCalls, calls_of
+from reconciler.engine.gate import RolloutGate
+from reconciler.engine.observation import Observer
+from reconciler.engine.platform import (
+    WAKING_SECONDS,
+    Applied,
     Death,
-    EngineSettings,
     Instance,
     Key,
+    Observed,
     Platform,
     Problem,
+    SleepPhase,
+    SleepStatus,
     SmokeResult,
     Stage,
     Workload,
 )
-from reconciler.engine.calls.reports import CallReport, ReplicaCalls, calls_of
-from reconciler.engine.decision import Decider
-from reconciler.engine.gate import RolloutGate
 from reconciler.engine.reconcile import Reconciler
+from reconciler.engine.sets.member_specs import spec_of
 from reconciler.engine.source.reader import Sources
-from reconciler.engine.status.commit_verdicts import statuses_due
+from reconciler.engine.status.commit_verdicts import report_of, statuses_due
 
 KEY = Key("shop", "orders")
+URL = "https://git.example.com/shop.git"
 CRASH_SECONDS = 20
+SPREADING_SECONDS = 2
+FAULTS = ("broken", "stuck", "crashing", "failing", "fatal")
 
 
 @dataclass(frozen=True)
@@ -40,10 +51,22 @@ class Template:
     env: tuple
     restart: str | None
 
+    def has(self, trait):
+        return trait in self.code or trait in dict(self.env).values()
+
+    @property
+    def is_faulty(self):
+        return any(map(self.has, FAULTS))
+
 
 @dataclass(eq=False)
 class Pod:
-    """The code may hold: broken, stuck, needy (of the variable X), crashing, failing, hanging."""
+    """The code, or the value of a variable, may be one of these.
+
+    broken: it does not load. stuck: it never turns ready. needy: it loads only with the variable X.
+    crashing: it dies after a while. fatal: each call kills it. failing: each call fails.
+    hanging: no call ends. mute: its report says nothing of idleness.
+    """
 
     template: Template
     name: str
@@ -51,52 +74,70 @@ class Pod:
     is_ready: bool = False
     fault: Problem | None = None
     deaths: int = 0
+    lasted: float = 0
     finished: int = 0
     failed: int = 0
+    raised: str | None = None
     hangs_since: float | None = None
+    last_end: float | None = None
 
     def live(self, world):
-        code, age = self.template.code, world.now - self.started_at
-        if "broken" in code or ("needy" in code and "X" not in dict(self.template.env)):
+        template, age = self.template, world.now - self.started_at
+        is_needy = template.has("needy") and "X" not in dict(template.env)
+        is_outdated = template.code in world.no_longer_starts and not self.is_ready
+        self.fault = None
+        if template.has("broken") or is_needy or is_outdated:
             self.fault = Problem("HandlerFailed", "handler.py:1: it does not load")
-        elif ("crashing" in code or world.is_deadly) and age >= CRASH_SECONDS:
+        elif (template.has("crashing") or world.is_deadly) and age >= CRASH_SECONDS:
             self.die(world.now)
-        elif "stuck" not in code and age >= world.start_seconds:
+        elif not template.has("stuck") and age >= world.start_seconds:
             self.is_ready = True
 
     def die(self, now):
-        self.deaths, self.started_at, self.is_ready = self.deaths + 1, now, False
+        self.deaths, self.lasted = self.deaths + 1, now - self.started_at
+        self.started_at, self.is_ready, self.last_end = now, False, None
         self.finished = self.failed = 0
 
     def answer(self, calls, world):
-        if calls and "hanging" in self.template.code:
-            self.hangs_since = self.hangs_since or world.now
+        if not calls:
             return
-        self.finished += calls
-        self.failed += calls if world.has_outage or "failing" in self.template.code else 0
+        if self.template.has("hanging"):
+            self.hangs_since = self.hangs_since or world.now
+        elif self.template.has("fatal"):
+            self.die(world.now)
+        else:
+            self.finished, self.last_end = self.finished + calls, world.now
+            if world.has_outage or self.template.has("failing"):
+                self.failed += calls
+                self.raised = "ConnectionError" if world.has_outage else "KeyError"
 
     def report(self, now):
+        idleness = {
+            "in_flight": int(self.hangs_since is not None),
+            "idle_seconds": now - (self.last_end or self.started_at),
+        }
         return CallReport(
             version=1,
             process=str(self.deaths),
             finished=self.finished,
             failed=self.failed,
             oldest_seconds=now - (self.hangs_since or now),
-            last_error={"type": "KeyError", "file": "handler.py", "line": 3}
-            if self.failed
-            else None,
+            last_error=self.raised and {"type": self.raised, "file": "handler.py", "line": 3},
+            **({} if self.template.has("mute") else idleness),
         )
 
 
 class MemoryPlatform(Platform):
-    """A Deployment of one pod, whose old pod serves until the new one is ready, and then leaves."""
+    """A Deployment that adds one pod at a time, and lets an old one leave once that is ready."""
 
     def __init__(self, world):
         self.world = world
-        self.bundles, self.pods, self.events, self.kept_output = {}, [], [], []
-        self.leaving = []
-        self.template = self.candidate = None
-        self.writes = self.pods_made = 0
+        self.bundles, self.settings, self.all_settings = {}, {}, {}
+        self.pods, self.leaving, self.events, self.kept_output = [], [], [], []
+        self.template = self.candidate = self.desired = None
+        self.replicas = self.writes = self.pods_made = 0
+        self.sleep = SleepStatus()
+        self.triggers = {}
 
     def read(self, key):
         return copy.deepcopy(self.world.stored)
@@ -104,8 +145,11 @@ class MemoryPlatform(Platform):
     def secret(self, function, name):
         return None
 
-    def admit(self, function):
+    def layout(self, function):
         return layout_of("python")
+
+    def manager_of(self, function, paths):
+        return "kubectl-edit"
 
     def save_bundle(self, function, snapshot):
         self.writes += 1
@@ -115,54 +159,48 @@ class MemoryPlatform(Platform):
     def has_bundle(self, function, bundle):
         return bundle.sha256 in self.bundles
 
-    def observe(self, function, revision):
-        wanted = revision and self._template(function, revision)
-        current = [pod for pod in self.pods if pod.template == wanted == self.template]
-        outdated = bool(wanted and self.template and wanted != self.template)
-        ready = sum(pod.is_ready for pod in current)
-        stage = Stage.UPDATING if outdated else Stage.STARTING if self.template else Stage.CREATING
-        if stage is Stage.STARTING and ready == len(self.pods) == function.spec.replicas:
-            stage = Stage.SETTLED
-        return Workload(
-            stage=stage,
-            replicas=len(self.pods),
-            available=sum(pod.is_ready for pod in self.pods),
-            ready=ready,
-            outdated=outdated,
-            fault=next((pod.fault for pod in current), None),
-            instances=tuple(
-                self._instance(pod, pod in current) for pod in self.pods + self.leaving
-            ),
-        )
+    def save_settings(self, function, settings):
+        self.writes += settings.digest not in self.settings
+        self.settings[settings.digest] = self.all_settings[settings.digest] = settings
 
-    def deploy(self, function, revision, *, roll):
-        wanted = self._template(function, revision)
-        if wanted != self.template and (roll or self.template is None):
-            self.writes += 1
-            self.template = wanted
+    def load_settings(self, function, digest):
+        return self.settings.get(digest)
 
-    def run_candidate(self, function, revision, attempt):
-        wanted = revision and (self._template(function, revision), attempt)
-        if wanted != (self.candidate and self.candidate[0]):
-            self.writes += 1
-            self.candidate = wanted and (wanted, self.new_pod(wanted[0]))
-
-    def observe_candidate(self, function, revision, attempt):
-        if not self.candidate or self.candidate[0] != (self._template(function, revision), attempt):
-            return SmokeResult()
-        pod = self.candidate[1]
-        if pod.is_ready and "failing" in pod.template.code:
-            return SmokeResult(fault=Problem("SmokeTestFailed", "GET / answered 500"))
-        return SmokeResult(pod.is_ready, pod.fault)
-
-    def keep_output(self, function, revision):
+    def save_output(self, function, revision):
         self.kept_output.append(revision.commit)
 
-    def collect(self, function, keep):
-        spared = {each.digest for each in (*keep, *(pod.template for pod in self.pods))}
-        for digest in self.bundles.keys() - spared:
-            self.writes += 1
-            del self.bundles[digest]
+    def observe(self, function, stable, trial):
+        if any(pod.is_ready or pod.fault for pod in self.pods):
+            self.sleep = self.sleep._replace(waking_until=0)
+        return Observed(
+            workload=self._workload(stable),
+            trial=self._smoke_result(trial),
+            triggers=self.triggers,
+            installation=self.world.installation,
+        )
+
+    def apply(self, desired):
+        before = self.template, self.replicas, self.candidate, self.sleep
+        self.desired = desired
+        if stable := desired.stable:
+            self.replicas = stable.replicas
+            if desired.may_roll or self.template is None:
+                self.template = self._template(stable)
+        wanted = desired.trial and (self._template(desired.trial), desired.trial.attempt)
+        if wanted != (self.candidate and self.candidate[0]):
+            self.candidate = wanted and (wanted, self.new_pod(wanted[0]))
+        self._rest(desired.sleep)
+        self.writes += before != (self.template, self.replicas, self.candidate, self.sleep)
+        return Applied()
+
+    def collect(self, desired):
+        kept = [each.revision for each in desired.keep]
+        spared = {each.digest for each in (*kept, *(pod.template for pod in self.pods))}
+        spared |= {each.settings for each in kept}
+        for stored in (self.bundles, self.settings):
+            for digest in stored.keys() - spared:
+                self.writes += 1
+                del stored[digest]
 
     def write_status(self, stored, status):
         self.writes += 1
@@ -176,25 +214,69 @@ class MemoryPlatform(Platform):
     def forget(self, key):
         raise AssertionError("the Function is never deleted")
 
+    def wake(self):
+        if self.sleep.slept_with:
+            self.sleep = SleepStatus(waking_until=self.world.now + WAKING_SECONDS)
+
     def new_pod(self, template):
         self.pods_made += 1
         return Pod(template, f"pod-{self.pods_made}", self.world.now)
 
     def run_pods(self):
-        if self.template is None or self.world.spec.get("replicas") == 0:
-            self.pods = []
-        elif all(pod.template != self.template for pod in self.pods):
-            self.pods.append(self.new_pod(self.template))
-        self.pods = [pod for pod in self.pods if pod.is_ready or pod.template == self.template]
-        for pod in [*self.pods, *([self.candidate[1]] if self.candidate else [])]:
+        wanted = 0 if self.sleep.slept_with else self.replicas
+        new = [pod for pod in self.pods if pod.template == self.template][:wanted]
+        old = [pod for pod in self.pods if pod.template != self.template and pod.is_ready]
+        while len(new) < wanted and len(new) + len(old[:wanted]) <= wanted:
+            new.append(self.new_pod(self.template))
+        for pod in [*old, *new, *([self.candidate[1]] if self.candidate else [])]:
             pod.live(self.world)
-        current = [pod for pod in self.pods if pod.template == self.template]
-        self.leaving = []
-        if any(pod.is_ready for pod in current):
-            self.leaving = [replace(pod, is_ready=False) for pod in self.pods if pod not in current]
-            self.pods = current
+        needed = wanted - sum(pod.is_ready for pod in new)
+        self.leaving = [replace(pod, is_ready=False) for pod in old[needed:]] if wanted else []
+        self.pods = old[:needed] + new
 
-    def _template(self, function, revision):
+    def _workload(self, stable):
+        wanted = stable and self._template(stable)
+        current = [pod for pod in self.pods if pod.template == wanted == self.template]
+        outdated = bool(wanted and self.template and wanted != self.template)
+        ready = sum(pod.is_ready for pod in current)
+        replicas = 0 if self.sleep.slept_with or not stable else stable.replicas
+        stage = Stage.UPDATING if outdated else Stage.STARTING if self.template else Stage.CREATING
+        if stage is Stage.STARTING and ready == len(self.pods) == replicas:
+            stage = Stage.SETTLED
+        return Workload(
+            stage=stage,
+            replicas=len(self.pods),
+            available=sum(pod.is_ready for pod in self.pods),
+            ready=ready,
+            outdated=outdated,
+            fault=next((pod.fault for pod in current if pod.fault), None),
+            instances=tuple(self._instance(it, it in current) for it in self.pods + self.leaving),
+            sleep=self.sleep._replace(obstacle=self.world.obstacle),
+        )
+
+    def _smoke_result(self, trial):
+        if not (trial and self.candidate):
+            return SmokeResult()
+        run, pod = self.candidate
+        if run != (self._template(trial), trial.attempt):
+            return SmokeResult()
+        if pod.is_ready and (pod.template.has("failing") or pod.template.has("fatal")):
+            return SmokeResult(fault=Problem("SmokeTestFailed", "GET / answered 500"))
+        return SmokeResult(pod.is_ready, pod.fault)
+
+    def _rest(self, decision):
+        if decision.phase is SleepPhase.FALLING_ASLEEP:
+            assert self.world.now >= self.sleep.covered_from
+            self.sleep, self.pods = self.sleep._replace(slept_with=decision.mark), []
+        elif decision.phase is SleepPhase.DOZING:
+            since = min(self.sleep.covered_from, self.world.now + SPREADING_SECONDS)
+            self.sleep = self.sleep._replace(covered_from=since)
+        elif decision.phase is SleepPhase.AWAKE:
+            self.wake()
+            self.sleep = self.sleep._replace(covered_from=math.inf)
+
+    def _template(self, track):
+        revision, function = track.revision, track.function
         return Template(
             revision.commit,
             revision.digest,
@@ -214,7 +296,7 @@ class MemoryPlatform(Platform):
             address=(pod.name, 8080),
             owes_report=True,
             deaths=pod.deaths,
-            last_death=Death(CRASH_SECONDS, cause) if pod.deaths else None,
+            last_death=Death(pod.lasted, cause) if pod.deaths else None,
         )
 
 
@@ -225,10 +307,11 @@ class Leader:
     world: "World"
     asked: tuple | None = None
     observation: Observation | None = None
-    interest: object = None
-    accounts: dict = field(default_factory=dict)
+    request: object = None
+    replicas: dict = field(default_factory=dict)
     timer: float | None = None
     is_favoured: bool = False
+    outcome: object = None
 
     def track(self, key, source, have=None, sync_token="", **_):
         if key != KEY:
@@ -241,44 +324,46 @@ class Leader:
     def poll(self):
         if self.asked is None:
             return False
-        reference, token = self.asked
-        before, commit = self.observation, self.world.branches.get(reference)
-        if self.world.is_git_down:
+        world, (reference, token) = self.world, self.asked
+        before = self.observation
+        commit = reference if reference in world.code_of else world.branches.get(reference)
+        if world.is_git_down:
             error = GitError("ConnectionFailed", "no answer", transient=True)
             self.observation = Observation(error=error, sync_token=token)
         elif commit is None:
             error = GitError("ReferenceNotFound", f"there is no {reference}")
             self.observation = Observation(error=error, sync_token=token)
         else:
-            files = [File("handler.py", self.world.code_of[commit].encode())]
-            self.observation = Observation(commit, Snapshot.of(files, commit), sync_token=token)
+            files = [File("handler.py", world.code_of[commit].encode())]
+            snapshot = replace(Snapshot.of(files, commit), subject="Change it", author="dev")
+            self.observation = Observation(commit, snapshot, sync_token=token)
         return before != self.observation
 
     def read_reports(self):
-        if self.interest is None:
+        if self.request is None:
             return False
         now, pods = self.world.now, {pod.name: pod for pod in self.world.platform.pods}
-        for instance in self.interest.instances:
-            account = self.accounts.setdefault(instance.name, ReplicaCalls())
+        for instance in self.request.instances:
+            heard = self.replicas.setdefault(instance.name, ReplicaCalls())
             if self.world.are_reports_blocked or instance.name not in pods:
-                account.silence = f"{instance.name} does not answer on port 8080"
+                heard.silence = f"{instance.name} does not answer on port 8080"
             elif (pod := pods[instance.name]).is_ready:
-                is_all_recent = instance.is_current and self.interest.is_all_recent
-                account.note(pod.report(now), now, is_all_recent=is_all_recent)
-        current = [each for each in self.interest.instances if each.is_current]
-        return self.interest.is_news(self.calls(KEY, current))
+                is_all_recent = instance.is_current and self.request.is_all_recent
+                heard.note(pod.report(now), now, is_all_recent=is_all_recent)
+        current = [each for each in self.request.instances if each.is_current]
+        return self.request.is_news(self.calls(KEY, current))
 
     def calls(self, key, instances):
-        return calls_of((each, self.accounts.get(each.name, ReplicaCalls())) for each in instances)
+        return calls_of((each, self.replicas.get(each.name, ReplicaCalls())) for each in instances)
 
-    def follow(self, key, interest):
-        self.interest = interest
+    def follow(self, key, request):
+        self.request = request
 
     def forget(self, key):
-        self.interest = None
+        self.request = None
 
     def add_after(self, key, seconds):
-        self.timer = min(self.timer or float("inf"), self.world.now + seconds)
+        self.timer = min(self.timer or math.inf, self.world.now + seconds)
 
     def add(self, key):
         self.add_after(key, 0)
@@ -286,12 +371,10 @@ class Leader:
     def favour(self, key):
         self.is_favoured = True
 
-    def report(self, stored, facts):
-        reported = facts.state.reported
-        for status in statuses_due(facts):
-            self.world.commit_statuses.append(status)
-            reported = {"commit": status.commit, "state": status.state}
-        return reported and Report.model_validate(reported)
+    def report(self, stored, outcome):
+        self.outcome, due = outcome, statuses_due(outcome)
+        self.world.commit_statuses += due
+        return report_of(due[-1]) if due else outcome.state.reported
 
 
 class _Poller:
@@ -305,41 +388,61 @@ class _Poller:
 
 
 class World:
-    """Passes happen only for the causes for which they would in a controller."""
+    """Passes happen only for the causes for which they would in a controller.
 
-    def __init__(self, code="good", *, settings=None, roll_on=None, **spec):
+    With `in_set`, it is a set's member: `spec` is its manifest, and an edit is an override.
+    """
+
+    installation = None
+
+    def __init__(self, code="good", *, settings=None, roll_on=None, in_set=False, **spec):
         self.now = 1_800_000_000.0
         self.start_seconds, self.calls_a_second = 2, 0
         self.is_git_down = self.has_outage = self.is_deadly = self.are_reports_blocked = False
+        self.obstacle, self.no_longer_starts = None, set()
         self.branches, self.code_of, self.commit_statuses = {}, {}, []
         self.served = []
-        git = {"url": "https://git.example.com/shop.git", "reference": "main", "rollOn": roll_on}
-        self.spec = {"runtime": "python312", "source": {"gitRepository": git}, **spec}
+        self.git = {"url": URL, "reference": "main", "rollOn": roll_on}
+        self.spec = {"runtime": "python312", "source": {"gitRepository": self.git}, **spec}
+        self.manifest = {"runtime": "python312", **spec} if in_set else None
+        self.overrides, self._listed = {}, None
         metadata = {**KEY._asdict(), "uid": "1", "generation": 1, "annotations": {}}
         self.stored = {"metadata": metadata, "spec": self.spec}
         self.platform = MemoryPlatform(self)
         self.settings = EngineSettings(**settings or {})
-        self.new_leader()
         self.first = self.push(code)
+        self._run_set()
+        self.new_leader()
         self.run(5)
 
     def new_leader(self):
         leader = self.leader = Leader(self)
-        decider = Decider(
-            self.platform, Sources(self.platform, _Poller(leader)), leader, self.settings
-        )
+        sources = Sources(self.platform, _Poller(leader))
+        observer = Observer(self.platform, sources, leader, lambda: self.now)
         self.gate = RolloutGate(1, leader, lambda: self.now)
         self._reconciler = Reconciler(
-            self.platform, decider, self.gate, leader, leader, lambda: self.now
+            self.platform, observer, self.gate, leader, leader, self.settings
         )
         self.reconcile()
 
+    def downgrade_status(self):
+        """Make the status what release 0.2 would have stored."""
+
+        def as_before(stored):
+            if isinstance(stored, dict):
+                added = ("defaultsVersion", "settings", "change", "edit", "author", "evidence")
+                added += ("comparison", "stayedUp", "phase", "revisions", "timeline")
+                added += ("source",) * ("origin" in stored)
+                return {name: as_before(it) for name, it in stored.items() if name not in added}
+            if isinstance(stored, list):
+                return list(map(as_before, stored))
+            return stored.partition("+")[0] if isinstance(stored, str) else stored
+
+        self.stored["status"] = as_before(self.stored["status"])
+        self.platform.settings.clear()
+
     def upgrade_from_first_defaults(self):
-        """Start a new leader on the status as release 0.2 would have stored it."""
-        status = self.stored["status"]
-        for each in (*status["history"], *status["rollout"].values()):
-            if isinstance(each, dict):
-                each.pop("defaultsVersion", None)
+        self.downgrade_status()
         self.new_leader()
 
     def push(self, code, branch="main"):
@@ -347,49 +450,93 @@ class World:
         self.code_of[commit], self.branches[branch] = code, commit
         return commit
 
-    def edit(self, *, reference=None, env=None, **spec):
+    def edit(self, *, reference=None, env=None, is_seen=True, **spec):
         if reference:
-            self.spec["source"]["gitRepository"]["reference"] = reference
+            self.git["reference"] = reference
         if env is not None:
-            self.spec["env"] = [{"name": name, "value": value} for name, value in env.items()]
+            spec["env"] = [{"name": name, "value": value} for name, value in env.items()]
+        if self.manifest:
+            self.overrides |= {it: spec.pop(it) for it in spec.keys() - {"replicas", "suspend"}}
         self.spec |= spec
         self.stored["metadata"]["generation"] += 1
-        self.reconcile()
+        self._run_set()
+        if is_seen:
+            self.reconcile()
 
     def ask(self, annotation, value=""):
         self.stored["metadata"]["annotations"][f"gitfn.dev/{annotation}"] = f"{value}@{self.now}"
         self.now += 0.01
         self.reconcile()
 
+    def call(self, times=1):
+        """Call it, waking it if need be. Returns the code that answers."""
+        self.platform.wake()
+        self.reconcile()
+        for _ in range(60):
+            if self.ready_pods:
+                pod = self.ready_pods[0]
+                pod.answer(times, self)
+                return pod.template.code
+            self.run(1)
+        raise AssertionError("no pod has turned ready")
+
     def reconcile(self):
         for _ in range(10):
             writes, self.leader.timer = self.platform.writes, None
-            self.leader.is_favoured = False
+            self.leader.is_favoured, self._seen = False, self._pods_as_watched()
             self._reconciler.reconcile(KEY)
-            if writes == self.platform.writes and (self.leader.timer or float("inf")) > self.now:
+            if writes == self.platform.writes and (self.leader.timer or math.inf) > self.now:
                 return
         raise AssertionError("the passes do not come to rest")
 
     def run(self, seconds, *, polling=True):
         for _ in range(seconds):
             self.now += 1
-            before = self._pods_as_watched()
+            if self.calls_a_second and self.platform.sleep.slept_with:
+                self.platform.wake()
             for pod in self.ready_pods:
                 pod.answer(self.calls_a_second, self)
             has_news = self.leader.read_reports()
             self.platform.run_pods()
             self.served += [
-                pod.template for pod in self.ready_pods if pod.template not in self.served[-1:]
+                pod.template for pod in self.ready_pods[-1:] if pod.template not in self.served[-1:]
             ]
-            has_news |= polling and self.leader.poll()
-            is_due = (self.leader.timer or float("inf")) <= self.now
-            if has_news or is_due or before != self._pods_as_watched():
+            has_news |= polling and (self._run_set() | self.leader.poll())
+            is_due = (self.leader.timer or math.inf) <= self.now
+            if has_news or is_due or self._seen != self._pods_as_watched():
                 self.reconcile()
         return self
 
+    def _run_set(self):
+        """Write the member as its set would. Returns whether it has changed."""
+        if self.manifest is None:
+            return False
+        if not (self.is_git_down or self.spec.get("suspend")):
+            tip = self.branches.get(self.git["reference"], self._listed)
+            if self.code_of[tip] != self.code_of.get(self._listed):
+                self._listed = tip
+        membership = Membership(
+            set_name="shop",
+            name=KEY.name,
+            manifest=compact(self.manifest),
+            overrides=(dict(self.overrides),) if self.overrides else (),
+            overridden_by="argocd",
+            repository={"url": URL, "baseDir": "orders", "reference": self._listed},
+            files=self.code_of[self._listed],
+            defaults_version=2,
+        )
+        annotations, text = self.stored["metadata"]["annotations"], membership.to_text()
+        if annotations.get(MEMBERSHIP) == text:
+            return False
+        annotations[MEMBERSHIP] = text
+        own = {name: self.spec[name] for name in self.spec.keys() & {"replicas", "suspend"}}
+        self.spec = self.stored["spec"] = spec_of(membership) | own
+        self.stored["metadata"]["generation"] += 1
+        return True
+
     def _pods_as_watched(self):
         candidate = [self.platform.candidate[1]] if self.platform.candidate else []
-        pods = self.platform.pods + candidate
+        pods = self.platform.pods + self.platform.leaving + candidate
         return [(pod.name, pod.is_ready, bool(pod.fault), pod.deaths) for pod in pods]
 
     @property
@@ -398,9 +545,13 @@ class World:
 
     @property
     def serving(self):
-        """The template of the one pod that takes calls."""
-        (pod,) = self.ready_pods
-        return pod.template
+        """The one template of the pods that take calls."""
+        (template,) = {pod.template for pod in self.ready_pods}
+        return template
+
+    @property
+    def is_asleep(self):
+        return self.says("Running") == ("True", "Asleep") and not self.platform.pods
 
     @property
     def status(self):

@@ -10,31 +10,31 @@ def test_a_rollback_by_hand_ends_the_pending_status():
 
     world.run(5).ask("rollback-to", world.first)
 
-    assert world.run(5).told(commit) == ["pending", "failure"]
-    assert world.told(world.first) == ["pending", "success"]
+    assert world.run(5).told(commit) == ["pending", "pending", "failure"]
+    assert world.told(world.first) == ["pending", "pending", "success"]
 
 
 def test_a_failed_commit_that_is_mended_is_pending_again_and_then_passes():
     world = World().run(125)
     world.calls_a_second = 10
     commit = world.push("failing")
-    assert world.run(15).told(commit) == ["pending", "failure"]
+    assert world.run(15).told(commit) == ["pending", "pending", "failure"]
 
     world.calls_a_second = 0
     world.edit(env={"MENDED": "1"})
 
-    assert world.run(5).told(commit) == ["pending", "failure", "pending"]
-    assert world.run(125).told(commit) == ["pending", "failure", "pending", "success"]
+    assert world.run(5).told(commit) == ["pending", "pending", "failure", "pending"]
+    assert world.run(125).told(commit) == ["pending", "pending", "failure", "pending", "success"]
 
 
 def test_a_deletion_ends_only_a_pending_status():
     world, last = World(), []
     report = world.leader.report
 
-    def noting(stored, facts):
-        status = status_on_deletion(facts, statuses_due(facts))
+    def noting(stored, outcome):
+        status = status_on_deletion(outcome, statuses_due(outcome))
         last[:] = [status and (status.commit, status.state)]
-        return report(stored, facts)
+        return report(stored, outcome)
 
     world.leader.report = noting
 

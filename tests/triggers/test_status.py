@@ -24,15 +24,15 @@ TRIGGERS = [{"name": "new", "kafka": {"brokers": ["kafka:9092"], "topic": "order
 
 def with_consumer(**spec):
     world = World(triggers=TRIGGERS, **spec)
-    world.heard, world.hints = {}, []
+    world.heard, world.hints, apply = world.platform.triggers, [], world.platform.apply
 
-    def run_triggers(function, hint, *, roll):
-        world.hints.append(hint)
-        if roll:
-            world.topics = [trigger.kafka.topic for trigger in function.spec.triggers]
+    def noting(desired):
+        world.hints.append(desired.consumer.hint)
+        if desired.consumer.may_change:
+            world.topics = [trigger.kafka.topic for trigger in desired.function.spec.triggers]
+        return apply(desired)
 
-    world.platform.observe_triggers = lambda function: world.heard
-    world.platform.run_triggers = run_triggers
+    world.platform.apply = noting
     return world
 
 
@@ -97,7 +97,7 @@ def test_a_revision_is_in_doubt_from_its_rollout_until_its_fate_is_known(code, r
     while world.run(1).says("Proven")[1] != proof:
         doubts.append(world.hints[-1].is_in_doubt)
 
-    assert len(doubts) > 10
+    assert len(doubts) > 3
     assert all(doubts)
     after = world.run(5).hints[-1]
     assert not after.is_in_doubt

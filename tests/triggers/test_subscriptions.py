@@ -23,20 +23,22 @@ class Consumed(World):
 
     def __init__(self, *triggers, installation="ours"):
         super().__init__()
-        self.platform.installation = lambda: installation
-        self.platform.run_triggers = self._run_triggers
+        self.installation, self._apply = installation, self.platform.apply
+        self.platform.apply = self._noting
         self.have(*triggers)
 
     def have(self, *triggers):
         self.edit(triggers=list(triggers))
         return self.run(5)
 
-    def _run_triggers(self, function, hint, *, roll):
-        plan = ConsumerPlan.of(function, self.status.subscriptions, "")
+    def _noting(self, desired):
+        assert desired.consumer.subscriptions == self.status.subscriptions
+        plan = ConsumerPlan.of(desired.function, desired.consumer.subscriptions, "")
         self.groups = {each.name: each.kafka.group for each in plan.triggers}
         self.since = {name: moment.timestamp() for name, moment in plan.since.items()}
         self.former_groups = plan.former_groups
         self.prefix = f"gitfn.{plan.namespace}.{plan.function}"
+        return self._apply(desired)
 
 
 def test_two_installations_have_a_group_each():

@@ -1800,7 +1800,7 @@ spec:
                           type: string
                         size:
                           type: integer
-                      required: &id016
+                      required: &id015
                       - sha256
                       - size
                       type: object
@@ -1938,7 +1938,7 @@ spec:
                 type: integer
               phase:
                 description: Of the newest revision, or of a rollback.
-                enum: &id015
+                enum: &id016
                 - Pending
                 - Testing
                 - Starting
@@ -1971,6 +1971,20 @@ spec:
                     author:
                       description: The commit's, by name.
                       type: string
+                    bundle:
+                      description: Only if history does not have these files.
+                      properties:
+                        parts:
+                          description: The Secrets that hold it, in order.
+                          items:
+                            type: string
+                          type: array
+                        sha256:
+                          type: string
+                        size:
+                          type: integer
+                      required: *id015
+                      type: object
                     change:
                       description: What was new in it when it came. Absent means files.
                       enum:
@@ -2000,8 +2014,10 @@ spec:
                           type: string
                       type: object
                     failedIn:
-                      description: The phase in which it failed.
-                      enum: *id015
+                      description: The phase in which it failed, or fails.
+                      enum: *id016
+                      type: string
+                    folder:
                       type: string
                     image:
                       type: string
@@ -2010,7 +2026,7 @@ spec:
                     phase:
                       description: How far a revision has come. The last three are phases of the Function
                         only.
-                      enum: *id015
+                      enum: *id016
                       type: string
                     reason:
                       description: Why it failed, or is failing.
@@ -2047,9 +2063,10 @@ spec:
                 description: The engine's memory. Its layout is versioned, and is not meant for scripts.
                 properties:
                   alarm:
-                    description: A failure of the serving revision that takes nothing back.
+                    description: A failure of the serving revision that rolls nothing back.
                     properties:
                       digest:
+                        description: The revision's key.
                         type: string
                       message:
                         type: string
@@ -2081,7 +2098,7 @@ spec:
                             type: string
                           size:
                             type: integer
-                        required: *id016
+                        required: *id015
                         type: object
                       change:
                         description: What was new in it when it came. Absent means files.
@@ -2195,8 +2212,205 @@ spec:
                         type: string
                     required: *id018
                     type: object
+                  comparison:
+                    description: Whether the older revision does any better than one that was rolled back.
+                    properties:
+                      asked:
+                        description: A hash of the files and settings that were asked for.
+                        type: string
+                      awaitsRecovery:
+                        description: The older one has failed again.
+                        type: boolean
+                      percent:
+                        description: Of its calls that failed. Absent for crashes.
+                        type: integer
+                      raised:
+                        description: A hash of the older one's type of exception.
+                        type: string
+                      returnedAt:
+                        description: When the newest was put back.
+                        type: string
+                      revisions:
+                        description: Those rolled back, the newest first.
+                        items:
+                          description: All that is needed to start a revision again. A ready image has
+                            no bundle.
+                          properties:
+                            author:
+                              description: The commit's, by name.
+                              type: string
+                            bundle:
+                              description: Where the tar.gz of a revision's files is kept.
+                              properties:
+                                parts:
+                                  description: The Secrets that hold it, in order.
+                                  items:
+                                    type: string
+                                  type: array
+                                sha256:
+                                  type: string
+                                size:
+                                  type: integer
+                              required: *id015
+                              type: object
+                            change:
+                              description: What was new in it when it came. Absent means files.
+                              enum: *id017
+                              type: string
+                            commit:
+                              type: string
+                            defaultsVersion:
+                              description: Of the defaults that its pods start with. Absent means 1.
+                              type: integer
+                            dependencies:
+                              additionalProperties:
+                                type: string
+                              description: By language, a digest of all that shapes an install.
+                              type: object
+                            digest:
+                              description: 'Of the files: equal digests mean equal code.'
+                              type: string
+                            edit:
+                              description: The settings that a revision changed, and who changed them.
+                                It holds no value.
+                              properties:
+                                fields:
+                                  description: Such as runtime, or env.PRICE.
+                                  items:
+                                    type: string
+                                  type: array
+                                inOverrides:
+                                  description: They come from a set's overrides.
+                                  type: boolean
+                                manager:
+                                  description: The field manager that wrote them.
+                                  type: string
+                              type: object
+                            folder:
+                              description: The Function's own, if the bundle holds more of the repository.
+                              type: string
+                            image:
+                              type: string
+                            installs:
+                              additionalProperties:
+                                description: How one language's dependencies are installed. Paths are
+                                  those of the bundle.
+                                properties:
+                                  committed:
+                                    description: A handler's module that needs no build.
+                                    type: string
+                                  file:
+                                    description: What is installed from.
+                                    type: string
+                                  hasBuild:
+                                    description: There is a build script.
+                                    type: boolean
+                                  installer:
+                                    description: The tool, and its version if that matters.
+                                    type: string
+                                  isFallback:
+                                    description: 'Only in 0.2: it followed a failed one.'
+                                    type: boolean
+                                  isStale:
+                                    description: 'Only in 0.2: the lock lags its project.'
+                                    type: boolean
+                                  linked:
+                                    description: Projects that install apart.
+                                    items:
+                                      type: string
+                                    type: array
+                                  members:
+                                    description: The projects that take part.
+                                    items:
+                                      type: string
+                                    type: array
+                                  runsScripts:
+                                    description: The project's own code runs in it.
+                                    type: boolean
+                                  unused:
+                                    description: Siblings that are left out.
+                                    items:
+                                      type: string
+                                    type: array
+                                  wants:
+                                    additionalProperties:
+                                      type: string
+                                    description: The language versions asked for.
+                                    type: object
+                                  warnings:
+                                    items:
+                                      type: string
+                                    type: array
+                                type: object
+                              description: By language; not in 0.1.
+                              type: object
+                            manifest:
+                              description: In a set, the spec that its commit gave it, as JSON.
+                              type: string
+                            origin:
+                              description: A hash of the repository and folder that it came from.
+                              type: string
+                            servedAt:
+                              type: string
+                            settings:
+                              description: A hash of what its pods start with.
+                              type: string
+                            signer:
+                              description: Whose signature was verified.
+                              type: string
+                            source:
+                              description: A hash of the spec's source when it came.
+                              type: string
+                            subject:
+                              type: string
+                          required: *id018
+                          type: object
+                        type: array
+                      since:
+                        type: string
+                    required:
+                    - revisions
+                    - asked
+                    - since
+                    type: object
+                  evidence:
+                    description: The first calls and crashes of a revision. They outlast its replicas
+                      and the controller.
+                    properties:
+                      calls:
+                        additionalProperties:
+                          description: A number of calls, and how many of them failed.
+                          properties:
+                            failed:
+                              type: integer
+                            finished:
+                              type: integer
+                          type: object
+                        description: By process, until there are enough.
+                        type: object
+                      crashes:
+                        additionalProperties:
+                          type: integer
+                        description: By replica.
+                        type: object
+                      hasEnoughCalls:
+                        type: boolean
+                      ignored:
+                        description: Replicas whose past does not count.
+                        items:
+                          type: string
+                        type: array
+                      revision:
+                        description: Its key.
+                        type: string
+                      since:
+                        description: When it first had a ready replica.
+                        type: string
+                    required:
+                    - revision
+                    type: object
                   failed:
-                    description: A revision that was taken back because it did not work.
+                    description: Files that stay out.
                     properties:
                       attempt:
                         description: A hash of the spec that it failed under.
@@ -2224,7 +2438,7 @@ spec:
                                 type: string
                               size:
                                 type: integer
-                            required: *id016
+                            required: *id015
                             type: object
                           change:
                             description: What was new in it when it came. Absent means files.
@@ -2343,11 +2557,161 @@ spec:
                         type: string
                       tookTraffic:
                         type: boolean
-                    required:
+                    required: &id019
                     - revision
                     - reason
                     - message
                     - attempt
+                    type: object
+                  failedEdit:
+                    description: Settings that stay out.
+                    properties:
+                      attempt:
+                        description: A hash of the spec that it failed under.
+                        type: string
+                      message:
+                        type: string
+                      reason:
+                        type: string
+                      revision:
+                        description: All that is needed to start a revision again. A ready image has no
+                          bundle.
+                        properties:
+                          author:
+                            description: The commit's, by name.
+                            type: string
+                          bundle:
+                            description: Where the tar.gz of a revision's files is kept.
+                            properties:
+                              parts:
+                                description: The Secrets that hold it, in order.
+                                items:
+                                  type: string
+                                type: array
+                              sha256:
+                                type: string
+                              size:
+                                type: integer
+                            required: *id015
+                            type: object
+                          change:
+                            description: What was new in it when it came. Absent means files.
+                            enum: *id017
+                            type: string
+                          commit:
+                            type: string
+                          defaultsVersion:
+                            description: Of the defaults that its pods start with. Absent means 1.
+                            type: integer
+                          dependencies:
+                            additionalProperties:
+                              type: string
+                            description: By language, a digest of all that shapes an install.
+                            type: object
+                          digest:
+                            description: 'Of the files: equal digests mean equal code.'
+                            type: string
+                          edit:
+                            description: The settings that a revision changed, and who changed them. It
+                              holds no value.
+                            properties:
+                              fields:
+                                description: Such as runtime, or env.PRICE.
+                                items:
+                                  type: string
+                                type: array
+                              inOverrides:
+                                description: They come from a set's overrides.
+                                type: boolean
+                              manager:
+                                description: The field manager that wrote them.
+                                type: string
+                            type: object
+                          folder:
+                            description: The Function's own, if the bundle holds more of the repository.
+                            type: string
+                          image:
+                            type: string
+                          installs:
+                            additionalProperties:
+                              description: How one language's dependencies are installed. Paths are those
+                                of the bundle.
+                              properties:
+                                committed:
+                                  description: A handler's module that needs no build.
+                                  type: string
+                                file:
+                                  description: What is installed from.
+                                  type: string
+                                hasBuild:
+                                  description: There is a build script.
+                                  type: boolean
+                                installer:
+                                  description: The tool, and its version if that matters.
+                                  type: string
+                                isFallback:
+                                  description: 'Only in 0.2: it followed a failed one.'
+                                  type: boolean
+                                isStale:
+                                  description: 'Only in 0.2: the lock lags its project.'
+                                  type: boolean
+                                linked:
+                                  description: Projects that install apart.
+                                  items:
+                                    type: string
+                                  type: array
+                                members:
+                                  description: The projects that take part.
+                                  items:
+                                    type: string
+                                  type: array
+                                runsScripts:
+                                  description: The project's own code runs in it.
+                                  type: boolean
+                                unused:
+                                  description: Siblings that are left out.
+                                  items:
+                                    type: string
+                                  type: array
+                                wants:
+                                  additionalProperties:
+                                    type: string
+                                  description: The language versions asked for.
+                                  type: object
+                                warnings:
+                                  items:
+                                    type: string
+                                  type: array
+                              type: object
+                            description: By language; not in 0.1.
+                            type: object
+                          manifest:
+                            description: In a set, the spec that its commit gave it, as JSON.
+                            type: string
+                          origin:
+                            description: A hash of the repository and folder that it came from.
+                            type: string
+                          servedAt:
+                            type: string
+                          settings:
+                            description: A hash of what its pods start with.
+                            type: string
+                          signer:
+                            description: Whose signature was verified.
+                            type: string
+                          source:
+                            description: A hash of the spec's source when it came.
+                            type: string
+                          subject:
+                            type: string
+                        required: *id018
+                        type: object
+                      syncRequest:
+                        description: The last one that was made before.
+                        type: string
+                      tookTraffic:
+                        type: boolean
+                    required: *id019
                     type: object
                   formatVersion:
                     type: integer
@@ -2398,7 +2762,7 @@ spec:
                             type: string
                           size:
                             type: integer
-                        required: *id016
+                        required: *id015
                         type: object
                       change:
                         description: What was new in it when it came. Absent means files.
@@ -2513,7 +2877,7 @@ spec:
                     required: *id018
                     type: object
                   predecessor:
-                    description: How badly the revision to go back to was doing when it was replaced.
+                    description: 'Only in 0.2: how the revision before had done.'
                     properties:
                       calls:
                         description: A number of calls, and how many of them failed.
@@ -2534,6 +2898,7 @@ spec:
                     description: The watch on a revision that is not proven yet.
                     properties:
                       digest:
+                        description: The revision's key.
                         type: string
                       since:
                         description: From when it has had a ready replica without a break.
@@ -2547,6 +2912,9 @@ spec:
                     properties:
                       commit:
                         type: string
+                      isServing:
+                        description: It said that the commit is on probation.
+                        type: boolean
                       state:
                         enum:
                         - pending
@@ -2557,12 +2925,63 @@ spec:
                     - commit
                     - state
                     type: object
+                  rollingBack:
+                    description: Until an older one serves.
+                    properties:
+                      author:
+                        description: The commit's, by name.
+                        type: string
+                      change:
+                        description: What was new in it when it came. Absent means files.
+                        enum:
+                        - files
+                        - settings
+                        - both
+                        type: string
+                      commit:
+                        type: string
+                      digest:
+                        description: 'Of the files: equal digests mean equal code.'
+                        type: string
+                      edit:
+                        description: The settings that a revision changed, and who changed them. It holds
+                          no value.
+                        properties:
+                          fields:
+                            description: Such as runtime, or env.PRICE.
+                            items:
+                              type: string
+                            type: array
+                          inOverrides:
+                            description: They come from a set's overrides.
+                            type: boolean
+                          manager:
+                            description: The field manager that wrote them.
+                            type: string
+                        type: object
+                      image:
+                        type: string
+                      servedAt:
+                        type: string
+                      settings:
+                        description: A hash of what its pods start with.
+                        type: string
+                      subject:
+                        type: string
+                    required:
+                    - digest
+                    type: object
                   rollingSince:
                     description: Of the candidate, or else the target.
                     type: string
                   source:
                     description: A hash of the source that last had an answer.
                     type: string
+                  stayedUp:
+                    description: Those that no calls have proven.
+                    items:
+                      type: string
+                    type: array
                   subscriptions:
                     items:
                       description: What is remembered of a trigger, so that it finds its place in the
@@ -2607,7 +3026,7 @@ spec:
                             type: string
                           size:
                             type: integer
-                        required: *id016
+                        required: *id015
                         type: object
                       change:
                         description: What was new in it when it came. Absent means files.
@@ -2721,13 +3140,18 @@ spec:
                         type: string
                     required: *id018
                     type: object
+                  undone:
+                    description: Keys that were rolled back by hand.
+                    items:
+                      type: string
+                    type: array
                   unproven:
-                    description: Digests in history, on probation.
+                    description: Keys in history, on probation.
                     items:
                       type: string
                     type: array
                   untried:
-                    description: Those proven with too few calls.
+                    description: Those that await their calls.
                     items:
                       type: string
                     type: array

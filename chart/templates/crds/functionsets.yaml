@@ -584,6 +584,9 @@ spec:
                 properties:
                   commit:
                     type: string
+                  isServing:
+                    description: It said that the commit is on probation.
+                    type: boolean
                   state:
                     enum:
                     - pending

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from reconciler.api.function.revision import RevisionName
+from reconciler.api.function.revision import Bundle, RevisionName
 from reconciler.api.model import Model
 
 
@@ -29,6 +29,7 @@ class Phase(StrEnum):
 
 
 Role = Literal["latest", "trial", "stable", "serving", "previous", "failed", "undone"]
+EntryKind = Literal["Commit", "Edit", "Verdict", "Rollback", "Request"]
 
 
 class RevisionStatus(RevisionName):
@@ -42,16 +43,18 @@ class RevisionStatus(RevisionName):
     should serve. serving: it takes every call. previous: `gitfn rollback` leads to it. failed: it
     failed, and stays out. undone: it was rolled back by hand, and stays out.
     """
-    failed_in: Phase | None = Field(None, description="The phase in which it failed.")
+    failed_in: Phase | None = Field(None, description="The phase in which it failed, or fails.")
     reason: str | None = Field(None, description="Why it failed, or is failing.")
     message: str | None = None
+    bundle: Bundle | None = Field(None, description="Only if history does not have these files.")
+    folder: str | None = None
 
 
 class TimelineEntry(Model):
     """A commit, an edit, a verdict or a rollback."""
 
     at: str
-    kind: Literal["Commit", "Edit", "Verdict", "Rollback", "Request"]
+    kind: EntryKind
     reason: str
     message: str
     revision: str | None = Field(None, description="Its commit, or else its digest.")

@@ -11,6 +11,8 @@ DEFAULTS_VERSION = 2
 
 _NAMED_FIELDS = 5
 
+Change = Literal["files", "settings", "both"]
+
 
 class Bundle(Model):
     """Where the tar.gz of a revision's files is kept."""
@@ -61,7 +63,7 @@ class RevisionName(Model):
     subject: str | None = None
     author: str | None = Field(None, description="The commit's, by name.")
     image: str | None = None
-    change: Literal["files", "settings", "both"] | None = Field(
+    change: Change | None = Field(
         None, description="What was new in it when it came. Absent means files."
     )
     edit: Edit | None = None
@@ -90,6 +92,11 @@ class RevisionName(Model):
         edit = (self.edit or Edit()).title
         titles = {"settings": edit, "both": f"{self.title} with {edit}"}
         return titles.get(self.change or "files", self.title)
+
+    @property
+    def name(self) -> "RevisionName":
+        """Without the fields of a subclass."""
+        return RevisionName(**{each: getattr(self, each) for each in RevisionName.model_fields})
 
     def has_files_of(self, other: "RevisionName | None") -> bool:
         """Whether it is of the same commit, with the same files."""

@@ -49,6 +49,7 @@ __all__ = [
     "Function",
     "FunctionSpec",
     "InvalidSpec",
+    "RevisionSettings",
     "Schedule",
     "SecretMount",
     "parse_function",
@@ -165,7 +166,9 @@ def _check_triggers(triggers: list[Trigger]) -> list[Trigger]:
     return triggers
 
 
-class FunctionSpec(PodFields):
+class RevisionSettings(PodFields):
+    """What pods start with. A change to any of it makes a new revision."""
+
     runtime: ObjectName | None = None
     """A built-in runtime, such as python312, or an Environment. Not needed with source.image."""
     runtime_image_override: ImageNameOrEmpty | None = None
@@ -174,26 +177,12 @@ class FunctionSpec(PodFields):
     """The function to call, as module.function. Defaults to handler.main."""
     signature: Signature | None = None
     """How the handler is called. Defaults to Kyma's contract, or app for an application object."""
-    rollout: RolloutPolicy | None = None
-    """How a new revision is tested and judged."""
-    source: Annotated[FunctionSource, _ONE_SOURCE]
-    """Where the code comes from: exactly one of gitRepository, inline and image."""
-    suspend: Bool = False
-    """Keep serving, but take no new commits."""
     env: Annotated[list[EnvVar], _NO_RESERVED_ENV] = Field(default_factory=list)
     """Environment variables, as on a container."""
     secret_mounts: Annotated[list[SecretMount], AfterValidator(_check_mounts)] = Field(
         default_factory=list
     )
     """Secrets to mount as read-only files."""
-    replicas: Annotated[Int32, Field(ge=0)] = Field(
-        default=1, json_schema_extra={"x-stored-default": 1}
-    )
-    """The number of pods. Autoscalers set it through the scale subresource."""
-    sleep_after: (
-        Annotated[str, Field(max_length=LONGEST_TEXT), duration_between("1s", "30d")] | None
-    ) = None
-    """Stop the pods after so long without a call, and start them on the next. Defaults to never."""
     resource_configuration: ResourceConfiguration | None = None
     """CPU and memory. The controller sets the default."""
     labels: Annotated[StringMap, _NO_KYMA_KEYS, _SHORT_KEYS, AfterValidator(check_labels)] = Field(
@@ -204,6 +193,23 @@ class FunctionSpec(PodFields):
         StringMap, _NO_KYMA_KEYS, _NO_ISTIO_CONFIG, AfterValidator(check_annotations)
     ] = Field(default_factory=dict)
     """Annotations for the pods."""
+
+
+class FunctionSpec(RevisionSettings):
+    rollout: RolloutPolicy | None = None
+    """How a new revision is tested and judged."""
+    source: Annotated[FunctionSource, _ONE_SOURCE]
+    """Where the code comes from: exactly one of gitRepository, inline and image."""
+    suspend: Bool = False
+    """Keep serving, but take no new commits."""
+    replicas: Annotated[Int32, Field(ge=0)] = Field(
+        default=1, json_schema_extra={"x-stored-default": 1}
+    )
+    """The number of pods. Autoscalers set it through the scale subresource."""
+    sleep_after: (
+        Annotated[str, Field(max_length=LONGEST_TEXT), duration_between("1s", "30d")] | None
+    ) = None
+    """Stop the pods after so long without a call, and start them on the next. Defaults to never."""
     schedules: Annotated[list[Schedule], Field(max_length=64), AfterValidator(_check_schedules)] = (
         Field(default_factory=list, json_schema_extra=keyed_by("name"))
     )

@@ -5,12 +5,13 @@ from typing import Literal
 from pydantic import Field
 
 from reconciler.api.function.phases import Phase, RevisionStatus, Role, TimelineEntry
-from reconciler.api.function.revision import Revision
+from reconciler.api.function.revision import Revision, RevisionName
 from reconciler.api.function.triggers import Subscription, TriggerStatus
 from reconciler.api.model import Json, Model
 from reconciler.api.reasons import Reason
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Written only while an edit is rolled back, which a release that reads 1 would put in again."""
 
 
 class Condition(Model):
@@ -25,7 +26,7 @@ class Condition(Model):
 
 
 class Failure(Model):
-    """A revision that was taken back because it did not work."""
+    """A change that was rolled back, and why."""
 
     revision: Revision
     reason: str
@@ -33,6 +34,10 @@ class Failure(Model):
     attempt: str = Field(description="A hash of the spec that it failed under.")
     sync_request: str | None = Field(None, description="The last one that was made before.")
     took_traffic: bool | None = None
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.reason == Reason.ROLLED_BACK
 
 
 class Tally(Model):
@@ -47,7 +52,7 @@ class Tally(Model):
 
 
 class Predecessor(Model):
-    """How badly the revision to go back to was doing when it was replaced."""
+    """Only in 0.2: how the revision before had done."""
 
     digest: str
     calls: Tally = Tally()
@@ -57,14 +62,45 @@ class Predecessor(Model):
 class Probation(Model):
     """The watch on a revision that is not proven yet."""
 
-    digest: str
+    digest: str = Field(description="The revision's key.")
     since: str = Field(description="From when it has had a ready replica without a break.")
 
 
-class Alarm(Model):
-    """A failure of the serving revision that takes nothing back."""
+class Evidence(Model):
+    """The first calls and crashes of a revision. They outlast its replicas and the controller."""
 
-    digest: str
+    revision: str = Field(description="Its key.")
+    since: str | None = Field(None, description="When it first had a ready replica.")
+    calls: dict[str, Tally] | None = Field(None, description="By process, until there are enough.")
+    crashes: dict[str, int] | None = Field(None, description="By replica.")
+    ignored: tuple[str, ...] | None = Field(None, description="Replicas whose past does not count.")
+    has_enough_calls: bool | None = None
+
+    @property
+    def total(self) -> Tally:
+        tallies = (self.calls or {}).values()
+        return Tally(
+            finished=sum(each.finished for each in tallies),
+            failed=sum(each.failed for each in tallies),
+        )
+
+
+class Comparison(Model):
+    """Whether the older revision does any better than one that was rolled back."""
+
+    revisions: tuple[Revision, ...] = Field(description="Those rolled back, the newest first.")
+    percent: int | None = Field(None, description="Of its calls that failed. Absent for crashes.")
+    asked: str = Field(description="A hash of the files and settings that were asked for.")
+    since: str
+    returned_at: str | None = Field(None, description="When the newest was put back.")
+    raised: str | None = Field(None, description="A hash of the older one's type of exception.")
+    awaits_recovery: bool | None = Field(None, description="The older one has failed again.")
+
+
+class Alarm(Model):
+    """A failure of the serving revision that rolls nothing back."""
+
+    digest: str = Field(description="The revision's key.")
     reason: str
     message: str
     since: str
@@ -93,22 +129,29 @@ class Report(Model):
 
     commit: str
     state: Literal["pending", "success", "failure"]
+    is_serving: bool | None = Field(None, description="It said that the commit is on probation.")
 
 
 class Rollout(Model):
     """The engine's memory. Its layout is versioned, and is not meant for scripts."""
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     source: str | None = Field(None, description="A hash of the source that last had an answer.")
     latest: Revision | None = Field(None, description="The newest revision of the source.")
     target: Revision | None = Field(None, description="The revision that should be serving.")
     candidate: Revision | None = Field(None, description="The target, once its smoke tests pass.")
     rolling_since: str | None = Field(None, description="Of the candidate, or else the target.")
     in_use: InUse | None = None
-    failed: Failure | None = None
-    unproven: tuple[str, ...] | None = Field(None, description="Digests in history, on probation.")
-    untried: tuple[str, ...] | None = Field(None, description="Those proven with too few calls.")
+    failed: Failure | None = Field(None, description="Files that stay out.")
+    failed_edit: Failure | None = Field(None, description="Settings that stay out.")
+    rolling_back: RevisionName | None = Field(None, description="Until an older one serves.")
+    undone: tuple[str, ...] | None = Field(None, description="Keys that were rolled back by hand.")
+    unproven: tuple[str, ...] | None = Field(None, description="Keys in history, on probation.")
+    untried: tuple[str, ...] | None = Field(None, description="Those that await their calls.")
+    stayed_up: tuple[str, ...] | None = Field(None, description="Those that no calls have proven.")
     probation: Probation | None = None
+    evidence: Evidence | None = None
+    comparison: Comparison | None = None
     predecessor: Predecessor | None = None
     alarm: Alarm | None = None
     hold: str | None = Field(None, description="A rollback holds while the files have this digest.")
@@ -123,6 +166,10 @@ class Rollout(Model):
     def newest(self) -> Revision | None:
         """What is on its way into service, or else in it."""
         return self.candidate or self.target
+
+    @property
+    def is_held_by_hand(self) -> bool:
+        return bool(self.hold or (self.failed_edit and self.failed_edit.is_by_hand))
 
 
 class GitRepositoryStatus(Model):
@@ -184,7 +231,7 @@ class NewerFormat(Exception):
 def parse_status(function: Json) -> FunctionStatus:
     """Read the status of a stored Function, whether gitfn or Kyma wrote it."""
     status = function.get("status") or {}
-    version = status.get("rollout", {}).get("formatVersion", FORMAT_VERSION)
+    version = status.get("rollout", {}).get("formatVersion", 1)
     if version > FORMAT_VERSION:
         raise NewerFormat(
             f"status.rollout has format {version}, and this release reads {FORMAT_VERSION}: "

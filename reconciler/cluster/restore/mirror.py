@@ -21,7 +21,15 @@ RETRY_SECONDS = 60.0
 _STATE = "gitfn.dev/state"
 """A label, so that the cache tells whether the copy is current."""
 # What was seen of pods that a restore does not bring back, and what the git host was told.
-_NOT_KEPT = ("probation", "predecessor", "alarm", "reported")
+_NOT_KEPT = (
+    "probation",
+    "evidence",
+    "comparison",
+    "rollingBack",
+    "predecessor",
+    "alarm",
+    "reported",
+)
 _BEGINNINGS = ("target", "candidate", "failed", "inherited")
 
 
@@ -64,8 +72,9 @@ class Mirror:
             return
         rollout = {name: each for name, each in status["rollout"].items() if name not in _NOT_KEPT}
         memory = {"rollout": rollout, "history": status.get("history", [])}
+        memory["timeline"] = status.get("timeline", [])
         # A commit that leaves the files alone is not worth a write: a poll finds it again.
-        latest = {**rollout.get("latest", {}), "commit": None, "subject": None}
+        latest = {**rollout.get("latest", {}), "commit": None, "subject": None, "author": None}
         state = fingerprint({**rollout, "latest": latest, "rollingSince": None}, memory["history"])
         known = self._known(key)
         if known and belongs_to(known, function) and label(known, _STATE) == state:

@@ -9,13 +9,14 @@ from reconciler.cluster.pod.layers import versions_name
 from reconciler.cluster.restore.mirror import MIRROR
 from reconciler.cluster.storage.bundles import BUNDLE_LABEL
 from reconciler.cluster.storage.last_output import OUTPUT
+from reconciler.cluster.storage.settings import SETTINGS
 from reconciler.cluster.storage.versions import VERSIONS_KEY, VERSIONS_LABEL, Versions
 from reconciler.engine import Key
 from reconciler.kube.cache import Cache, name_of
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import SECRET
 
-_LABELS = (BUNDLE_LABEL, VERSIONS_LABEL, MIRROR.label, OUTPUT.label)
+_LABELS = (BUNDLE_LABEL, VERSIONS_LABEL, MIRROR.label, OUTPUT.label, SETTINGS.label)
 
 
 def own_secrets_anew(

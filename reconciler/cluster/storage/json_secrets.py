@@ -43,17 +43,22 @@ class JsonSecret(NamedTuple):
             )
         return json.loads(base64.b64decode(secret.get("data", {}).get(_KEY, "")))
 
+    def secret(self, function: Function, name: str, content: Json, labels: dict[str, str]) -> Json:
+        return {
+            "metadata": child_metadata(function, name, {**labels, self.label: FORMAT}),
+            "type": self.label,
+            "data": {_KEY: base64.b64encode(json.dumps(content).encode()).decode()},
+        }
+
     def write(
         self, kube: Kube, secrets: Cache, function: Function, content: Json, labels: dict[str, str]
     ) -> None:
         name = self.name(function.metadata.name)
-        metadata = child_metadata(function, name, {**labels, self.label: FORMAT})
-        data = {_KEY: base64.b64encode(json.dumps(content).encode()).decode()}
-        secret = {"metadata": metadata, "type": self.label, "data": data}
+        secret = self.secret(function, name, content, labels)
         if (known := secrets.get(function.metadata.namespace, name)) is None:
             secrets.wrote(kube.create(SECRET, secret))
         elif self.is_in(known, function.metadata.name):
-            metadata["resourceVersion"] = known["metadata"]["resourceVersion"]
+            secret["metadata"]["resourceVersion"] = known["metadata"]["resourceVersion"]
             secrets.wrote(kube.replace(SECRET, secret))
         else:
             raise NameTaken(f"a Secret named {name} exists that is not gitfn's; rename it")

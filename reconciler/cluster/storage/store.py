@@ -19,11 +19,11 @@ from reconciler.api.function.revision import Bundle, Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.cluster.pod.layers import items_of, items_used_by
-from reconciler.cluster.pod.runtime import PodRuntime
+from reconciler.cluster.pod.layers import items_used_by
 from reconciler.cluster.settings import ControllerSettings
 from reconciler.cluster.storage.bundles import Bundles
 from reconciler.cluster.storage.pod_tenants import PodTenants
+from reconciler.cluster.storage.settings import SettingsSecrets
 from reconciler.cluster.storage.versions import Versions
 from reconciler.cluster.watching.secrets import data_of
 from reconciler.cluster.watching.trim import projected_secrets
@@ -60,6 +60,7 @@ class Storage:
         self._max_bundle_size = settings.max_bundle_size
         self._settings = settings.store
         self._bundles = Bundles(kube, watches.secrets)
+        self.settings = SettingsSecrets(kube, watches.secrets)
         self._versions = Versions(kube, watches.secrets)
         self._store = open_store(kube, settings, Claim(installation, self._serves))
 
@@ -100,20 +101,24 @@ class Storage:
     def collect(
         self,
         function: Function,
-        runtime: PodRuntime,
         keep: Collection[Revision],
+        items: Collection[Item],
         pods: Sequence[Json],
         deployment: Json | None,
     ) -> None:
-        """Spare what the kept revisions need, and what any pod uses or is about to."""
+        """Spare what the kept revisions need, and what any pod uses or is about to.
+
+        `items` are what the kept revisions use of the store.
+        """
         templates = [deployment["spec"]["template"]] if deployment else []
         parts = {part for revision in keep if revision.bundle for part in revision.bundle.parts}
         parts.update(name for pod in pods for name in pod["secrets"])
         parts.update(name for template in templates for name in projected_secrets(template["spec"]))
         self._bundles.collect(function, parts)
+        self.settings.collect(function, {each.settings for each in keep if each.settings})
 
         in_use = {item for user in (*pods, *templates) for item in items_used_by(user)}
-        kept = {item for revision in keep for item in items_of(function, revision, runtime)}
+        kept = set(items)
         self._versions.collect(function, [key for kind, key in in_use | kept if kind == "layer"])
         if self._store:
             self._store.collect(_owner(function), in_use=in_use, kept=kept)
@@ -121,6 +126,7 @@ class Storage:
     def forget(self, key: Key) -> None:
         """Secrets go with their owner."""
         self._bundles.forget(key)
+        self.settings.forget(key)
         if self._store:
             self._store.forget(*key)
 

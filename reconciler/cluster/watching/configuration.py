@@ -1,5 +1,7 @@
 """Whether the Secrets and ConfigMaps of a Function's pods exist, and whether they have changed."""
 
+from collections.abc import Collection
+
 from reconciler.api.function.spec import Function
 from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
@@ -9,33 +11,37 @@ from reconciler.engine import Key, Problem
 from reconciler.kube.client import Kube
 from reconciler.kube.kinds import CONFIG_MAP, SECRET, Kind
 
+_Used = tuple[tuple[Kind, str], ...]
+
 
 class Configuration:
     def __init__(self, kube: Kube, watches: Watches) -> None:
         self._kube = kube
         self._watches = watches
         self._caches = {SECRET: watches.secrets, CONFIG_MAP: watches.config_maps}
-        # Each with a hash of the resource versions at which it was taken.
-        self._digests: dict[Key, tuple[str, str]] = {}
+        # By what is used: a hash of the resource versions, and the digest that was taken at those.
+        self._digests: dict[Key, dict[_Used, tuple[str, str]]] = {}
 
-    def follow(self, key: Key, function: Function | None) -> None:
-        names = config_maps_used(function) if function else []
+    def follow(self, key: Key, specs: Collection[Function]) -> None:
+        names = {name for each in specs for name in config_maps_used(each)}
         self._watches.config_map_uses.replace(key, [(key.namespace, name) for name in names])
-        if not (function and function.spec.rollout and function.spec.rollout.restart_on_change):
-            self._digests.pop(key, None)
-            return
-        used = sorted({(each.kind, each.name) for each in inputs_of(function)})
-        versions = fingerprint(
-            [(name, self._caches[kind].version(key.namespace, name)) for kind, name in used]
-        )
-        if versions != self._digests.get(key, ("", ""))[0]:
-            contents = [self._content(kind, key.namespace, name) for kind, name in used]
-            self._digests[key] = (versions, fingerprint(contents))
+        if known := self._digests.pop(key, None):
+            wanted = {used: known[used] for used in map(_used_by, specs) if used in known}
+            self._digests |= {key: wanted} if wanted else {}
 
-    def digest(self, key: Key) -> str | None:
-        """As of `follow`, for a Function that restarts on a change."""
-        known = self._digests.get(key)
-        return known[1] if known else None
+    def digest(self, function: Function) -> str | None:
+        """Of the content of what it uses, for a Function that restarts on a change."""
+        if not (function.spec.rollout and function.spec.rollout.restart_on_change):
+            return None
+        key, used = Key.of(function), _used_by(function)
+        known = self._digests.setdefault(key, {})
+        versions = fingerprint(
+            [self._caches[kind].version(key.namespace, name) for kind, name in used]
+        )
+        if used not in known or known[used][0] != versions:
+            contents = [self._content(kind, key.namespace, name) for kind, name in used]
+            known[used] = (versions, fingerprint(contents))
+        return known[used][1]
 
     def missing_mount(self, function: Function) -> Problem | None:
         """A pod that waits for a volume says so only in its Events."""
@@ -51,3 +57,7 @@ class Configuration:
             return None
         # With the UID in it, those who can read only pods cannot test guesses against the digest.
         return stored["metadata"]["uid"], stored.get("data"), stored.get("binaryData")
+
+
+def _used_by(function: Function) -> _Used:
+    return tuple(sorted({(each.kind, each.name) for each in inputs_of(function)}))

@@ -28,8 +28,8 @@ class FunctionSecrets:
         self._watches = watches
         self._data: dict[Name, tuple[int, Mapping[str, bytes]]] = {}
 
-    def follow(self, key: Key, function: Function | None) -> None:
-        self.follow_names(key, secrets_named_by(function) if function else [])
+    def follow(self, key: Key, specs: Iterable[Function]) -> None:
+        self.follow_names(key, {name for each in specs for name in secrets_named_by(each)})
 
     def follow_names(self, key: Key, names: Iterable[str]) -> None:
         for unused in self._watches.secret_uses.replace(key, [(key.namespace, n) for n in names]):

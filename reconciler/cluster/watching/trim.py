@@ -20,6 +20,13 @@ def function(obj: Json) -> Json:
     return trimmed
 
 
+def function_set(obj: Json) -> Json:
+    """With its managedFields, which tell who changed it. Its metadata is never written back."""
+    trimmed = function(obj)
+    trimmed["metadata"] |= _only(obj["metadata"], "managedFields")
+    return trimmed
+
+
 def secret(obj: Json) -> Json:
     """Neither data nor annotations, in which kubectl keeps a copy of the data."""
     metadata = _metadata(obj)

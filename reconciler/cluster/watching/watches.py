@@ -66,7 +66,7 @@ class Watches:
         with_own = [*dict.fromkeys([*scopes, *own])]
         ours = f"{MANAGED_BY}={MANAGER}"
         self.functions = watch(FUNCTION, trim.function, scopes)
-        self.sets = watch(FUNCTION_SET, trim.function, scopes)
+        self.sets = watch(FUNCTION_SET, trim.function_set, scopes)
         self.environments = watch(ENVIRONMENT, trim.function, [None])
         self.secrets = watch(kinds.SECRET, trim.secret, with_own)
         self.config_maps = watch(kinds.CONFIG_MAP, trim.presence, scopes)

@@ -56,7 +56,6 @@ class ReplicaCalls:
     read_at: float = 0.0
     silence: str | None = None
     """Why the last attempt gave no report."""
-    finished: int = 0
     raised: Raised | None = None
     samples: list[_Sample] = field(default_factory=list)
 
@@ -68,7 +67,6 @@ class ReplicaCalls:
         if finished and (last or is_all_recent):
             sample = _Sample(asked_at, finished, min(failed, finished))
             self.samples = _last_of([*self.samples, sample], RECENT_SECONDS)
-        self.finished += finished
         self.report, self.read_at, self.silence = report, asked_at, None
         self.raised = report.last_error or self.raised
 
@@ -82,13 +80,20 @@ class ReplicaCalls:
         return self.report.idle_seconds is None if self.report else self.silence is not None
 
 
+class ProcessCalls(NamedTuple):
+    """All the calls of one process."""
+
+    instance: str
+    process: str
+    finished: int
+    failed: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Calls:
-    finished: int = 0
+    processes: Sequence[ProcessCalls] = ()
     recent: Tally = field(default_factory=Tally)
     """Those of the last minute that had any, or more until there are enough."""
-    latest: Tally = field(default_factory=Tally)
-    """Just enough of the last ones."""
     raised: Raised | None = None
     read_at: float = math.inf
     """When the replica that was heard longest ago was asked."""
@@ -115,9 +120,12 @@ def calls_of(replicas: Iterable[tuple[Instance, ReplicaCalls]]) -> Calls:
     samples = sorted(sample for account in accounts for sample in account.samples)
     ends = (each.read_at - each.report.oldest_seconds if each.report else 0 for each in expected)
     return Calls(
-        finished=sum(account.finished for account in accounts),
+        processes=[
+            ProcessCalls(instance.name, it.process, it.finished, min(it.failed, it.finished))
+            for instance, account in asked
+            if (it := account.report)
+        ],
         recent=_tally(_last_of(samples, RECENT_SECONDS)),
-        latest=_tally(_last_of(samples, 0)),
         raised=next((account.raised for account in accounts if account.raised), None),
         read_at=min((account.read_at for account in expected), default=math.inf),
         seen_until=min(ends, default=math.inf),

@@ -1,4 +1,4 @@
-"""Whether a revision that serves also works. Every function here is pure."""
+"""Whether a revision that serves also works."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -8,22 +8,28 @@ from reconciler.api.durations import parse_duration
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.rollout import RolloutPolicy
 from reconciler.api.function.spec import Function
-from reconciler.api.function.status import Alarm, Predecessor, Probation, Rollout, Tally
+from reconciler.api.function.status import Alarm, Evidence, Probation, Rollout
 from reconciler.api.reasons import Reason
 from reconciler.engine.calls.reports import ENOUGH_CALLS, Calls
-from reconciler.engine.platform import Instance, Problem
-from reconciler.engine.rollout.history import Standing, with_standing
+from reconciler.engine.platform import Event, Instance, Problem
+from reconciler.engine.rollout import outage
+from reconciler.engine.rollout.evidence import (
+    RECOVERY_SECONDS,
+    Findings,
+    failing_calls,
+    findings_of,
+)
+from reconciler.engine.rollout.memory import Memory, Standing
+from reconciler.engine.rollout.rollback import names_of
 from reconciler.engine.settings import EngineSettings
 from reconciler.engine.timestamps import exact_stamp, seconds_of
+from reconciler.engine.wording import sentence
 
-_DEATHS = 2
-_SHORT_LIFE_SECONDS = 600.0
-_RECOVERY_SECONDS = 30.0
-_ABOUT_AS_BADLY = 2 / 3
-_RECOVERY_POINTS = 50
+LONGEST_SECONDS = 7 * 24 * 3600.0
+"""For how long a revision's first calls are awaited."""
 
 
-class Terms(NamedTuple):
+class ProbationPolicy(NamedTuple):
     length: str
     max_error_percent: int
 
@@ -51,200 +57,232 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class ProbationInput:
-    """The target, and all that is known of how it does."""
+    """The target, and all that is seen of how it does."""
 
     revision: Revision
-    standing: Standing
-    terms: Terms
+    policy: ProbationPolicy
     instances: Sequence[Instance]
-    """Its own, under the current spec."""
+    """Its own."""
     ready: int
     calls: Calls
-    can_go_back: bool
+    can_roll_back: bool
     now: float
 
 
 class ProbationResult(NamedTuple):
-    state: Rollout
+    memory: Memory
+    """Its target is another if a revision returns after an outage."""
     proof: Verdict | None = None
     """None while no replica of a revision that is not proven is ready."""
-    condemned: Problem | None = None
-    """Why the revision must go back."""
+    failure: Problem | None = None
+    """Why the revision must be rolled back."""
+    percent: int | None = None
+    """Of its calls that failed, if that is why."""
     look_again_at: float | None = None
 
 
-def judge(state: Rollout, case: ProbationInput) -> ProbationResult:
-    state = _with_clock(state, case)
-    dying = _dying(case.instances, case.now)
-    trouble = dying or _failing(case.calls, case.terms)
-    if trouble is None:
-        if state.alarm and _may_go_on(state.alarm, case):
-            return ProbationResult(state, _alarming(state.alarm))
-        return _without_trouble(state.edited(alarm=None), case)
+def judge(memory: Memory, seen: ProbationInput) -> ProbationResult:
+    standing = memory.standing(seen.revision)
+    is_judged = standing.is_judged and seen.policy.seconds > 0
+    known = _evidence(memory.state, seen) if is_judged or memory.state.comparison else None
+    found = findings_of(known, seen.instances, seen.calls, seen.now)
+    memory = memory.edited(evidence=found.evidence, probation=_clock(memory.state, standing, seen))
+    failing = failing_calls(found, seen.calls, seen.policy.max_error_percent)
+    excused_until = outage.excused_until(memory.state, seen.calls)
 
-    is_on_trial = case.standing is not Standing.PROVEN and case.terms.seconds > 0
-    if dying and case.standing is Standing.UNTRIED:
-        is_on_trial = False  # only its calls are still to be judged
-    if is_on_trial and _suffered_too(state.predecessor, case.calls, is_dying=bool(dying)):
-        trouble = Problem(Reason.SHARED_OUTAGE, f"{trouble.message}; so did the revision before it")
-    elif is_on_trial and case.can_go_back:
-        return ProbationResult(state, condemned=trouble)
-    if case.standing is Standing.NEW:
-        return ProbationResult(state.edited(alarm=None))  # that it does not start is said already
-    if is_on_trial and case.standing is Standing.UNTRIED:
-        state = with_standing(state, case.revision, Standing.UNPROVEN)
-    alarm = _alarm(state.alarm, trouble, case)
-    look_again_at = case.now + _RECOVERY_SECONDS if dying else None
-    return ProbationResult(state.edited(alarm=alarm), _alarming(alarm), look_again_at=look_again_at)
-
-
-def with_predecessor(
-    state: Rollout, revision: Revision, instances: Sequence[Instance], calls: Calls, now: float
-) -> Rollout:
-    """Note how badly the revision to go back to does, before its replicas are gone."""
-    known = state.predecessor
-    if known is None or known.digest != revision.digest:
-        known = Predecessor(digest=revision.digest)
-    seen = Predecessor(
-        digest=revision.digest,
-        calls=calls.latest if _supersedes(calls.latest, known.calls) else known.calls,
-        was_dying=known.was_dying or _dying(instances, now) is not None,
-    )
-    return state.edited(predecessor=seen if seen.calls.failed or seen.was_dying else None)
+    if is_judged and seen.can_roll_back and seen.now >= excused_until:
+        if crashing := found.crash_loop or found.crashed_again:
+            return ProbationResult(memory, failure=crashing)
+        if failing:
+            return ProbationResult(memory, failure=failing, percent=round(found.calls.percent))
+    memory = outage.compare(memory, found, seen.calls, seen.now)
+    if not seen.revision.is_same(memory.state.target):
+        return ProbationResult(memory)
+    if trouble := found.crash_loop or failing:
+        return _with_alarm(memory, seen, trouble, excused_until, is_crashing=bool(found.crash_loop))
+    if (alarm := memory.state.alarm) and _may_go_on(alarm, seen):
+        return ProbationResult(memory, _alarming(alarm))
+    return _without_trouble(memory.edited(alarm=None), seen, found)
 
 
-def outline(calls: Calls, terms: Terms, ends_at: float | None) -> Hashable:
-    """All of `calls` that can change a ruling."""
+def outline(state: Rollout, seen: ProbationInput, calls: Calls) -> Hashable:
+    """All of `calls` that can change the result."""
+    ends_at, evidence, recent = _end_of(state, seen), state.evidence, calls.recent
+    is_counting = evidence is not None and evidence.total.finished < ENOUGH_CALLS
+    ignored = (evidence and evidence.ignored) or ()
+    counted = sum(each.finished for each in calls.processes if each.instance not in ignored)
     return (
-        calls.recent.percent > terms.max_error_percent,
-        calls.recent.finished >= ENOUGH_CALLS,
-        calls.recent.finished > calls.recent.failed == 0,
-        calls.finished >= ENOUGH_CALLS,
+        recent.percent > seen.policy.max_error_percent,
+        recent.finished >= ENOUGH_CALLS,
+        recent.finished > recent.failed == 0,
+        counted if is_counting else None,
+        outage.fails_as_badly(state, recent),
+        outage.excused_until(state, calls),
         ends_at is not None
         and (calls.seen_until >= ends_at, calls.read_at >= ends_at, calls.unreadable is None),
     )
 
 
-def end_of(state: Rollout, terms: Terms, instances: Sequence[Instance]) -> float | None:
-    """When probation ends. A death starts it again, so that a second one can be seen."""
+def _evidence(state: Rollout, seen: ProbationInput) -> Evidence:
+    known = state.evidence
+    if known is None or known.revision != seen.revision.key:
+        known = Evidence(revision=seen.revision.key)
+    return known.edited(since=exact_stamp(seen.now)) if seen.ready and not known.since else known
+
+
+def _clock(state: Rollout, standing: Standing, seen: ProbationInput) -> Probation | None:
+    """Only time in which it could be called counts."""
+    if standing is not Standing.ON_PROBATION or not seen.ready:
+        return None
+    if state.probation and state.probation.digest == seen.revision.key:
+        return state.probation
+    return Probation(digest=seen.revision.key, since=exact_stamp(seen.now))
+
+
+def _end_of(state: Rollout, seen: ProbationInput) -> float | None:
+    """When probation ends. A crash starts it again, so that a second one can be seen."""
     if state.probation is None:
         return None
-    revivals = (each.started_at or 0 for each in instances if each.deaths)
-    return max([seconds_of(state.probation.since), *revivals]) + terms.seconds
+    revivals = (each.started_at or 0 for each in seen.instances if each.deaths)
+    return max([seconds_of(state.probation.since), *revivals]) + seen.policy.seconds
 
 
-def _with_clock(state: Rollout, case: ProbationInput) -> Rollout:
-    """Only time in which it could be called counts."""
-    if case.standing is not Standing.UNPROVEN or not case.ready:
-        return state.edited(probation=None)
-    if state.probation and state.probation.digest == case.revision.digest:
-        return state
-    since = exact_stamp(case.now)
-    return state.edited(probation=Probation(digest=case.revision.digest, since=since))
+def _without_trouble(memory: Memory, seen: ProbationInput, found: Findings) -> ProbationResult:
+    standing, evidence = memory.standing(seen.revision), found.evidence
+    if evidence and found.calls.finished >= ENOUGH_CALLS:
+        evidence = evidence.edited(has_enough_calls=True)
+        memory = memory.edited(evidence=evidence)
+        if outage.is_over(memory.state, found):  # its next failure is a new one
+            memory = memory.edited(comparison=None)
+    if standing is Standing.NEW:
+        return ProbationResult(memory, _outage_verdict(memory, seen, found))
+    if not standing.is_judged:
+        return _passed(memory, seen, standing)
+    if evidence is None or not seen.policy.seconds:
+        has_run = seen.ready or standing is Standing.AWAITING_CALLS
+        return _passed(memory, seen, Standing.STAYED_UP) if has_run else ProbationResult(memory)
+    if standing is Standing.ON_PROBATION and (waiting := _on_probation(memory, seen)):
+        return waiting._replace(proof=_outage_verdict(memory, seen, found) or waiting.proof)
+    if evidence.has_enough_calls:
+        return _passed(memory, seen, Standing.PROVEN)
+    until = (seconds_of(evidence.since) if evidence.since else seen.now) + LONGEST_SECONDS
+    has_no_report = standing is Standing.ON_PROBATION and not seen.calls.is_reported
+    if has_no_report or seen.now >= until:
+        return _passed(memory, seen, Standing.STAYED_UP)
+    proof = _too_few_calls(seen, found)
+    memory = _with_standing(memory, seen, Standing.AWAITING_CALLS, proof)
+    return ProbationResult(memory, proof, look_again_at=until)
 
 
-def _without_trouble(state: Rollout, case: ProbationInput) -> ProbationResult:
-    calls, title = case.calls, case.revision.title
-    if case.standing is Standing.PROVEN or (
-        case.standing is Standing.UNTRIED and calls.finished >= ENOUGH_CALLS
-    ):
-        return _proven(state, case, Standing.PROVEN)
-    if case.standing is Standing.UNTRIED:
-        return _proven(state, case, Standing.UNTRIED)
-    ends_at = end_of(state, case.terms, case.instances)
+def _on_probation(memory: Memory, seen: ProbationInput) -> ProbationResult | None:
+    """None once its time is over, and every call that began in it has ended."""
+    calls, title, ends_at = seen.calls, seen.revision.change_title, _end_of(memory.state, seen)
     if ends_at is None:
-        return ProbationResult(state)
-    if not case.terms.seconds:
-        return _proven(state, case, Standing.PROVEN)
-    watched = f"{title} is on probation for {case.terms.length}"
+        return ProbationResult(memory)
+    watched = f"{title} is on probation for {seen.policy.length}"
     waiting = Verdict("Unknown", Reason.ON_PROBATION, watched)
-    if case.now < ends_at:
-        return ProbationResult(state, waiting, look_again_at=ends_at)
+    if seen.now < ends_at:
+        return ProbationResult(memory, waiting, look_again_at=ends_at)
     if calls.seen_until >= ends_at:
-        is_tried = calls.finished >= ENOUGH_CALLS or not calls.is_reported
-        return _proven(state, case, Standing.PROVEN if is_tried else Standing.UNTRIED)
+        return None
     if calls.unreadable:
         message = f"{title} cannot be proven without its call report: {calls.unreadable}"
-        return ProbationResult(state, Verdict("Unknown", Reason.CALL_REPORT_UNREADABLE, message))
-    if calls.read_at >= ends_at:
+        waiting = Verdict("Unknown", Reason.CALL_REPORT_UNREADABLE, message)
+    elif calls.read_at >= ends_at:
         waiting = waiting._replace(message=f"{watched}, and until the calls that began in it end")
-    return ProbationResult(state, waiting)
+    return ProbationResult(memory, waiting)
 
 
-def _proven(state: Rollout, case: ProbationInput, standing: Standing) -> ProbationResult:
-    title = case.revision.title
-    state = with_standing(state, case.revision, standing).edited(probation=None)
-    if standing is Standing.UNTRIED:
-        return ProbationResult(state, _too_few_calls(case))
-    verdict = Verdict("True", Reason.PROBATION_PASSED, f"{title} is proven")
-    if not case.terms.seconds:
-        verdict = Verdict("True", Reason.PROBATION_OFF, f"{title} is taken on trust")
-    return ProbationResult(state.edited(predecessor=None), verdict)
+def _passed(memory: Memory, seen: ProbationInput, standing: Standing) -> ProbationResult:
+    title = seen.revision.change_title
+    proof = Verdict("True", Reason.PROBATION_PASSED, f"{title} is proven")
+    if not seen.policy.seconds:
+        proof = Verdict("True", Reason.PROBATION_OFF, f"{title} is taken on trust")
+    elif standing is Standing.STAYED_UP:
+        proof = proof._replace(message=f"{title} stayed up, though no calls have proven it")
+    memory = _with_standing(memory, seen, standing, proof)
+    if outage.has_returned(memory.state):
+        memory = memory.edited(comparison=None)
+    if (comparison := memory.state.comparison) is None:
+        return ProbationResult(memory.edited(evidence=None), proof)
+    evidence = memory.state.evidence
+    until = outage.end_of(comparison, has_enough_calls=bool(evidence and evidence.has_enough_calls))
+    return ProbationResult(memory, proof, look_again_at=until if until > seen.now else None)
 
 
-def _too_few_calls(case: ProbationInput) -> Verdict:
-    title, limit = case.revision.title, case.terms.max_error_percent
+def _with_standing(
+    memory: Memory, seen: ProbationInput, standing: Standing, proof: Verdict
+) -> Memory:
+    if memory.standing(seen.revision) is standing:
+        return memory
+    event = Event(proof.reason, sentence(proof.message))
+    memory = memory.noting("Verdict", event, seen.revision, seen.now)
+    return memory.with_standing(seen.revision, standing).edited(probation=None)
+
+
+def _too_few_calls(seen: ProbationInput, found: Findings) -> Verdict:
+    title, limit = seen.revision.change_title, seen.policy.max_error_percent
     to_come = f"is still to be judged on its first {ENOUGH_CALLS} calls"
-    if case.calls.recent.percent > limit:
+    if found.calls.percent > limit:
         message = f"{title} has failed over {limit}% of its few calls, and {to_come}"
         return Verdict("Unknown", Reason.TOO_FEW_CALLS, message)
     return Verdict("True", Reason.TOO_FEW_CALLS, f"{title} stayed up, and {to_come}")
 
 
-def _dying(instances: Sequence[Instance], now: float) -> Problem | None:
-    for instance in instances:
-        death = instance.last_death
-        if death is None or instance.deaths < _DEATHS or death.lasted > _SHORT_LIFE_SECONDS:
-            continue
-        alive_for = now - instance.started_at if instance.started_at and instance.is_ready else 0
-        if alive_for < max(2 * death.lasted, _RECOVERY_SECONDS):
-            count = f"its process died {instance.deaths} times, last after {death.lasted:.0f} s"
-            return Problem(death.problem.reason, f"{count}: {death.problem.message}")
-    return None
-
-
-def _failing(calls: Calls, terms: Terms) -> Problem | None:
-    tally, limit = calls.recent, terms.max_error_percent
-    if tally.finished < ENOUGH_CALLS or tally.percent <= limit:
+def _outage_verdict(memory: Memory, seen: ProbationInput, found: Findings) -> Verdict | None:
+    """For a revision that has returned, while the outage may go on."""
+    if not outage.has_returned(memory.state) or outage.is_over(memory.state, found):
         return None
-    count = f"{tally.failed} of {tally.finished} calls failed, which is over {limit}%"
-    cause = f"; the last exception was {calls.raised}" if calls.raised else ""
-    return Problem(Reason.CALLS_FAILING, count + cause)
+    message = f"{seen.revision.change_title} failed; so did the revision before it"
+    return Verdict("Unknown", Reason.SHARED_OUTAGE, message)
 
 
-def _supersedes(new: Tally, noted: Tally) -> bool:
-    """The worst stands until a clear recovery. A small change is not worth a write."""
-    is_worse = new.percent > noted.percent * 1.25
-    has_recovered = new.percent <= noted.percent - _RECOVERY_POINTS
-    return new.finished >= ENOUGH_CALLS and (is_worse or has_recovered)
+def _with_alarm(
+    memory: Memory,
+    seen: ProbationInput,
+    trouble: Problem,
+    excused_until: float,
+    *,
+    is_crashing: bool,
+) -> ProbationResult:
+    """For a failure that rolls nothing back."""
+    revision, state = seen.revision, memory.state
+    if memory.standing(revision) is Standing.NEW:
+        return ProbationResult(memory.edited(alarm=None))  # that it does not start is said already
+    times = [seen.now + RECOVERY_SECONDS] if is_crashing else []
+    if seen.now < excused_until:
+        trouble = Problem(Reason.SHARED_OUTAGE, f"{trouble.message}; so did the revision before it")
+        times.append(excused_until)
+    if state.evidence and not outage.is_comparing(state):
+        # From now on the alarm stands for these failures, so that it ends when they do.
+        ignored, since = names_of(seen.instances), state.evidence.since
+        memory = memory.edited(
+            evidence=Evidence(revision=revision.key, since=since, ignored=ignored)
+        )
+    if memory.standing(revision) is Standing.AWAITING_CALLS and seen.policy.seconds:
+        memory = memory.with_standing(revision, Standing.ON_PROBATION)
+    alarm = state.alarm
+    # It keeps the figures with which it was raised, so that a lasting failure costs no writes.
+    if alarm is None or (alarm.digest, alarm.reason) != (revision.key, trouble.reason):
+        message = f"{revision.change_title} is failing: {trouble.message}"
+        since = exact_stamp(seen.now)
+        alarm = Alarm(digest=revision.key, reason=trouble.reason, message=message, since=since)
+        memory = memory.noting(
+            "Verdict", Event(alarm.reason, sentence(message)), revision, seen.now
+        )
+    memory = memory.edited(alarm=alarm)
+    return ProbationResult(memory, _alarming(alarm), look_again_at=min(times, default=None))
 
 
-def _suffered_too(predecessor: Predecessor | None, calls: Calls, *, is_dying: bool) -> bool:
-    if predecessor is None:
-        return False
-    if predecessor.was_dying or is_dying:
-        return predecessor.was_dying
-    return predecessor.calls.percent >= _ABOUT_AS_BADLY * calls.recent.percent
-
-
-def _alarm(known: Alarm | None, trouble: Problem, case: ProbationInput) -> Alarm:
-    """It keeps the figures with which it was raised, so that a lasting failure costs no writes."""
-    digest = case.revision.digest
-    if known and (known.digest, known.reason) == (digest, trouble.reason):
-        return known
-    message = f"{case.revision.title} is failing: {trouble.message}"
-    return Alarm(digest=digest, reason=trouble.reason, message=message, since=exact_stamp(case.now))
-
-
-def _may_go_on(alarm: Alarm, case: ProbationInput) -> bool:
-    """A new leader has yet to see enough calls of the same replicas to say that it has ended."""
-    recent, since = case.calls.recent, seconds_of(alarm.since)
+def _may_go_on(alarm: Alarm, seen: ProbationInput) -> bool:
+    """Whether too few calls of the same replicas were seen since to say that it has ended."""
+    recent, since = seen.calls.recent, seconds_of(alarm.since)
     return (
-        alarm.digest == case.revision.digest
+        alarm.digest == seen.revision.key
         and alarm.is_about_calls
         and recent.finished < ENOUGH_CALLS
         and not recent.finished > recent.failed == 0
-        and any(each.started_at and each.started_at < since for each in case.instances)
+        and any(each.started_at and each.started_at < since for each in seen.instances)
     )
 
 

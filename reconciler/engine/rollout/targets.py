@@ -1,178 +1,168 @@
-"""The rollout decision: which revision should be serving. Every function here is pure."""
+"""Which revision is next: the newest files and settings that do not have to stay out."""
 
-from reconciler.api.function import annotations
-from reconciler.api.function.revision import Revision
+from dataclasses import dataclass, replace
+
+from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.revision import Change, Revision
 from reconciler.api.function.source import RollOn
-from reconciler.api.function.spec import Function
-from reconciler.api.function.status import Failure, InUse, Rollout
+from reconciler.api.function.status import Failure, Rollout
 from reconciler.api.reasons import Reason
-from reconciler.api.sets.membership import membership_of
-from reconciler.engine.platform import Event, Problem
-from reconciler.engine.rollout.history import History, Standing, standing_of, with_standing
-from reconciler.engine.rollout.spec_hashes import attempt_of, in_use_of
+from reconciler.engine.platform import Event
+from reconciler.engine.rollout.memory import Memory, Standing
+from reconciler.engine.rollout.migration import with_settings
+from reconciler.engine.rollout.specs import Specs
+from reconciler.engine.timestamps import exact_stamp
+
+_OF_THE_CHANGE = ("settings", "source", "change", "edit")
 
 
-def handle_requests(
-    state: Rollout, function: Function, history: History
-) -> tuple[Rollout, list[Event]]:
-    """Act, once for each value, on the resume, restart and rollback annotations."""
-    events, asked = [], function.metadata.annotations
-    resume = asked.get(annotations.RESUME_REQUESTED_AT)
-    if resume != state.handled_resume:
-        if resume and state.hold:
-            state = state.edited(hold=None)
-            events.append(Event(Reason.RESUMED, "The rollback is over: following the source again"))
-        state = state.edited(handled_resume=resume)
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """What bears on the choice, besides the memory."""
 
-    restart = asked.get(annotations.RESTART_REQUESTED_AT)
-    if restart and restart != state.handled_restart:
-        state = state.edited(handled_restart=restart)
-        if state.target:
-            events.append(Event(Reason.RESTARTED, f"Starting {state.target.title} anew"))
-
-    rollback = asked.get(annotations.ROLLBACK_TO)
-    if rollback != state.handled_rollback:
-        state = state.edited(handled_rollback=rollback)
-        if rollback:
-            state, event = _roll_back(state, function, rollback.partition("@")[0], history)
-            events.append(event)
-    return state, events
+    specs: Specs
+    roll_on: RollOn
+    is_source_clear: bool
+    """The latest revision is known to be what the spec's source names now."""
+    synced: str | None
+    """The last sync request, once the source has answered it."""
+    is_busy: bool
+    """New files must wait for the rollout under way."""
+    editor: str | None
+    now: float
 
 
-def with_last_restart(function: Function, state: Rollout) -> Function:
-    """A tool that prunes the annotation must not cause a second restart."""
-    if state.handled_restart is None:
-        return function
-    asked = function.metadata.annotations | {
-        annotations.RESTART_REQUESTED_AT: state.handled_restart
-    }
-    return function.edited(metadata=function.metadata.edited(annotations=asked))
+def choose(memory: Memory, choice: Choice) -> tuple[Memory, bool]:
+    """Move on to the next revision, if there is one. Also says whether newer files have to wait."""
+    specs, failed = choice.specs, memory.state.failed
+    is_joint = _is_joint(memory.state.failed_edit)
+    may_follow = _may_follow(memory.state, choice)
+    state = _with_files_retried(memory.state, choice) if may_follow else memory.state
+    state = _with_edit_retried(state, specs)
+    memory, latest = replace(memory, state=state), state.latest
 
+    files, is_behind = state.target, False
+    if latest and may_follow and not (state.hold or state.failed):
+        known = (each for each in (state.target, state.candidate) if each)
+        files = next((each for each in known if not _is_news(each, latest, choice)), latest)
+        files = files.edited(origin=latest.origin, source=specs.in_use.source)  # it may have moved
+        if choice.is_busy and specs.has_same_source(state) and not files.has_files_of(state.newest):
+            files, is_behind = state.newest, True
+    if files is None:
+        return memory.edited(candidate=None), False
 
-def find_revision(history: History, start: str) -> Revision | None:
-    """The kept revision whose id starts so, unless several do."""
-    matches = [kept for kept in history if start and kept.id.startswith(start.lower())]
-    return matches[0] if len({kept.id for kept in matches}) == 1 else None
-
-
-def may_run_again(function: Function, history: History) -> History:
-    """The kept revisions, less those whose manifests its set has since stopped allowing."""
-    barred = _barred(function)
-    return [kept for kept in history if kept.digest not in barred]
-
-
-def _barred(function: Function) -> dict[str, str]:
-    membership = membership_of(function)
-    return membership.barred if membership else {}
-
-
-def _roll_back(
-    state: Rollout, function: Function, wanted: str, history: History
-) -> tuple[Rollout, Event]:
-    found = find_revision(history, wanted)
-    if found is None or state.latest is None:
-        choices = ", ".join(kept.id[:7] for kept in history) or "none yet"
-        message = (
-            f"{annotations.ROLLBACK_TO}: {wanted[:64]!r} does not name one kept revision. "
-            f"Kept revisions: {choices}"
-        )
-        return state, Event(Reason.ROLLBACK_REFUSED, message, warning=True)
-    if cause := _barred(function).get(found.digest):
-        message = f"The manifest of {found.title} is no longer allowed: {cause}"
-        return state, Event(Reason.ROLLBACK_REFUSED, message, warning=True)
-    state = state.edited(
-        target=found,
-        candidate=None,
-        hold=state.latest.digest,
-        failed=None,
-        rolling_since=None,
-        in_use=_with_edits(state, function),
+    # The rest of the spec goes with its source, and waits while that has given no files.
+    has_arrived = bool(
+        choice.is_source_clear and latest and (state.hold or files.digest == latest.digest)
     )
-    return state, Event(Reason.ROLLED_BACK, f"Back to {found.title}")
+    takes_edits = specs.has_same_source(state) or has_arrived
+    if takes_edits:
+        memory = with_settings(memory, specs)
+    target = memory.state.target
+    wanted = files.edited(settings=specs.settings.digest)
+    if target and (state.failed_edit or not takes_edits):
+        wanted = files.edited(settings=target.settings)
+    is_retry = bool(failed and failed.revision.digest == files.digest and not is_joint)
+    memory = _with_wanted(memory, wanted, choice, is_retry=is_retry)
+    target = memory.state.target
+    if specs.has_same_source(state) or (has_arrived and target and target.digest == files.digest):
+        memory = memory.edited(in_use=specs.in_use)
+    return memory, is_behind
 
 
-def _with_edits(state: Rollout, function: Function) -> InUse:
-    """Going back cannot wait for a changed source, but must not pass for an answer from it."""
-    asked_for = in_use_of(function)
-    return asked_for.edited(source=state.in_use.source) if state.in_use else asked_for
+def _may_follow(state: Rollout, choice: Choice) -> bool:
+    """While git fails, what it last gave may be started, unless its signature must be checked."""
+    spec = choice.specs.function.spec
+    git = spec.source.git_repository
+    may_use_last_answer = choice.specs.has_same_source(state) and not (git and git.verify)
+    return not spec.suspend and (choice.is_source_clear or may_use_last_answer)
 
 
-def choose_target(
-    state: Rollout, function: Function, history: History, roll_on: RollOn, synced: str | None
-) -> Rollout:
-    """Move on to the latest revision, unless a rollback or its own failure stands in the way.
+def _is_news(known: Revision, latest: Revision, choice: Choice) -> bool:
+    if choice.roll_on == "sourceChange":
+        return (known.digest, known.origin) != (latest.digest, latest.origin)
+    return not latest.has_files_of(known)
 
-    `synced` is the last sync request, once the source has answered it.
-    """
-    latest, failed, target = state.latest, state.failed, state.target
+
+def _is_joint(failed_edit: Failure | None) -> bool:
+    return failed_edit is not None and failed_edit.revision.change == "both"
+
+
+def _with_files_retried(state: Rollout, choice: Choice) -> Rollout:
+    """End a rollback of files when there are new ones, or when they deserve another try."""
+    latest, failed = state.latest, state.failed
     if latest is None or state.hold == latest.digest:
         return state
-
-    def is_news(known: Revision) -> bool:
-        if roll_on == "sourceChange":
-            return (known.digest, known.origin) != (latest.digest, latest.origin)
-        return not latest.is_same(known)
-
-    if failed and failed.attempt == attempt_of(function) and synced in (None, failed.sync_request):
-        if not is_news(failed.revision):
+    is_unchanged = failed and failed.attempt == choice.specs.attempt
+    if failed and is_unchanged and choice.synced in (None, failed.sync_request):
+        if not _is_news(failed.revision, latest, choice):
             return state
         # To try these files again for each unrelated commit would fail callers each time.
         if failed.took_traffic and failed.revision.digest == latest.digest:
-            return state.edited(failed=failed.edited(revision=latest))
-    state = state.edited(hold=None, failed=None)
-    if target and not is_news(target):
-        # The repository may have moved.
-        return state.edited(target=target.edited(origin=latest.origin), candidate=None)
-    has_run = any(known and known.digest == latest.digest for known in (target, *history))
-    if has_run or not (function.spec.rollout and function.spec.rollout.smoke_tests):
-        return state.edited(target=latest, candidate=None)
-    return (
-        state
-        if state.candidate and not is_news(state.candidate)
-        else state.edited(candidate=latest)
-    )
+            own = {name: getattr(failed.revision, name) for name in _OF_THE_CHANGE}
+            return state.edited(failed=failed.edited(revision=latest.edited(**own)))
+    return state.edited(hold=None, failed=None)
 
 
-def must_retreat(state: Rollout, history: History, fault: Problem) -> bool:
-    """Whether a target that does not start is to blame, and there is something to return to."""
-    if state.target is None or standing_of(state.target, state, history) is not Standing.NEW:
-        return False  # this code has run before, so something else is to blame
-    if history:
-        return not fault.transient
-    # An inherited workload is known to work. A failed install counts against ours, since the
-    # other controller's images had a compiler.
-    is_ours = not fault.transient or fault.reason == Reason.INSTALL_FAILED
-    return state.inherited is not None and is_ours
+def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
+    """End a rollback of settings when they are edited again, or when that is asked for."""
+    if (edit := state.failed_edit) is None:
+        return state
+    is_unchanged = edit.revision.settings == specs.settings.digest
+    if _is_joint(edit):  # it was made for those files, and is tried again with them
+        stays_out = bool(state.failed or (state.hold and is_unchanged))
+    else:
+        # As with files, only a resume ends a rollback by hand: pipelines sync unawares.
+        is_retried = specs.request(SYNC_REQUESTED_AT) not in (None, edit.sync_request)
+        stays_out = is_unchanged and (edit.is_by_hand or not is_retried)
+    return state if stays_out else state.edited(failed_edit=None)
 
 
-def take_back(
-    state: Rollout,
-    function: Function,
-    history: History,
-    revision: Revision,
-    fault: Problem,
-    *,
-    to: Revision | None,
-) -> tuple[Rollout, tuple[Revision, ...]]:
-    """Give up on the target or the candidate, whose files then count as never having run."""
-    kept = tuple(each for each in history if each.digest != revision.digest)
-    failure = Failure(
-        revision=revision,
-        reason=fault.reason,
-        message=fault.message,
-        attempt=attempt_of(function),
-        sync_request=function.metadata.annotations.get(annotations.SYNC_REQUESTED_AT),
-        took_traffic=len(kept) < len(history) or None,
-    )
-    if revision.is_same(state.candidate):
-        return state.edited(candidate=None, rolling_since=None, failed=failure), kept
-    return with_standing(state, revision, Standing.NEW).edited(
-        target=to,
-        in_use=_with_edits(state, function),
-        candidate=None,
-        rolling_since=None,
-        failed=state.failed or failure,  # an earlier one is of a later commit, which must stay out
-        probation=None,
-        predecessor=None,
-        alarm=None,
-    ), kept
+def _with_wanted(memory: Memory, wanted: Revision, choice: Choice, *, is_retry: bool) -> Memory:
+    state, specs = memory.state, choice.specs
+    where = {"origin": wanted.origin, "source": wanted.source}
+    if state.target and wanted.is_same(state.target):
+        return memory.edited(target=state.target.edited(**where), candidate=None)
+    if state.candidate and wanted.is_same(state.candidate):
+        policy = specs.of(wanted).spec.rollout
+        role = "candidate" if policy and policy.smoke_tests else "target"
+        return memory.edited(**{"candidate": None, role: state.candidate.edited(**where)})
+
+    wanted = _described(wanted, state.newest, choice, is_retry=is_retry)
+    if not (state.newest and state.newest.key == wanted.key):
+        memory = _noting(memory, wanted, choice.now)
+    memory = memory.edited(rolling_since=exact_stamp(choice.now))
+    has_run = memory.standing(wanted) is not Standing.NEW
+    has_run |= state.target is not None and state.target.key == wanted.key
+    policy = specs.of(wanted).spec.rollout
+    if has_run or not (policy and policy.smoke_tests):
+        return memory.edited(target=wanted, candidate=None)
+    return memory.edited(candidate=wanted)
+
+
+def _described(
+    wanted: Revision, base: Revision | None, choice: Choice, *, is_retry: bool
+) -> Revision:
+    """The revision, with what is new in it."""
+    wanted = wanted.edited(served_at=None, change=None, edit=None)
+    if base is None:
+        return wanted
+    if base.key == wanted.key:
+        return wanted.edited(change=base.change, edit=base.edit)
+    if base.settings == wanted.settings:
+        return wanted
+    change: Change = "settings" if base.digest == wanted.digest else "both"
+    if change == "both" and is_retry:  # the edit is meant for the files that serve, too
+        change = "files"
+    return wanted.edited(change=change, edit=choice.specs.edit_between(base, wanted, choice.editor))
+
+
+def _noting(memory: Memory, revision: Revision, now: float) -> Memory:
+    if edit := revision.edit:
+        event = Event(Reason.SETTINGS_UPDATED, f"Rolling out {edit.title}")
+        memory = memory.noting("Edit", event, revision, now, edit.manager)
+    if revision.change != "settings":
+        subject = f": {revision.subject}" if revision.subject else ""
+        event = Event(Reason.SOURCE_UPDATED, f"Rolling out {revision.title}{subject}")
+        memory = memory.noting("Commit", event, revision, now, revision.author)
+    return memory

@@ -9,7 +9,6 @@ from reconciler.api.function.status import Condition, FunctionStatus, parse_stat
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, RUNNING, STALLED, Reason
 from reconciler.api.sets.membership import ADOPT_BY, Membership, read_membership
-from reconciler.engine.rollout.history import Standing, standing_of
 from reconciler.engine.sets.first_defaults import with_error_limit
 from reconciler.engine.sets.member_specs import member_function
 from reconciler.engine.sets.policy import SetPolicy
@@ -95,7 +94,7 @@ class Member:
             groups=_groups(status, stored["spec"]),
             is_running=is_observed and _is_running(status, stored["spec"], membership),
             is_established=state is not None
-            and any(standing_of(it, state, kept) is not Standing.UNPROVEN for it in kept),
+            and any(it.key not in (state.unproven or ()) for it in kept),
             never_ran=is_observed and not (kept or _is_true(status.condition(RUNNING))),
             ready=(status.condition(READY) if is_observed else None) or UNSEEN,
             is_stalled=is_observed and status.condition(STALLED) is not None,

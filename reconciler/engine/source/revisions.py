@@ -36,6 +36,7 @@ def new_revision(snapshot: Snapshot, origin: str, found: Installs) -> Revision:
         origin=origin,
         commit=snapshot.commit or None,
         subject=snapshot.subject[:_SUBJECT_LENGTH] or None,
+        author=snapshot.author or None,
         folder=snapshot.folder or None,
         dependencies=found.digests or None,
         installs=found.installs,

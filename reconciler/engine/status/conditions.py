@@ -1,16 +1,17 @@
 """The conditions: Kyma's two, Ready and Stalled for kstatus, and Proven."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.status import Condition, Failure, FunctionStatus
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, READY, RUNNING, STALLED, Reason
 from reconciler.api.runtimes import BUILT_IN
-from reconciler.engine.facts import Facts
 from reconciler.engine.platform import Problem, Stage
-from reconciler.engine.status.triggers import least_ready
+from reconciler.engine.status.outcome import Outcome
 from reconciler.engine.timestamps import stamp
+from reconciler.engine.wording import sentence
 from reconciler.projects.install_notes import warnings_of
 
 _OURS = (CONFIGURATION_READY, RUNNING, READY, PROVEN, STALLED)
@@ -20,31 +21,32 @@ _Truth = Literal["True", "False", "Unknown"]
 _Verdict = tuple[_Truth, str, str]
 
 
-def conditions_of(facts: Facts) -> tuple[Condition, ...]:
-    source_problem = facts.reading.problem if facts.reading.answered else _carried_over(facts)
-    problems = [
-        problem
-        for problem in (
-            source_problem,
-            facts.obstacle,
-            *_rollout_problems(facts),
-            facts.routing.problem,
-        )
-        if problem
-    ]
-    running = _running(facts)
+def conditions_of(outcome: Outcome, triggers: Sequence[TriggerStatus]) -> tuple[Condition, ...]:
+    inputs, state = outcome.inputs, outcome.state
+    source_problem = inputs.source.problem if inputs.source.answered else _carried_over(outcome)
+    found = (
+        _failed_rollback(outcome),
+        source_problem,
+        outcome.obstacle,
+        *_rollout_problems(outcome),
+        outcome.applied.routing.problem,
+    )
+    problems = [problem for problem in found if problem]
+    running = _running(outcome)
     verdicts = {
-        CONFIGURATION_READY: _configuration(facts, source_problem),
+        CONFIGURATION_READY: _configuration(outcome, source_problem),
         RUNNING: running,
-        READY: _trouble("False", problems[0]) if problems else _ready(facts, running),
+        READY: _trouble("False", problems[0]) if problems else _ready(outcome, running),
     }
-    if verdicts[READY][0] == "True" and (trigger := least_ready(facts)):
-        verdicts[READY] = (trigger.ready, trigger.reason, trigger.sentence)
-    if facts.state.newest or facts.state.failed:
-        verdicts[PROVEN] = _proven(facts)
+    unready = [each for each in triggers if each.ready != "True" and not outcome.is_off]
+    if verdicts[READY][0] == "True" and unready:
+        worst = min(unready, key=lambda each: each.ready != "False")
+        verdicts[READY] = (worst.ready, worst.reason, worst.sentence)
+    if state.newest or state.failed:
+        verdicts[PROVEN] = _proven(outcome)
     if lasting := [problem for problem in problems if not problem.transient]:
         verdicts[STALLED] = _trouble("True", lasting[0])
-    return _merge(facts.before, verdicts, stamp(facts.now))
+    return _merge(inputs.before, verdicts, stamp(inputs.now))
 
 
 def refusal(before: FunctionStatus, problem: Problem, now: str) -> tuple[Condition, ...]:
@@ -58,119 +60,162 @@ def refusal(before: FunctionStatus, problem: Problem, now: str) -> tuple[Conditi
     return _merge(before, verdicts, now)
 
 
-def _carried_over(facts: Facts) -> Problem | None:
-    """Until git answers, as after a restart, the last answer stands."""
-    configuration, ready, stalled = map(
-        facts.before.condition, (CONFIGURATION_READY, READY, STALLED)
-    )
-    if facts.resolving or not (configuration and ready):
+def _carried_over(outcome: Outcome) -> Problem | None:
+    """The last problem with the source, which stands until git answers, as after a restart."""
+    kinds = (CONFIGURATION_READY, READY, STALLED)
+    configuration, ready, stalled = map(outcome.inputs.before.condition, kinds)
+    if outcome.is_resolving or not (configuration and ready):
         return None
     if configuration.reason != Reason.SOURCE_UPDATE_FAILED:
         return None
-    lasting = stalled is not None and stalled.message == ready.message
+    lasting = stalled is not None and stalled.reason == ready.reason
     return Problem(ready.reason, configuration.message, transient=not lasting)
 
 
-def _rollout_problems(facts: Facts) -> Iterable[Problem]:
-    state, fault = facts.state, facts.workload.fault
-    if state.failed:
-        yield Problem(state.failed.reason, _taken_back(facts, state.failed))
-    if state.candidate and (cause := facts.candidate_fault):
-        message = f"{_sentence(state.candidate.title)} cannot be tested yet: {cause.message}"
+def _failed_rollback(outcome: Outcome) -> Problem | None:
+    fault, left, target = outcome.rollback_fault, outcome.state.rolling_back, outcome.state.target
+    if not (fault and left and target):
+        return None
+    older = "the earlier settings" if left.change == "settings" else target.title
+    workload = outcome.decision.workload
+    meanwhile = f"{left.change_title} still serves" if workload.available else "nothing serves"
+    message = f"The rollback to {older} does not start, and {meanwhile}: {fault.message}"
+    return Problem(Reason.ROLLBACK_FAILED, message, transient=fault.transient)
+
+
+def _rollout_problems(outcome: Outcome) -> Iterable[Problem]:
+    state, decision = outcome.state, outcome.decision
+    if failures := _failures(outcome):
+        yield Problem(failures[0].reason, _rolled_back(outcome, failures))
+    if state.candidate and (cause := decision.trial_fault):
+        message = f"{sentence(state.candidate.change_title)} cannot be tested yet: {cause.message}"
         yield Problem(cause.reason, message, transient=True)
-    if fault and state.target:
-        message = _does_not_start(facts, state.target, fault)
+    if (fault := decision.workload.fault) and state.target:
+        message = _does_not_start(outcome, state.target, fault)
         yield Problem(fault.reason, message, transient=fault.transient)
     if state.alarm and state.alarm.is_about_calls:
-        yield Problem(state.alarm.reason, _sentence(state.alarm.message), transient=True)
+        yield Problem(state.alarm.reason, sentence(state.alarm.message), transient=True)
 
 
-def _taken_back(facts: Facts, failed: Failure) -> str:
-    target = facts.state.target
-    if target is None:
-        instead = "nothing is serving"
-        if facts.state.inherited:
-            instead = "the Deployment as Kyma's controller left it is serving"
-    elif failed.took_traffic:
-        instead = f"was taken back to {target.title}"
-    else:
-        instead = f"{target.title} is serving"
-    return f"{_sentence(failed.revision.title)} failed, and {instead}: {failed.message}"
+def _failures(outcome: Outcome) -> list[Failure]:
+    """Of the changes that stay out because they failed. Those that came together are one."""
+    failed, edit = outcome.state.failed, outcome.state.failed_edit
+    is_apart = edit and not (edit.is_by_hand or (failed and failed.revision.change == "both"))
+    return [each for each in (failed, edit if is_apart else None) if each]
 
 
-def _proven(facts: Facts) -> _Verdict:
+def _rolled_back(outcome: Outcome, failures: Sequence[Failure]) -> str:
+    sentences = (
+        f"{sentence(it.revision.change_title)} failed, and {_consequence(outcome, it)}: "
+        + it.message
+        for it in failures
+    )
+    return ". ".join(sentences)
+
+
+def _consequence(outcome: Outcome, failure: Failure) -> str:
+    """What has come of a failure so far. It claims no more than was seen."""
+    state, workload = outcome.state, outcome.decision.workload
+    if (target := state.target) is None:
+        kymas = "the Deployment as Kyma's controller left it is serving"
+        return kymas if state.inherited else "nothing is serving"
+    is_edit = failure.revision.change == "settings"
+    where = "" if is_edit else f" to {target.title}"
+    if outcome.rollback_fault:
+        return f"the rollback{where} does not start"
+    if state.rolling_back:
+        return f"is being rolled back{where}"
+    if is_edit:
+        verb = "was rolled back" if failure.took_traffic else "stays out"
+        return f"{verb} until it is edited again or gitfn sync retries it"
+    if failure.took_traffic:
+        return f"was rolled back{where}"
+    is_up = workload.available or workload.stage is Stage.SETTLED
+    return f"{target.title} is serving" if is_up else f"{target.title} stays"
+
+
+def _proven(outcome: Outcome) -> _Verdict:
     """Speaks of the newest revision, so that a pipeline never takes an older one's proof."""
-    state = facts.state
-    if state.failed:
-        return ("False", state.failed.reason, _taken_back(facts, state.failed))
-    is_changing = state.candidate or facts.is_behind or facts.resolving
-    if facts.proof and not (is_changing and facts.proof.status == "True"):
-        return (facts.proof.status, facts.proof.reason, _sentence(facts.proof.message))
-    if facts.function.spec.replicas == 0:
+    state, decision, failures = outcome.state, outcome.decision, _failures(outcome)
+    if failures and (state.failed or outcome.is_edit_newest):
+        return ("False", failures[0].reason, _rolled_back(outcome, failures))
+    is_changing = state.candidate or decision.is_behind or outcome.is_resolving
+    if (proof := decision.proof) and not (is_changing and proof.status == "True"):
+        return (proof.status, proof.reason, sentence(proof.message))
+    if outcome.is_off:
         return ("Unknown", Reason.SCALED_TO_ZERO, "It is judged once it has a replica")
     return ("Unknown", Reason.PROGRESSING, "Probation starts with the first ready replica")
 
 
-def _does_not_start(facts: Facts, target: Revision, fault: Problem) -> str:
-    older_serve = facts.workload.available > facts.workload.ready
-    meanwhile = ", and what ran before keeps serving" if older_serve else ""
-    return f"{_sentence(target.title)} does not start{meanwhile}: {fault.message}"
+def _does_not_start(outcome: Outcome, target: Revision, fault: Problem) -> str:
+    workload = outcome.decision.workload
+    meanwhile = ", and what ran before keeps serving" if workload.available > workload.ready else ""
+    return f"{sentence(_starting(outcome, target))} does not start{meanwhile}: {fault.message}"
 
 
-def _configuration(facts: Facts, source_problem: Problem | None) -> _Verdict:
+def _starting(outcome: Outcome, target: Revision) -> str:
+    """Names a target whose replicas start. Its edit is no cause once it has run."""
+    has_run = any(kept.key == target.key for kept in outcome.decision.memory.history)
+    return target.title if has_run else target.change_title
+
+
+def _configuration(outcome: Outcome, source_problem: Problem | None) -> _Verdict:
     if source_problem:
         return ("False", Reason.SOURCE_UPDATE_FAILED, source_problem.message)
-    message, latest = "Function configured", facts.state.latest
-    if warnings := list(_warnings(facts)):
+    message, latest = "Function configured", outcome.state.latest
+    if warnings := list(_warnings(outcome)):
         message = f"Warning: {message}, but {'; and '.join(warnings)}"
     if latest and latest.signer:
-        message += f". {_sentence(latest.title)} is signed by {latest.signer}"
+        message += f". {sentence(latest.title)} is signed by {latest.signer}"
     return ("True", Reason.FUNCTION_SPEC_VALIDATED, message)
 
 
-def _warnings(facts: Facts) -> Iterable[str]:
-    spec = facts.function.spec
+def _warnings(outcome: Outcome) -> Iterable[str]:
+    desired = outcome.decision.desired
+    spec = desired.function.spec
     name = spec.runtime or ""
     if name in BUILT_IN and BUILT_IN[name].deprecated:
         yield f"the runtime {name} is deprecated"
     if spec.signature and spec.source.image:
         yield "spec.signature has no effect on spec.source.image; remove it"
-    if why_not := facts.bedtime.why_not:
+    if why_not := desired.sleep.why_not:
         yield f"it does not sleep: {why_not}"
-    yield from warnings_of(facts.function, facts.state.newest, facts.language)
+    yield from warnings_of(desired.function, outcome.state.newest, outcome.inputs.language)
 
 
-def _running(facts: Facts) -> _Verdict:
-    workload, target = facts.workload, facts.state.target
-    if obstacle := facts.workload_obstacle:
-        reason = (
-            Reason.SERVICE_FAILED
-            if obstacle.reason == Reason.SERVICE_FAILED
-            else Reason.DEPLOYMENT_FAILED
+def _running(outcome: Outcome) -> _Verdict:
+    decision, target = outcome.decision, outcome.state.target
+    workload = decision.workload
+    if obstacle := outcome.workload_obstacle:
+        is_service = obstacle.reason == Reason.SERVICE_FAILED
+        return (
+            "False",
+            obstacle.reason if is_service else Reason.DEPLOYMENT_FAILED,
+            obstacle.message,
         )
-        return ("False", reason, obstacle.message)
     if target is None:
         if workload.available:
             return ("True", Reason.DEPLOYMENT_READY, "Serving as it was before")
         return ("Unknown", Reason.DEPLOYMENT_WAITING, "There is no revision to run yet")
     if workload.fault:
-        message = _does_not_start(facts, target, workload.fault)
+        message = _does_not_start(outcome, target, workload.fault)
         if workload.available:
             return ("Unknown", Reason.DEPLOYMENT_WAITING, message)
         return ("False", Reason.DEPLOYMENT_FAILED, message)
-    if sleeping := _sleeping(facts, _sentence(target.title)):
+    if sleeping := _sleeping(outcome, sentence(target.title)):
         return sleeping
-    if facts.edits_wait and workload.outdated and workload.available:
-        return ("True", Reason.DEPLOYMENT_READY, "Serving as before: edits wait for their source")
-    if facts.queued and workload.outdated:
-        message = f"{_sentence(target.title)} waits for other Functions to finish rolling"
-        return ("Unknown", Reason.DEPLOYMENT_WAITING, message)
-    if workload.stage is Stage.SETTLED:
-        return (
-            "True",
-            Reason.DEPLOYMENT_READY,
-            f"Deployment {facts.function.metadata.name} is ready",
+    if decision.is_queued and workload.outdated:
+        message = (
+            f"{sentence(_starting(outcome, target))} waits for other Functions to finish rolling"
         )
+        return ("Unknown", Reason.DEPLOYMENT_WAITING, message)
+    is_left_alone = not (decision.desired.may_roll or decision.desired.sleep.is_waking)
+    is_as_before = is_left_alone and workload.outdated and workload.available
+    if is_as_before or workload.stage is Stage.SETTLED:
+        message = f"Deployment {decision.desired.function.metadata.name} is ready"
+        if outcome.inputs.specs.edits_wait(outcome.state) and not outcome.state.candidate:
+            message = "Serving as before: edits wait for their source"
+        return ("True", Reason.DEPLOYMENT_READY, message)
     reason = {
         Stage.CREATING: Reason.DEPLOYMENT_CREATED,
         Stage.UPDATING: Reason.DEPLOYMENT_UPDATED,
@@ -181,63 +226,61 @@ def _running(facts: Facts) -> _Verdict:
     return ("Unknown", reason, f"Starting {target.title}")
 
 
-def _sleeping(facts: Facts, title: str) -> _Verdict | None:
-    if facts.bedtime.is_asleep:
+def _sleeping(outcome: Outcome, title: str) -> _Verdict | None:
+    sleep = outcome.decision.desired.sleep
+    if sleep.is_asleep:
         return ("True", Reason.ASLEEP, f"{title} is asleep, and starts with the next call")
-    if facts.bedtime.is_waking and not facts.workload.outdated:
+    if sleep.is_waking and not outcome.decision.workload.outdated:
         return ("True", Reason.WAKING, f"{title} is starting, and calls wait for it")
     return None
 
 
-def _ready(facts: Facts, running: _Verdict) -> _Verdict:
-    target, spec = facts.state.target, facts.function.spec
-    if facts.resolving:
+def _ready(outcome: Outcome, running: _Verdict) -> _Verdict:
+    target, spec = outcome.state.target, outcome.inputs.specs.function.spec
+    if outcome.is_resolving:
         return ("Unknown", Reason.RESOLVING, "Waiting for the git host's answer")
     if target is None and spec.suspend:
         return ("Unknown", Reason.SUSPENDED, "spec.suspend is true, so no revision was fetched")
-    if candidate := facts.state.candidate:
-        return _testing(facts, _sentence(candidate.title))
+    if candidate := outcome.state.candidate:
+        return _testing(outcome, sentence(candidate.change_title))
     if target is None or running[0] != "True":
         return ("Unknown", Reason.PROGRESSING, running[2])
-    if facts.is_behind:
+    if outcome.decision.is_behind:
         return ("Unknown", Reason.PROGRESSING, f"Serving {target.title}, and a newer one is next")
-    if facts.routing.awaits:
-        return ("Unknown", Reason.PROGRESSING, facts.routing.awaits)
-    return _at_rest(facts, target, running)
+    if awaited := outcome.applied.routing.awaits:
+        return ("Unknown", Reason.PROGRESSING, awaited)
+    return _at_rest(outcome, target, running)
 
 
-def _at_rest(facts: Facts, target: Revision, running: _Verdict) -> _Verdict:
-    spec, serving = facts.function.spec, f"Serving {target.title}"
-    if facts.state.hold:
+def _at_rest(outcome: Outcome, target: Revision, running: _Verdict) -> _Verdict:
+    state, specs, serving = outcome.state, outcome.inputs.specs, f"Serving {target.title}"
+    if (edit := state.failed_edit) and edit.revision.edit:
+        serving += f" without {edit.revision.edit.title}"
+        if not state.hold:
+            return ("True", Reason.ROLLED_BACK, f"{serving} until it is edited again or resumed")
+    if state.hold:
         return ("True", Reason.ROLLED_BACK, f"{serving} until its files change or it is resumed")
-    if spec.suspend:
-        held = ", nor the edits that came with a new source" if facts.edits_wait else ""
+    if specs.function.spec.suspend:
+        held = ", nor the edits that came with a new source" if specs.edits_wait(state) else ""
         return ("True", Reason.SUSPENDED, f"{serving}, and taking no new commits{held}")
-    if spec.replicas == 0:
-        return (
-            "True",
-            Reason.SCALED_TO_ZERO,
-            f"{_sentence(target.title)} starts with the next replica",
-        )
+    if outcome.is_off:
+        message = f"{sentence(target.title)} starts with the next replica"
+        return ("True", Reason.SCALED_TO_ZERO, message)
     if running[1] in (Reason.ASLEEP, Reason.WAKING):
         return running
     return ("True", Reason.SERVING, serving)
 
 
-def _testing(facts: Facts, title: str) -> _Verdict:
-    if facts.function.spec.replicas == 0:
+def _testing(outcome: Outcome, title: str) -> _Verdict:
+    if outcome.is_off:
         return ("True", Reason.SCALED_TO_ZERO, f"{title} is tested once a replica is wanted")
-    if facts.queued:
+    if outcome.decision.is_queued:
         return ("Unknown", Reason.PROGRESSING, f"{title} waits for other Functions to roll")
     return ("Unknown", Reason.PROGRESSING, f"{title} is taking its smoke tests")
 
 
 def _trouble(truth: _Truth, problem: Problem) -> _Verdict:
     return (truth, problem.reason, problem.message)
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _merge(

@@ -40,7 +40,7 @@ class Records:
     def __init__(self, state: StateFolder, queue: WorkQueue, is_gone: IsGone) -> None:
         self.catalog = Catalog()
         self.overrides: Mapping[str, str] = {}
-        self._state = state
+        self.state = state
         self._queue = queue
         self._lock = threading.Condition(threading.RLock())
         self._overlay = Overlay()
@@ -87,7 +87,7 @@ class Records:
     def recall_members(self, function_set: Key, takes: Callable[[str], bool]) -> None:
         """Those that the set had before, which start without git. Raises StateError."""
         with self._lock:
-            for manifest in self._state.members(function_set.namespace):
+            for manifest in self.state.members(function_set.namespace):
                 key = Key(function_set.namespace, manifest["metadata"]["name"])
                 if _set_of(manifest) == function_set.name and takes(key.name):
                     provenance = self._provenance(key, manifest, self.catalog)
@@ -101,7 +101,7 @@ class Records:
         What a set does as it leaves is provisional, since its file may only be half saved.
         """
         with self._lock:
-            stored = self._state.function(key)
+            stored = self.state.function(key)
             # Earlier releases left the state of pruned Functions behind.
             is_left_over = key not in self._records and stored.is_unclaimed()
             if is_provisional:
@@ -134,7 +134,7 @@ class Records:
             member = self._members.get(key)
             is_written = Identity("Function", *key) in self.catalog.entries
             if member or is_written or key in self._overlay.created():
-                self._state.function(key).write_member(member)
+                self.state.function(key).write_member(member)
                 self.update(self.catalog, self.overrides)
                 self._lock.notify_all()
 
@@ -153,7 +153,7 @@ class Records:
                 raise StateError("a deleted Function of that name is still being removed")
 
     def set_status(self, key: Key, status: Json) -> None:
-        self._state.function(key).write_status(status)
+        self.state.function(key).write_status(status)
         with self._lock:
             if record := self._records.get(key):
                 self._records[key] = replace(record, status=status)
@@ -186,7 +186,7 @@ class Records:
             return None
         record = edited(self._records.get(key) or self._load(key, manifest), manifest)
         values = self._values
-        if known and record.status.get("rollout", {}).get("failed"):
+        if known and record.status.get("rollout", {}).keys() & {"failed", "failedEdit"}:
             # A value that is new may be the one that the revision lacked.
             if set(values) <= set(known.values):
                 values = known.values
@@ -210,7 +210,7 @@ class Records:
 
     def _load(self, key: Key, manifest: Json) -> Record:
         # The conditions were about processes that are gone, and must be announced anew.
-        status: Json = self._state.function(key).read_status() | {"conditions": []}
+        status: Json = self.state.function(key).read_status() | {"conditions": []}
         return Record(manifest, status.get("observedGeneration", 0) + 1, status)
 
 
@@ -246,8 +246,9 @@ def _without_secrets(stored: Json) -> Json:
     function["metadata"].get("annotations", {}).pop(MEMBERSHIP, None)
     state = function["status"].get("rollout", {})
     roles = [state.get(role) for role in ("latest", "target", "candidate")]
-    failed = state.get("failed", {}).get("revision")
-    for revision in filter(None, [*roles, failed, *function["status"].get("history", ())]):
+    roles += [state.get(role, {}).get("revision") for role in ("failed", "failedEdit")]
+    roles += state.get("comparison", {}).get("revisions", [])
+    for revision in filter(None, [*roles, *function["status"].get("history", ())]):
         revision.pop("manifest", None)
     return function
 

@@ -4,7 +4,9 @@ format                       the version of this layout
 lock                         held by the one gitfn that uses the folder
 control.json                 where the control port is, and its token
 known_hosts/NAMESPACE        SSH host keys that were trusted on first use
-functions/NAMESPACE/NAME/    status.json, provenance.json, bundles/, pins/; in a set, member.json
+functions/NAMESPACE/NAME/    status.json, provenance.json, bundles/, settings/, pins/;
+                             in a set, member.json
+sets/NAMESPACE/NAME.json     a set's history
 replicas/                    the running processes' folders; emptied at each start
 """
 
@@ -23,10 +25,12 @@ from typing import IO
 from auth.users_host_keys import UsersHostKeys
 from gitsync import Snapshot
 from reconciler.api.function.revision import Bundle, Revision
+from reconciler.api.function.settings import Settings
 from reconciler.api.function.spec import parse_function
 from reconciler.api.function.status import NewerFormat, parse_status
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
+from reconciler.api.sets.status import FunctionSetStatus
 from reconciler.engine import Key, Problem
 from reconciler.local.files.provenance import Provenance
 
@@ -81,12 +85,28 @@ class StateFolder:
                 found.append(manifest)
         return found
 
+    def read_set_history(self, key: Key) -> Json:
+        """Empty if it is lost or damaged: a set runs without."""
+        with suppress(OSError, ValueError):
+            return FunctionSetStatus.model_validate_json(self._set_file(key).read_bytes()).to_json()
+        return {}
+
+    def write_set_history(self, key: Key, history: Json | None) -> None:
+        """None removes it. Raises OSError."""
+        if history is None:
+            self._set_file(key).unlink(missing_ok=True)
+        else:
+            _write(self._set_file(key), lambda file: file.write(json.dumps(history).encode()))
+
     def close(self) -> None:
         shutil.rmtree(self.replicas, ignore_errors=True)
         self._lock.close()
 
     def _folder_of(self, key: Key) -> Path:
         return self.path / "functions" / key.namespace / key.name
+
+    def _set_file(self, key: Key) -> Path:
+        return self.path / "sets" / key.namespace / f"{key.name}.json"
 
     def _check_format(self) -> None:
         marker = self.path / "format"
@@ -125,6 +145,7 @@ class FunctionState:
         self._member = path / _MEMBER
         self._provenance = path / _PROVENANCE
         self._bundles = path / "bundles"
+        self._settings = path / "settings"
         self._pins = path / "pins"
 
     def read_status(self) -> Json:
@@ -174,6 +195,18 @@ class FunctionState:
         path = self._path_of(Bundle(sha256=sha256, size=0))
         return path.read_bytes() if path.exists() else b""
 
+    def save_settings(self, settings: Settings) -> None:
+        if not (path := self._settings / f"{settings.digest}.json").exists():
+            _write(path, lambda file: file.write(json.dumps(settings.to_json()).encode()))
+
+    def read_settings(self, digest: str) -> Settings | None:
+        """None if they are lost or damaged."""
+        with suppress(OSError, ValueError):
+            return Settings.read(
+                json.loads((self._settings / f"{digest}.json").read_bytes()), digest
+            )
+        return None
+
     def unpack(self, bundle: Bundle | None, folder: Path) -> None:
         if bundle is None or not self._is_intact(bundle):
             raise Problem(
@@ -207,6 +240,10 @@ class FunctionState:
         bundles = {self._path_of(kept.bundle) for kept in keep if kept.bundle}
         for path in set(self._bundles.glob("*")) - bundles:
             path.unlink(missing_ok=True)
+        settings = {f"{kept.settings}.json" for kept in keep}
+        for path in self._settings.glob("[!.]*"):
+            if path.name not in settings:
+                path.unlink(missing_ok=True)
         digests = {digest for kept in keep for digest in (kept.dependencies or {}).values()}
         digests.update(kept.digest for kept in keep)
         for path in self._pins.glob("[!.]*"):

@@ -35,7 +35,7 @@ class Deployment:
 
     def observe(self, plan: Plan | None) -> Workload:
         with self._lock:
-            return replace(self._workload(plan), slumber=self._slumber)
+            return replace(self._workload(plan), sleep=self._slumber)
 
     def _workload(self, plan: Plan | None) -> Workload:
         if self._dormant:
