@@ -70,16 +70,12 @@ class Run:
 
     def __init__(self, command, env, folder):
         self.lines = []
-        ours, theirs = os.pipe()
-        try:
-            self.process = processes.start(command, env=env, cwd=folder, output=theirs)
-        finally:
-            os.close(theirs)
-        self._reader = threading.Thread(target=self._read, args=(ours,), daemon=True)
+        self.process, output = processes.start_piped(command, env=env, cwd=folder)
+        self._reader = threading.Thread(target=self._read, args=(output,), daemon=True)
         self._reader.start()
 
-    def _read(self, pipe):
-        with os.fdopen(pipe) as output:
+    def _read(self, output):
+        with output:
             for line in output:
                 self.lines.append(line)
 

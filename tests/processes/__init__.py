@@ -42,6 +42,15 @@ def start(command, *, env, output, cwd=None):
     )
 
 
+def start_piped(command, *, env, cwd=None):
+    """Returns the process, and a text file from which to read its output."""
+    ours, theirs = os.pipe()
+    try:
+        return start(command, env=env, output=theirs, cwd=cwd), os.fdopen(ours)
+    finally:
+        os.close(theirs)
+
+
 def discard(process):
     """Kills a process that its test has finished with, and keeps what it has covered."""
     if is_measuring and isinstance(process, Fork):
