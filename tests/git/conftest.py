@@ -4,11 +4,8 @@ from contextlib import ExitStack
 import pytest
 import trustme
 
+from tests.git.reading import HANDLER, Caller
 from tests.servers.git_http import GitHttpServer
-
-pytest.register_assert_rewrite("tests.git.reading")
-
-from tests.git.reading import HANDLER, Caller  # noqa: E402
 
 
 @pytest.fixture(autouse=True)

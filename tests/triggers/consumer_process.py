@@ -1,12 +1,12 @@
 """The real `gitfn consumer`, as its pod runs it."""
 
 import json
-import subprocess
+import sys
 import time
 
 import urllib3
 
-from tests.servers.controller import GITFN
+from tests import processes
 from tests.servers.ports import free_ports
 from tests.waiting import eventually
 
@@ -28,14 +28,13 @@ class ConsumerProcess:
         return self
 
     def __exit__(self, *_):
-        self.kill()
+        processes.discard(self.process)
 
     def start(self):
         ports = ["--port", str(self.port), "--publish-port", str(self.publish_port)]
         environment = {"GITFN_CONSUMER": json.dumps(self._plan)}
-        self.process = subprocess.Popen(
-            [GITFN, "consumer", *ports, *self._secrets], env=environment
-        )
+        command = [processes.GITFN, "consumer", *ports, *self._secrets]
+        self.process = processes.start(command, env=environment, output=sys.__stderr__.fileno())
 
     def kill(self):
         self.process.kill()
