@@ -1,4 +1,4 @@
-"""How soon `gitfn run` takes back a failing commit, and what probation costs a good one."""
+"""How soon `gitfn run` rolls back a failing commit, and what probation costs a good one."""
 
 import contextlib
 import statistics
@@ -31,16 +31,16 @@ def serve(laptop, repositories, **policies):
     return run
 
 
-def failures_until_taken_back(run, repository, round_):
+def failures_until_rolled_back(run, repository, round_):
     """The times of the calls that failed."""
     bad = repository.commit(FAILING | {"round": str(round_)})
     run.deliver(repository.url)
     failures, due = [], time.monotonic()
     while True:
-        is_taken_back = f"Commit {bad[:7]} failed" in run.output
+        is_rolled_back = f"Commit {bad[:7]} failed" in run.output
         if run.call("/hello").status != 200:
             failures.append(time.monotonic())
-        elif is_taken_back:
+        elif is_rolled_back:
             return failures
         due += 1 / CALLS_A_SECOND
         time.sleep(max(due - time.monotonic(), 0))
@@ -50,7 +50,7 @@ def test_a_commit_that_fails_every_call(laptop, git_server, report):
     repository = git_server.create("hello")
     run = serve(laptop, {"hello": repository}, hello={})
 
-    rounds = [failures_until_taken_back(run, repository, number) for number in range(ROUNDS)]
+    rounds = [failures_until_rolled_back(run, repository, number) for number in range(ROUNDS)]
 
     longest = max(failures[-1] - failures[0] for failures in rounds)
     report.figure("from its first call to its last, at the worst", longest, "s", at_most=5)
@@ -60,7 +60,7 @@ def test_the_same_with_a_smoke_test(laptop, git_server, report):
     repository = git_server.create("hello")
     run = serve(laptop, {"hello": repository}, hello={"smokeTests": [{"path": "/"}]})
 
-    rounds = [failures_until_taken_back(run, repository, number) for number in range(ROUNDS)]
+    rounds = [failures_until_rolled_back(run, repository, number) for number in range(ROUNDS)]
 
     report.figure("calls that met it", sum(map(len, rounds)), "calls", at_most=0)
 

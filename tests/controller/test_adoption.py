@@ -5,7 +5,8 @@ import pytest
 from tests.controller.app import BROKEN
 from tests.e2e import kyma
 from tests.kube import FUNCTION
-from tests.servers.node import exited, running
+from tests.servers.node import by_compiling, exited, running
+from tests.servers.traefik import INGRESS
 from tests.waiting import eventually
 
 
@@ -75,3 +76,17 @@ def test_a_function_that_was_crashing_takes_the_commit_that_mends_it(
     app.wait_for_condition("Ready", "False", "CrashLooping")
 
     app.roll("mended")
+
+
+def test_routes_open_once_kymas_pods_are_gone(left_by_kyma, new_controller, node, kube):
+    """Kyma's pods show /metrics to anyone."""
+    app = left_by_kyma("one", routes=[{}])
+    node.outcome = lambda *_: None
+
+    new_controller(routes__domain="fn.test").start()
+
+    eventually(lambda: len(app.pods()) == 2)
+    app.sync()
+    assert kube.list(*INGRESS, app.namespace) == []
+    node.outcome = by_compiling
+    eventually(lambda: kube.list(*INGRESS, app.namespace))

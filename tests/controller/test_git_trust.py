@@ -30,7 +30,7 @@ def test_a_first_key_is_learned_only_while_adopting_from_kyma(
     assert learned["data"] == {"known_hosts": ssh_server.known_hosts()}
 
 
-def test_what_was_fetched_over_plain_http_serves_goes_back_and_is_restored(
+def test_what_was_fetched_over_plain_http_serves_rolls_back_and_is_restored(
     kube, namespace, node, new_controller, repository
 ):
     kube.create(secret("token", {"token": "s3cret"}), namespace)

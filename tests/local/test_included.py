@@ -23,8 +23,8 @@ def test_an_included_file_rolls_only_its_users_and_a_lost_bundle_has_it_again(la
 
     second = repository.commit({"shared/word": "two"})
     run.answers("orders", "two")
-    run.until(lambda: run.status("alone")["rollout"]["latest"]["commit"] == second)
-    assert run.status("alone")["rollout"]["target"]["commit"] != second
+    run.until(lambda: run.status("alone")["gitRepository"]["latestCommit"] == second)
+    assert run.status("alone")["gitRepository"]["commit"] != second
     run.stop()
 
     bundles = list(laptop.state.rglob("*.tar.gz"))

@@ -71,7 +71,7 @@ def test_a_template_refuses_a_runtime_of_the_other_language(tmp_path):
         *(f"--template={name}" for name in TEMPLATES),
     ],
 )
-def test_each_start_answers_and_opts_in_to_being_taken_back(tmp_path, option):
+def test_each_start_answers_and_opts_in_to_being_rolled_back(tmp_path, option):
     assert init(tmp_path / "shop", option).exit_code == 0
     spec = parse_function(read_manifests([tmp_path / "shop"]).functions[0].body).spec
     variables = {"FUNC_RUNTIME": spec.runtime, "FUNC_SIGNATURE": spec.signature or ""}

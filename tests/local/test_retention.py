@@ -27,7 +27,7 @@ def orders(url="/first", **spec):
     return function("orders", git(url), **spec)
 
 
-class Desk(contextlib.ExitStack):
+class ManifestFolder(contextlib.ExitStack):
     """The manifests in a folder, and the records of them. No engine runs, and time is set."""
 
     def __init__(self, folder):
@@ -64,47 +64,47 @@ class Desk(contextlib.ExitStack):
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
-    with Desk(tmp_path) as desk:
-        monkeypatch.setattr(retention, "time", SimpleNamespace(monotonic=lambda: desk.now))
-        desk.write("a.yaml", OTHER, orders())
-        desk.write("b.yaml", function("third", git("/third")))
-        desk.start()
-        desk.records.set_status(ORDERS, STATUS)
-        yield desk
+def manifests(tmp_path, monkeypatch):
+    with ManifestFolder(tmp_path) as manifests:
+        monkeypatch.setattr(retention, "time", SimpleNamespace(monotonic=lambda: manifests.now))
+        manifests.write("a.yaml", OTHER, orders())
+        manifests.write("b.yaml", function("third", git("/third")))
+        manifests.start()
+        manifests.records.set_status(ORDERS, STATUS)
+        yield manifests
 
 
 @pytest.mark.parametrize("restarts", [False, True])
-def test_a_function_that_stays_away_leaves_nothing(desk, restarts):
-    desk.write("a.yaml", OTHER)
+def test_a_function_that_stays_away_leaves_nothing(manifests, restarts):
+    manifests.write("a.yaml", OTHER)
     if restarts:
-        desk.start()
+        manifests.start()
 
-    desk.read(after=retention.GRACE_SECONDS)
+    manifests.read(after=retention.GRACE_SECONDS)
 
-    assert not desk.is_on_disk
-    desk.write("a.yaml", OTHER, orders())
-    desk.read()
-    assert not desk.is_remembered
+    assert not manifests.is_on_disk
+    manifests.write("a.yaml", OTHER, orders())
+    manifests.read()
+    assert not manifests.is_remembered
 
 
 @pytest.mark.parametrize("restarts", [False, True])
 @pytest.mark.parametrize(
-    ("comer", "is_the_same"), [(orders(replicas=2), True), (orders("/second"), False)]
+    ("newcomer", "is_the_same"), [(orders(replicas=2), True), (orders("/second"), False)]
 )
 def test_after_a_half_saved_file_only_the_same_function_has_its_state(
-    desk, comer, is_the_same, restarts
+    manifests, newcomer, is_the_same, restarts
 ):
-    desk.write("a.yaml", OTHER)
-    desk.read(after=retention.GRACE_SECONDS - 1)
-    desk.write("a.yaml", OTHER, comer)
+    manifests.write("a.yaml", OTHER)
+    manifests.read(after=retention.GRACE_SECONDS - 1)
+    manifests.write("a.yaml", OTHER, newcomer)
     if restarts:
-        desk.start()
+        manifests.start()
 
-    desk.read()
-    desk.read(after=3600)
+    manifests.read()
+    manifests.read(after=3600)
 
-    assert desk.is_remembered == is_the_same
+    assert manifests.is_remembered == is_the_same
 
 
 @pytest.mark.parametrize(
@@ -117,49 +117,49 @@ def test_after_a_half_saved_file_only_the_same_function_has_its_state(
         ("# not asked for", [], ["third"]),
     ],
 )
-def test_a_run_that_cannot_or_does_not_read_it_keeps_its_state(desk, text, files, only):
-    (desk.files / "a.yaml").unlink()
+def test_a_run_that_cannot_or_does_not_read_it_keeps_its_state(manifests, text, files, only):
+    (manifests.files / "a.yaml").unlink()
     if text is not None:
-        (desk.files / "a.yaml").write_text(text)
+        (manifests.files / "a.yaml").write_text(text)
 
-    desk.start(*files, only=only)
-    desk.read(after=3600)
+    manifests.start(*files, only=only)
+    manifests.read(after=3600)
 
-    desk.write("a.yaml", orders())
-    desk.start()
-    assert desk.is_remembered
+    manifests.write("a.yaml", orders())
+    manifests.start()
+    assert manifests.is_remembered
 
 
-def test_an_error_that_comes_during_the_wait_ends_it(desk):
-    desk.write("a.yaml", OTHER)
-    desk.read()
+def test_an_error_that_comes_during_the_wait_ends_it(manifests):
+    manifests.write("a.yaml", OTHER)
+    manifests.read()
 
-    (desk.files / "a.yaml").write_text("kind: [")
-    desk.read(after=3600)
+    (manifests.files / "a.yaml").write_text("kind: [")
+    manifests.read(after=3600)
 
-    assert desk.is_on_disk
+    assert manifests.is_on_disk
 
 
 @pytest.mark.parametrize(
     ("file", "url", "is_the_same"),
     [("a.yaml", "/second", True), ("c.yaml", "/first", True), ("c.yaml", "/second", False)],
 )
-def test_between_runs_it_may_change_its_file_or_its_source(desk, file, url, is_the_same):
-    desk.write(file, orders(url))
+def test_between_runs_it_may_change_its_file_or_its_source(manifests, file, url, is_the_same):
+    manifests.write(file, orders(url))
 
-    desk.start(file)
+    manifests.start(file)
 
-    assert desk.is_remembered == is_the_same
+    assert manifests.is_remembered == is_the_same
 
 
 @pytest.mark.parametrize("spelling", ["../files/a.yaml", "../link/a.yaml", "../link"])
-def test_an_edit_between_runs_loses_nothing_however_the_path_is_typed(desk, spelling):
-    (desk.files.parent / "link").symlink_to(desk.files)
-    desk.write("a.yaml", orders("/second"))
+def test_an_edit_between_runs_loses_nothing_however_the_path_is_typed(manifests, spelling):
+    (manifests.files.parent / "link").symlink_to(manifests.files)
+    manifests.write("a.yaml", orders("/second"))
 
-    desk.start(spelling)
+    manifests.start(spelling)
 
-    assert desk.is_remembered
+    assert manifests.is_remembered
 
 
 def test_a_namesake_gets_neither_the_code_nor_the_log_of_a_deleted_function(laptop):

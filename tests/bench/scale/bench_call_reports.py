@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from ipaddress import IPv4Address
 
 from tests.bench.scale.call_reports import CallReports
-from tests.bench.scale.estate import INTERVAL_SECONDS, MANY, WORKERS, Estate, PeakMemory, wait_long
+from tests.bench.scale.fleet import INTERVAL_SECONDS, MANY, WORKERS, Fleet, PeakMemory, wait_long
 from tests.kube import DEPLOYMENT, FUNCTION, POD, condition
 from tests.servers.node import running
 
@@ -18,23 +18,23 @@ def test_at_rest_with_call_reports(tmp_path, report):
     def every_other_is_busy(address):
         return 100 * (int(IPv4Address(address)) % 2)
 
-    with Estate(tmp_path) as estate, CallReports(every_other_is_busy) as pods:
-        estate.controller.settings["probation"] = "1s"
-        estate.add_functions(MANY)
-        estate.deploy_all()
-        start_pods(estate.kube, estate.namespace)
+    with Fleet(tmp_path) as fleet, CallReports(every_other_is_busy) as pods:
+        fleet.controller.settings["probation"] = "1s"
+        fleet.add_functions(MANY)
+        fleet.deploy_all()
+        start_pods(fleet.kube, fleet.namespace)
         wait_long(lambda: len(pods.asked) == MANY)
-        wait_long(lambda: all_are_proven(estate), every=10)
-        estate.wait_for_rest()
+        wait_long(lambda: all_are_proven(fleet), every=10)
+        fleet.wait_for_rest()
 
-        writes, cpu, asked = len(estate.writes()), estate.cpu_seconds(), pods.asked.total()
-        with PeakMemory(estate.controller) as memory:
+        writes, cpu, asked = len(fleet.writes()), fleet.cpu_seconds(), pods.asked.total()
+        with PeakMemory(fleet.controller) as memory:
             time.sleep(INTERVAL_SECONDS)
 
-        share = (estate.cpu_seconds() - cpu) / INTERVAL_SECONDS * 100
+        share = (fleet.cpu_seconds() - cpu) / INTERVAL_SECONDS * 100
         report.figure(f"at rest with {MANY} pods, CPU", share, "% of a core", at_most=20)
         report.figure("memory", memory.megabytes, "MB", at_most=300)
-        report.figure("API writes", len(estate.writes()) - writes, "", at_most=0)
+        report.figure("API writes", len(fleet.writes()) - writes, "", at_most=0)
         readings = (pods.asked.total() - asked) / MANY
         report.figure("reports read from each pod in a minute", readings, "", at_least=0.9)
 
@@ -57,6 +57,6 @@ def start_pods(kube, namespace):
         list(pool.map(start, range(MANY), kube.list(*DEPLOYMENT, namespace)))
 
 
-def all_are_proven(estate):
-    functions = estate.kube.list(*FUNCTION, estate.namespace)
+def all_are_proven(fleet):
+    functions = fleet.kube.list(*FUNCTION, fleet.namespace)
     return all(condition(each, "Proven").get("status") == "True" for each in functions)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench.scale.estate import MANY, WORKERS
+from tests.bench.scale.fleet import MANY, WORKERS
 from tests.cli.harness import GITFN
 from tests.controller.app import App
 from tests.kube import FUNCTION

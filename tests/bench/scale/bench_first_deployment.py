@@ -3,7 +3,7 @@
 import os
 import statistics
 
-from tests.bench.scale.estate import Estate, seconds_to_create
+from tests.bench.scale.fleet import Fleet, seconds_to_create
 
 COUNT = 500
 RUNS = int(os.environ.get("BENCH_ROUNDS", "5"))
@@ -12,12 +12,12 @@ RUNS = int(os.environ.get("BENCH_ROUNDS", "5"))
 def test_first_deployment(tmp_path, report):
     ours, floors, cpu, writes = [], [], [], []
     for run in range(RUNS):
-        with Estate(tmp_path / f"gitfn-{run}") as estate:
-            estate.add_functions(COUNT)
-            ours.append(estate.deploy_all())
-            cpu.append(estate.cpu_seconds())
-            writes.append(len(estate.writes()) / COUNT)
-            objects = estate.objects()
+        with Fleet(tmp_path / f"gitfn-{run}") as fleet:
+            fleet.add_functions(COUNT)
+            ours.append(fleet.deploy_all())
+            cpu.append(fleet.cpu_seconds())
+            writes.append(len(fleet.writes()) / COUNT)
+            objects = fleet.objects()
         floors.append(seconds_to_create(tmp_path / f"bare-{run}", objects))
 
     ratios = [mine / floor for mine, floor in zip(ours, floors, strict=True)]

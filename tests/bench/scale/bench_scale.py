@@ -5,12 +5,12 @@ import time
 from collections import Counter
 from itertools import pairwise
 
-from tests.bench.scale.estate import (
+from tests.bench.scale.fleet import (
     COMMIT,
     INTERVAL_SECONDS,
     MANY,
     PER_REPOSITORY,
-    Estate,
+    Fleet,
     PeakMemory,
     seconds_to_create,
     wait_long,
@@ -26,47 +26,45 @@ DELIVERIES = 15
 def test_scale(tmp_path, report):
     cpu_seconds = {}
     for count in (MANY // 10, MANY):
-        with Estate(tmp_path / str(count)) as estate:
-            estate.add_functions(count)
-            with PeakMemory(estate.controller) as memory:
-                seconds = estate.deploy_all()
-                estate.wait_for_rest()
-                cpu_seconds[count] = estate.cpu_seconds()
-                objects = estate.objects()
+        with Fleet(tmp_path / str(count)) as fleet:
+            fleet.add_functions(count)
+            with PeakMemory(fleet.controller) as memory:
+                seconds = fleet.deploy_all()
+                fleet.wait_for_rest()
+                cpu_seconds[count] = fleet.cpu_seconds()
+                objects = fleet.objects()
                 if count == MANY:
-                    measure_rest(estate, report, count // PER_REPOSITORY)
+                    measure_rest(fleet, report, count // PER_REPOSITORY)
             report.figure(f"memory at {count}", memory.megabytes, "MB", at_most=250)
             if count == MANY:
-                measure_relist(estate, report)
-                measure_restart(estate, report, count // PER_REPOSITORY)
-                measure_webhooks(estate, report)
+                measure_relist(fleet, report)
+                measure_restart(fleet, report, count // PER_REPOSITORY)
+                measure_webhooks(fleet, report)
     floor = seconds_to_create(tmp_path / "bare", objects)
     report.ratio(f"deploying {MANY} / creating the objects, s", seconds, floor, at_most=2)
     report.ratio(f"CPU at {MANY} / at {MANY // 10}, s", *reversed(cpu_seconds.values()), at_most=15)
 
 
-def measure_rest(estate, report, repositories):
-    writes, cpu, began = len(estate.writes()), estate.cpu_seconds(), time.monotonic()
-    marks = [len(estate.git.requests)]
+def measure_rest(fleet, report, repositories):
+    writes, cpu, began = len(fleet.writes()), fleet.cpu_seconds(), time.monotonic()
+    marks = [len(fleet.git.requests)]
     for tenth in range(1, 11):
         time.sleep(began + tenth * INTERVAL_SECONDS / 10 - time.monotonic())
-        marks.append(len(estate.git.requests))
-    requests = Counter(
-        each.path.split("/")[1] for each in estate.git.requests[marks[0] : marks[-1]]
-    )
+        marks.append(len(fleet.git.requests))
+    requests = Counter(each.path.split("/")[1] for each in fleet.git.requests[marks[0] : marks[-1]])
     busiest = max(after - before for before, after in pairwise(marks))
 
-    report.figure("at rest, API writes", len(estate.writes()) - writes, "", at_most=0)
+    report.figure("at rest, API writes", len(fleet.writes()) - writes, "", at_most=0)
     report.ratio(
         "at rest, git requests / repositories", requests.total(), repositories, at_most=1.01
     )
     report.ratio("at rest, busiest tenth / mean", busiest, requests.total() / 10, at_most=1.25)
-    report.figure("at rest, CPU", (estate.cpu_seconds() - cpu) / INTERVAL_SECONDS * 100, "%")
+    report.figure("at rest, CPU", (fleet.cpu_seconds() - cpu) / INTERVAL_SECONDS * 100, "%")
 
 
-def measure_relist(estate, report):
+def measure_relist(fleet, report):
     """An API server that has restarted cannot resume a watch from before the last change."""
-    plane, controller = estate.plane, estate.controller
+    plane, controller = fleet.plane, fleet.controller
 
     def lists():
         requests = plane.requests(controller.user)
@@ -75,30 +73,30 @@ def measure_relist(estate, report):
     before = lists()
     with PeakMemory(controller) as memory:
         controller.pause()
-        estate.kube.new_namespace()
+        fleet.kube.new_namespace()
         plane.restart()
         controller.resume()
         kinds = ("functions", "secrets", "services", "deployments")
         wait_long(lambda: all((lists() - before)[kind] >= MANY // 250 for kind in kinds))
-        estate.wait_for_rest()
+        fleet.wait_for_rest()
     report.figure("memory during a relist", memory.megabytes, "MB", at_most=320)
 
 
-def measure_restart(estate, report, repositories):
-    writes, fetches = len(estate.writes()), len(estate.git.fetches)
-    estate.controller.stop()
-    estate.controller.start()
-    wait_long(lambda: estate.metric("gitfn_git_polls_total") >= repositories)
-    estate.wait_for_rest()
-    report.figure("restart, API writes", len(estate.writes()) - writes, "", at_most=0)
-    report.figure("restart, fetches", len(estate.git.fetches) - fetches, "", at_most=0)
+def measure_restart(fleet, report, repositories):
+    writes, fetches = len(fleet.writes()), len(fleet.git.fetches)
+    fleet.controller.stop()
+    fleet.controller.start()
+    wait_long(lambda: fleet.metric("gitfn_git_polls_total") >= repositories)
+    fleet.wait_for_rest()
+    report.figure("restart, API writes", len(fleet.writes()) - writes, "", at_most=0)
+    report.figure("restart, fetches", len(fleet.git.fetches) - fetches, "", at_most=0)
 
 
-def measure_webhooks(estate, report):
+def measure_webhooks(fleet, report):
     """The load is a new runtime image, which rolls every Function."""
-    kube, namespace, controller = estate.kube, estate.namespace, estate.controller
+    kube, namespace, controller = fleet.kube, fleet.namespace, fleet.controller
     hook = Webhook(kube, namespace)
-    repository = estate.add_repository("early", 1, interval="1h")
+    repository = fleet.add_repository("early", 1, interval="1h")
 
     def named_commit():
         deployment = kube.get(*DEPLOYMENT, "early-0", namespace)
@@ -122,29 +120,29 @@ def measure_webhooks(estate, report):
     busy = statistics.median(seconds_to_update() for _ in range(DELIVERIES))
 
     report.figure(
-        "still queued after the last delivery", estate.metric("gitfn_queue_depth"), "", at_least=1
+        "still queued after the last delivery", fleet.metric("gitfn_queue_depth"), "", at_least=1
     )
     report.ratio("delivery to Deployment, busy / at rest, s", busy, at_rest, at_most=3)
 
 
 def test_a_push_to_a_monorepo(tmp_path, report):
-    with Estate(tmp_path) as estate:
+    with Fleet(tmp_path) as fleet:
         count = MANY // 10
-        repository = estate.add_repository("all", count, interval="1h", rollOn="sourceChange")
-        hook = Webhook(estate.kube, estate.namespace)
-        estate.deploy_all()
-        estate.wait_for_rest()
-        rounds, requests = estate.metric("gitfn_git_fetches_total"), len(estate.git.requests)
-        statuses = len(estate.writes("update", "functions/status"))
+        repository = fleet.add_repository("all", count, interval="1h", rollOn="sourceChange")
+        hook = Webhook(fleet.kube, fleet.namespace)
+        fleet.deploy_all()
+        fleet.wait_for_rest()
+        rounds, requests = fleet.metric("gitfn_git_fetches_total"), len(fleet.git.requests)
+        statuses = len(fleet.writes("update", "functions/status"))
 
         repository.commit({"all-7/handler.py": answering("changed")["handler.py"]})
-        assert hook.deliver(estate.controller.url, repository.url) == (200, count)
-        wait_long(lambda: len(estate.writes("update", "functions/status")) >= statuses + count)
-        estate.wait_for_rest()
+        assert hook.deliver(fleet.controller.url, repository.url) == (200, count)
+        wait_long(lambda: len(fleet.writes("update", "functions/status")) >= statuses + count)
+        fleet.wait_for_rest()
 
-        rolled = [write.name for write in estate.writes("update", "deployments")]
-        rounds = estate.metric("gitfn_git_fetches_total") - rounds
+        rolled = [write.name for write in fleet.writes("update", "deployments")]
+        rounds = fleet.metric("gitfn_git_fetches_total") - rounds
         report.figure(f"rounds of fetching for {count} Functions", rounds, "", at_most=1)
-        report.figure("git requests", len(estate.git.requests) - requests, "")
+        report.figure("git requests", len(fleet.git.requests) - requests, "")
         report.figure("Deployments updated", len(rolled), "", at_most=1)
         assert rolled == ["all-7"]

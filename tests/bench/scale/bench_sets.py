@@ -5,7 +5,7 @@ import re
 import statistics
 import time
 
-from tests.bench.scale.estate import COMMIT, Estate, wait_long
+from tests.bench.scale.fleet import COMMIT, Fleet, wait_long
 from tests.e2e.webhooks import Webhook
 from tests.kube import DEPLOYMENT, FUNCTION_SET
 from tests.sets.shop import folder, function_set
@@ -17,24 +17,24 @@ INTERVAL_SECONDS, INTERVALS = 2, 5
 
 
 def test_a_commit_to_one_folder_of_a_set(tmp_path, report):
-    with Estate(tmp_path) as estate:
-        kube, namespace, git = estate.kube, estate.namespace, estate.git
-        hook, lone = Webhook(kube, namespace), estate.add_repository("lone", 1, interval="1h")
+    with Fleet(tmp_path) as fleet:
+        kube, namespace, git = fleet.kube, fleet.namespace, fleet.git
+        hook, lone = Webhook(kube, namespace), fleet.add_repository("lone", 1, interval="1h")
         shop, files = git.create("shop"), {}
         for number in range(SIZE):
             files |= folder(f"f{number}", f"F{number}")
         shop.commit(files)
-        estate.controller.start()
+        fleet.controller.start()
         began = time.perf_counter()
         kube.create(function_set(shop, git_fields={"interval": "1h"}), namespace)
-        wait_long(lambda: len(estate.writes("create", "deployments")) > SIZE)
+        wait_long(lambda: len(fleet.writes("create", "deployments")) > SIZE)
         report.figure(f"from the set to {SIZE} Deployments", time.perf_counter() - began, "s")
-        estate.wait_for_rest()
+        fleet.wait_for_rest()
 
         def seconds_to_deployment(repository, name, changes):
             time.sleep(1)  # for the status of the push before
             commit, began = repository.commit(changes), time.perf_counter()
-            assert hook.deliver(estate.controller.url, repository.url) == (200, 1)
+            assert hook.deliver(fleet.controller.url, repository.url) == (200, 1)
             eventually(lambda: named_commit(name) == commit, every=0.01)
             return time.perf_counter() - began
 
@@ -51,14 +51,14 @@ def test_a_commit_to_one_folder_of_a_set(tmp_path, report):
                 git.requests.clear()
                 times.append(seconds_to_deployment(shop, name, changes))
                 foreign += len(files_fetched(git, shop) - whole.keys())
-        estate.wait_for_rest()
+        fleet.wait_for_rest()
         for kind, times in in_a_set.items():
             medians = map(statistics.median, (times, alone))
             report.ratio(f"delivery to Deployment, {kind} / alone, s", *medians, at_most=2)
-        updates = len(estate.writes("update", "functions"))
+        updates = len(fleet.writes("update", "functions"))
         report.ratio("Functions updated / commits", updates, 2 * PUSHES, at_most=1)
         report.figure("other folders' files that were fetched", foreign, "", at_most=0)
-        measure_rest(estate, report)
+        measure_rest(fleet, report)
 
 
 def files_fetched(git, repository):
@@ -67,16 +67,16 @@ def files_fetched(git, repository):
     return {line[41:] for line in lines if line[:40].encode() in wanted}
 
 
-def measure_rest(estate, report):
+def measure_rest(fleet, report):
     quicker = {"spec": {"gitRepository": {"interval": f"{INTERVAL_SECONDS}s"}}}
-    estate.kube.patch(*FUNCTION_SET, "shop", estate.namespace, quicker)
+    fleet.kube.patch(*FUNCTION_SET, "shop", fleet.namespace, quicker)
     time.sleep(INTERVAL_SECONDS)
-    estate.wait_for_rest()
-    requests = len(estate.git.requests)
-    eventually(lambda: len(estate.git.requests) > requests, every=0.01)
+    fleet.wait_for_rest()
+    requests = len(fleet.git.requests)
+    eventually(lambda: len(fleet.git.requests) > requests, every=0.01)
     time.sleep(INTERVAL_SECONDS / 2)  # so that the window starts and ends between two polls
-    requests, writes = len(estate.git.requests), len(estate.writes())
+    requests, writes = len(fleet.git.requests), len(fleet.writes())
     time.sleep(INTERVAL_SECONDS * INTERVALS)
-    requests = len(estate.git.requests) - requests
+    requests = len(fleet.git.requests) - requests
     report.ratio("at rest, git requests / intervals", requests, INTERVALS, at_least=1, at_most=1)
-    report.figure("at rest, API writes", len(estate.writes()) - writes, "", at_most=0)
+    report.figure("at rest, API writes", len(fleet.writes()) - writes, "", at_most=0)

@@ -7,7 +7,7 @@ from reconciler.api.function.spec import parse_function
 from reconciler.api.function.status import parse_status
 from reconciler.cluster.sleep.render import PORTS, detour
 from reconciler.engine.scaling.sleep import judged_of
-from tests.bench.scale.estate import INTERVAL_SECONDS, MANY, Estate, PeakMemory, wait_long
+from tests.bench.scale.fleet import INTERVAL_SECONDS, MANY, Fleet, PeakMemory, wait_long
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, ENDPOINT_SLICE, FUNCTION
 from tests.servers.control_plane import ControlPlane
@@ -48,15 +48,15 @@ def test_the_activator(tmp_path, report):
 
 def test_at_rest(tmp_path, report):
     """There is no node, so each Deployment is marked as the controller would have left it."""
-    with Estate(tmp_path) as estate, ThreadPoolExecutor(4) as pool:
-        kube, namespace = estate.kube, estate.namespace
+    with Fleet(tmp_path) as fleet, ThreadPoolExecutor(4) as pool:
+        kube, namespace = fleet.kube, fleet.namespace
         home, objects = grant(kube, None)
-        activator = estate.enter_context(Activator(estate.plane, tmp_path, home, objects))
-        estate.controller.settings |= {"namespace": home, "sleep": {"has_activator": True}}
-        estate.add_functions(MANY)
-        estate.deploy_all()
-        estate.wait_for_rest()
-        estate.controller.stop()
+        activator = fleet.enter_context(Activator(fleet.plane, tmp_path, home, objects))
+        fleet.controller.settings |= {"namespace": home, "sleep": {"has_activator": True}}
+        fleet.add_functions(MANY)
+        fleet.deploy_all()
+        fleet.wait_for_rest()
+        fleet.controller.stop()
 
         def lull(function):
             name, judged = function["metadata"]["name"], judged_of(parse_status(function).rollout)
@@ -67,19 +67,19 @@ def test_at_rest(tmp_path, report):
             )
 
         def activators_writes():
-            return estate.plane.writes(f"system:serviceaccount:{home}:gitfn-activator")
+            return fleet.plane.writes(f"system:serviceaccount:{home}:gitfn-activator")
 
         list(pool.map(lull, kube.list(*FUNCTION, namespace)))
-        with PeakMemory(estate.controller) as controllers, PeakMemory(activator) as activators:
-            estate.controller.start()
-            wait_long(lambda: estate.metric("gitfn_functions_asleep") == MANY)
+        with PeakMemory(fleet.controller) as controllers, PeakMemory(activator) as activators:
+            fleet.controller.start()
+            wait_long(lambda: fleet.metric("gitfn_functions_asleep") == MANY)
             wait_long(lambda: sum(each.code == 200 for each in activators_writes()) >= MANY)
-            estate.wait_for_rest()
-            before = len(estate.writes()) + len(activators_writes())
+            fleet.wait_for_rest()
+            before = len(fleet.writes()) + len(activators_writes())
             time.sleep(INTERVAL_SECONDS)
-        writes = len(estate.writes()) + len(activators_writes()) - before
+        writes = len(fleet.writes()) + len(activators_writes()) - before
 
-        assert estate.metric("gitfn_functions_asleep") == MANY
+        assert fleet.metric("gitfn_functions_asleep") == MANY
         report.figure(f"at rest, API writes for {MANY}", writes, "", at_most=0)
         report.figure("the activator's memory", activators.megabytes, "MB", at_most=150)
         report.figure("the controller's memory", controllers.megabytes, "MB")

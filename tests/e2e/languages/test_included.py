@@ -48,7 +48,7 @@ def with_a_package(language, index, folder):
 
 
 @pytest.mark.parametrize(("language", "case"), [("ruby", RUBY), ("dotnet", DOTNET)])
-def test_it_answers_rolls_and_goes_back(
+def test_it_answers_rolls_and_rolls_back(
     language,
     case,
     environment,

@@ -23,7 +23,7 @@ COMMIT = "gitfn.dev/commit"
 PATIENCE_SECONDS = 3000
 
 
-class Estate(contextlib.ExitStack):
+class Fleet(contextlib.ExitStack):
     """There is no node, so the work ends with each Function's Deployment."""
 
     def __init__(self, folder):
