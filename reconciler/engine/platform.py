@@ -77,6 +77,7 @@ class Instance:
 
     name: str
     digest: str
+    commit: str | None = None
     is_current: bool
     """It runs the revision and spec that were asked about, and is not leaving."""
     is_ready: bool
@@ -274,6 +275,8 @@ class Applied(NamedTuple):
     problem: Problem | None = None
     """The first thing that could not be made as desired."""
     routing: Routing = Routing()
+    warning: str | None = None
+    """What its owner should know, though all runs as desired."""
 
 
 class Platform(ABC):

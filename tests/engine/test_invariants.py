@@ -29,7 +29,7 @@ LEAST_EXERCISED = {
     "a revision that works is kept": 200,
     "a revision that fails by its own fault does not stay": 200,
     "a rollback is called done only when it is": 1000,
-    "files that are proven are not blamed for an edit": 300,
+    "only a change that has a fault stays out": 300,
     "it sleeps only on what has stayed up": 200,
     "status holds no value": 200,
 }
@@ -99,6 +99,7 @@ class Chaos:
         # An edit during a rollback by hand applies to the files that serve, whichever those are.
         if self.world.status.revision("undone"):
             self._allow(self.world.status.revision("stable").commit, self.branch)
+            self.mixed_on_request.add((self.branch, dict(self.world.platform.template.env)["FOR"]))
         self.world.edit(env=self.env, **more)
 
     def roll_back(self):
@@ -206,11 +207,12 @@ class Chaos:
         )
         self.holds("a revision that works is kept", self.working(), when=template.is_faulty)
         failed = [each for each in status.revisions if "failed" in each.roles]
-        stable = status.revision("stable")
+        is_concluded = status.revision("stable").phase == "Proven" and not status.rollout.comparison
+        is_concluded = is_concluded and not (status.rollout.candidate or self.last_outage)
         self.holds(
-            "files that are proven are not blamed for an edit",
-            not any(it.change != "settings" and it.digest == stable.digest for it in failed),
-            when=any(it.change == "settings" for it in failed),
+            "only a change that has a fault stays out",
+            not is_concluded or all(map(self.has_faulty_change, failed)),
+            when=is_concluded and failed,
         )
 
     def check_own_faults(self):
@@ -241,6 +243,11 @@ class Chaos:
     def is_faulty(self, revision):
         code = self.world.code_of[revision.commit]
         return "good" not in code or self.value_of(revision) in FAULTS
+
+    def has_faulty_change(self, revision):
+        has_bad_files = "good" not in self.world.code_of[revision.commit]
+        faults = {"files": has_bad_files, "settings": self.value_of(revision) in FAULTS}
+        return faults.get(revision.change, self.is_faulty(revision))
 
     def working(self):
         platform = self.world.platform

@@ -290,6 +290,7 @@ class MemoryPlatform(Platform):
         return Instance(
             name=pod.name,
             digest=pod.template.digest,
+            commit=pod.template.commit,
             is_current=is_current,
             is_ready=pod.is_ready,
             started_at=pod.started_at,

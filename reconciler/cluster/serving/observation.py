@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from reconciler.api.labels import CONTAINER, PORT
+from reconciler.api.labels import COMMIT, CONTAINER, PORT
 from reconciler.api.model import Json
 from reconciler.cluster.pod.template import CALL_REPORT, DIGEST, OWED, template_hash
 from reconciler.cluster.serving.diagnosis import (
@@ -92,6 +92,7 @@ def instance_of(pod: Json, wanted_hash: str | None, memory_limit: str | None) ->
     return Instance(
         name=pod["metadata"]["name"],
         digest=annotations.get(DIGEST, ""),
+        commit=annotations.get(COMMIT),
         is_current=bool(wanted_hash) and template_hash(pod) == wanted_hash and not is_leaving(pod),
         is_ready=is_ready(pod),
         started_at=unix_time(server.get("state", {}).get("running", {}).get("startedAt")),

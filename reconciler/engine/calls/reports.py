@@ -42,6 +42,11 @@ class CallReport(Model):
     last_error: Raised | None = None
 
 
+def increase(count: int, last: int, *, has_restarted: bool) -> int:
+    """How much a counter has grown since it was last read. A new process counts from zero."""
+    return count if has_restarted else max(count - last, 0)
+
+
 class _Sample(NamedTuple):
     at: float
     finished: int
@@ -62,8 +67,10 @@ class ReplicaCalls:
     def note(self, report: CallReport, asked_at: float, *, is_all_recent: bool) -> None:
         """A first report may cover weeks, so it counts as recent only if the caller says so."""
         last, finished, failed = self.report, report.finished, report.failed
-        if last and last.process == report.process:
-            finished, failed = max(finished - last.finished, 0), max(failed - last.failed, 0)
+        if last:
+            has_restarted = last.process != report.process
+            finished = increase(finished, last.finished, has_restarted=has_restarted)
+            failed = increase(failed, last.failed, has_restarted=has_restarted)
         if finished and (last or is_all_recent):
             sample = _Sample(asked_at, finished, min(failed, finished))
             self.samples = _last_of([*self.samples, sample], RECENT_SECONDS)

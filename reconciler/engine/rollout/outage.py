@@ -13,6 +13,7 @@ from reconciler.engine.calls.reports import ENOUGH_CALLS, Calls
 from reconciler.engine.platform import Event
 from reconciler.engine.rollout.evidence import Findings, is_conclusive
 from reconciler.engine.rollout.memory import Memory
+from reconciler.engine.rollout.rollback import newest_change, with_others_cleared
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.timestamps import exact_stamp, seconds_of
 from reconciler.engine.wording import sentence
@@ -91,7 +92,7 @@ def compare(memory: Memory, found: Findings, calls: Calls, now: float) -> Memory
     fresh = found.evidence.total
     if not (found.crashed_again or (is_conclusive(fresh) and fails_as_badly(state, fresh))):
         is_over = now >= end_of(known, has_enough_calls=is_conclusive(fresh))
-        return memory.edited(comparison=None) if is_over else memory
+        return _concluded(memory, known) if is_over else memory
     if known.returned_at:
         return memory.edited(comparison=known.edited(awaits_recovery=True))
     return _returned(memory, known, calls, now)
@@ -109,6 +110,13 @@ def fails_as_badly(state: Rollout, calls: Tally) -> bool:
     return bool(
         known and calls.failed and calls.percent >= _ABOUT_AS_BADLY * (known.percent or 100)
     )
+
+
+def _concluded(memory: Memory, known: Comparison) -> Memory:
+    """The last change that was undone is to blame, since the revision without it works."""
+    last, keys = known.revisions[-1], {each.key for each in known.revisions}
+    culprit = last.edited(change=newest_change(last, memory.state.target))
+    return with_others_cleared(memory, culprit, lambda it: it.key in keys).edited(comparison=None)
 
 
 def _returned(memory: Memory, known: Comparison, calls: Calls, now: float) -> Memory:

@@ -4,7 +4,7 @@ A failed revision is replaced by one that has run. Its change is then kept out, 
 had brought is taken up again by `targets.choose`, as a revision of its own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Change, Revision
@@ -73,8 +73,8 @@ def roll_back(
     state, took_traffic = memory.state, memory.standing(revision) is not Standing.NEW
     failure = _failure(specs, revision, to, fault.reason, fault.message, took_traffic=took_traffic)
     blamed = failure.revision
-    if not took_traffic or state.comparison:
-        memory = _with_others_cleared(memory, blamed)
+    if not took_traffic:
+        memory = with_others_cleared(memory, blamed, lambda it: _is_on_top(it, blamed))
     event = Event(fault.reason, f"{sentence(blamed.change_title)} failed: {fault}", warning=True)
     # Status goes on naming an earlier failure, which is of a later change that must stay out.
     is_named = not (
@@ -190,7 +190,12 @@ def _roll_back_by_hand(
     what = f"to {target.title}" if change == "files" else undone.revision.change_title
     event = Event(Reason.ROLLING_BACK, f"Rolling back {what}, as asked")
     # What somebody rolled back to is the best known, even while it has no replica.
-    return memory.telling("Rollback", event, target, now, by).with_served(target, now)
+    ran = [kept for kept in memory.history if kept.digest == target.digest]
+    if best := min(
+        ran, key=lambda it: (it.key != target.key, not it.has_files_of(target)), default=None
+    ):
+        memory = memory.with_served(target if best.key == target.key else best, now)
+    return memory.telling("Rollback", event, target, now, by)
 
 
 def _named(memory: Memory, specs: Specs, start: str) -> Revision | None:
@@ -210,9 +215,10 @@ def _barred(specs: Specs) -> dict[str, str]:
 
 
 def _under(settings: str | None, files: Revision) -> Revision:
+    """Kept files with other settings, which are then what is new in them."""
     if files.settings == settings:
         return files
-    return files.edited(settings=settings, change=None, edit=None)
+    return files.edited(settings=settings, change="settings", edit=None, served_at=None)
 
 
 def _with_settings_of(previous: Revision, files: Revision) -> Revision:
@@ -248,13 +254,23 @@ def _failure(
     )
 
 
-def _with_others_cleared(memory: Memory, blamed: Revision) -> Memory:
-    """Let a change of the other kind in again, if it failed only on top of what fails now."""
+def with_others_cleared(
+    memory: Memory, culprit: Revision, is_on_top: Callable[[Revision], bool]
+) -> Memory:
+    """Let a change of the other kind in again, if it failed only on top of the culprit."""
     failed, edit = memory.state.failed, memory.state.failed_edit
-    if blamed.change == "settings":
-        is_cleared = failed and failed.revision.settings == blamed.settings
-        if failed and is_cleared and not (edit or _is_retry(failed.revision)):
-            return memory.edited(failed=None)
-    elif edit and edit.revision.digest == blamed.digest and not edit.is_by_hand:
-        return memory.edited(failed_edit=None) if edit.revision.change == "settings" else memory
+    if culprit.change == "settings" and failed and is_on_top(failed.revision):
+        # Files that an edit brought back had failed without it too.
+        is_innocent = failed.revision.change == "files" and not _is_retry(failed.revision)
+        return memory.edited(failed=None) if is_innocent else memory
+    if culprit.change == "files" and edit and is_on_top(edit.revision):
+        is_innocent = edit.revision.change == "settings" and not edit.is_by_hand
+        return memory.edited(failed_edit=None) if is_innocent else memory
     return memory
+
+
+def _is_on_top(revision: Revision, culprit: Revision) -> bool:
+    """Whether it had the culprit's change in it."""
+    if culprit.change == "settings":
+        return revision.settings == culprit.settings
+    return revision.digest == culprit.digest

@@ -180,6 +180,8 @@ def _warnings(outcome: Outcome) -> Iterable[str]:
         yield "spec.signature has no effect on spec.source.image; remove it"
     if why_not := desired.sleep.why_not:
         yield f"it does not sleep: {why_not}"
+    if warning := outcome.applied.warning:
+        yield warning
     yield from warnings_of(desired.function, outcome.state.newest, outcome.inputs.language)
 
 

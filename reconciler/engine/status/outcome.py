@@ -65,9 +65,14 @@ class Outcome:
         before = self.inputs.before
         named = (each for each in before.history if each.commit == before.commit)
         last = before.revision("serving") or next(named, None)
-        digests = {each.digest for each in self.decision.workload.instances if each.is_ready}
-        known = (self.state.rolling_back, last, *self.decision.memory.history)
-        return next((each for each in known if each and {each.digest} == digests), last)
+        ready = [each for each in self.decision.workload.instances if each.is_ready]
+        if len({each.digest for each in ready}) != 1:
+            return last
+        # One that was overtaken as it started is in no history.
+        unknown = RevisionName(digest=ready[0].digest, commit=ready[0].commit)
+        known = (self.state.rolling_back, last, *self.decision.memory.history, *before.revisions)
+        found = next((each for each in known if each and each.digest == unknown.digest), None)
+        return found or (unknown if unknown.commit else last)
 
     @property
     def rollback_fault(self) -> Problem | None:

@@ -73,6 +73,7 @@ class Replica:
         return Instance(
             name=self._name,
             digest=self.plan.revision.digest,
+            commit=self.plan.revision.commit,
             is_current=is_current,
             is_ready=self.port is not None,
             started_at=self._started_at if self.port else None,
