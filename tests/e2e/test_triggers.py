@@ -1,4 +1,4 @@
-"""A consumer's pod signs in to a broker, and its messages outlast a revision that is rolled back."""
+"""A consumer's pod signs in to a broker, and its messages outlast a rollback."""
 
 import json
 import ssl
