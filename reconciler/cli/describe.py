@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import click
 
+from reconciler.api.printable import printable
 from reconciler.cli import options
 from reconciler.cli.output import (
     Row,
@@ -15,13 +16,12 @@ from reconciler.cli.output import (
     say,
 )
 from reconciler.cli.sets.set_display import describe_set
-from reconciler.client import details
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
 from reconciler.client.views.configuration import configuration_of
+from reconciler.client.views.failed_output import essential_lines
+from reconciler.client.views.revisions import edit_line, state_of
 from reconciler.kube.client import ApiError
-
-_LAST_LINES = 20
 
 
 @click.command("describe")
@@ -39,7 +39,9 @@ def command(site: Site, name: str) -> None:
     print_description(
         configuration_of(site, function),
         conditions_section(function.status.conditions),
-        Section("History", ("REVISION", "STATE", "AGE", "SUBJECT"), _history(function)),
+        Section(
+            "History", ("REVISION", "STATE", "PHASE", "AGE", "AUTHOR", "CHANGE"), _history(function)
+        ),
         Section("Pods", ("NAME", "STATE", "COMMIT", "RESTARTS", "AGE"), _pods(site, function)),
         Section(
             "Schedules",
@@ -61,18 +63,21 @@ def _print_failed_output(site: Site, function: StoredFunction) -> None:
         say("\nLast output: it is in a Secret, which you may not read")
         return
     if output:
-        click.secho(f"\nLast output of the failed pod, {age(output.at)} ago:", bold=True)
-        lines = output.text.splitlines() or ["(none)"]
-        if len(lines) > _LAST_LINES:
-            lines[:-_LAST_LINES] = [f"... for more: {site.command('logs', function.name)}"]
-        say("\n".join(f"  {line}" for line in lines))
+        title = f"Last output of the failed pod, of {output.revision[:7]}, {age(output.at)} ago:"
+        click.secho(f"\n{printable(title)}", bold=True)
+        lines = essential_lines(output.text)
+        if lines != output.text.splitlines():
+            lines.append(f"For the whole output: {site.command('logs', function.name)}")
+        say("\n".join(f"  {line}" for line in lines or ["(none)"]))
 
 
 def _history(function: StoredFunction) -> Iterator[Row]:
-    for revision, state, is_unproven in details.revisions_of(function):
-        standing = f"{state}, unproven" if is_unproven else state
-        served = age(revision.served_at) if state in ("serving", "kept") else ""
-        yield revision.id[:7], standing, served, revision.subject or revision.image or ""
+    for revision in function.status.revisions:
+        is_edit_only = revision.change == "settings"
+        author, subject = ("", "") if is_edit_only else (revision.author, revision.subject)
+        change = "; ".join(filter(None, [subject or revision.image, edit_line(revision)]))
+        state, served = state_of(revision), age(revision.served_at)
+        yield revision.id[:7], state, revision.phase, served, author or "", change
 
 
 def _pods(site: Site, function: StoredFunction) -> Iterator[Row]:

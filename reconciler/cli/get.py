@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from auth import redact_url
+from reconciler.api.function.phases import Phase
 from reconciler.api.reasons import PROVEN
 from reconciler.cli import options
 from reconciler.cli.output import Table, age, note, print_objects
@@ -15,6 +16,11 @@ from reconciler.client.stored_function import StoredFunction
 
 _COLUMNS = ("NAME", "READY", "STATUS", "SERVING", "FOLLOWS", "RUNTIME", "PROVEN", "AGE")
 _WIDE_COLUMNS = ("REPLICAS", "URL", "DIR", "MESSAGE")
+_WITHOUT_CALLS = {
+    Phase.AWAITING_CALLS: "StayedUp",
+    Phase.STAYED_UP: "StayedUp",
+    Phase.UNJUDGED: "Unjudged",
+}
 
 
 @click.command("get")
@@ -85,7 +91,7 @@ def _cells(function: StoredFunction) -> dict[str, str]:
         "SERVING": (function.commit or (serving.id if serving else ""))[:7],
         "FOLLOWS": follows or f"({', '.join(function.spec.get('source', {}))})",
         "RUNTIME": function.spec.get("runtime", ""),
-        "PROVEN": function.condition(PROVEN).status if function.is_observed else "Unknown",
+        "PROVEN": _proven(function),
         "AGE": age(function.metadata["creationTimestamp"]),
         "ADDRESS": function.status.url or "",
         "REPLICAS": str(function.spec.get("replicas", 1)),
@@ -93,3 +99,11 @@ def _cells(function: StoredFunction) -> dict[str, str]:
         "DIR": git.get("baseDir", "/" if git else ""),
         "MESSAGE": ready.message.partition("\n")[0],
     }
+
+
+def _proven(function: StoredFunction) -> str:
+    """The status of the condition, except that True is kept for a revision proven by calls."""
+    status = function.condition(PROVEN).status if function.is_observed else "Unknown"
+    if status == "True" and (serving := function.serving):
+        return _WITHOUT_CALLS.get(serving.phase, status)
+    return status

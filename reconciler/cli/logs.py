@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Print what a Function's pods have written.
 
-    With several pods, each line starts with the name of its own. While a revision is taken back,
+    With several pods, each line starts with the name of its own. While a revision is rolled back,
     its failed pod's last output comes first.
     """
     if follow and previous:

@@ -40,7 +40,7 @@ SECTIONS = {
     "Steer": {
         "sync": Verb("steer:sync", "Look for a new commit now."),
         "wait": Verb("wait", "Wait until a Function is ready or proven, or serves a commit."),
-        "rollback": Verb("steer:rollback", "Return to an earlier revision."),
+        "rollback": Verb("steer:rollback", "Undo the last commit or edit."),
         "restart": Verb("steer:restart", "Replace the pods with new ones of the same revision."),
         "suspend": Verb("steer:suspend", "Keep serving, but take no new commits."),
         "resume": Verb("steer:resume", "End a suspension or a rollback."),

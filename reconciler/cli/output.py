@@ -17,8 +17,9 @@ from reconciler.api.manifests.documents import is_read_as_text
 from reconciler.api.model import Json
 from reconciler.api.printable import printable
 from reconciler.client.site import Site
-from reconciler.client.steering import Request, why_not_following
+from reconciler.client.steering import Request, what_stays_out
 from reconciler.client.stored_set import StoredSet
+from reconciler.client.views.repeats import Repeats
 from reconciler.client.waiting.loop import Goal, Stored, wait_for
 from reconciler.kube.client import ApiError
 
@@ -116,18 +117,29 @@ def print_description(fields: Iterable[tuple[str, str | None]], *sections: Secti
             Table("  ").print([header, *rows])
 
 
-def conditions_section(conditions: Iterable[Condition]) -> Section:
+def conditions_section(conditions: Sequence[Condition]) -> Section:
+    shortened = Repeats(conditions).shortened
     rows = (
-        (it.type, it.status, it.reason, age(it.last_transition_time), it.message)
+        (
+            it.type,
+            it.status,
+            it.reason,
+            age(it.last_transition_time),
+            shortened(it.message, it.type),
+        )
         for it in conditions
     )
     return Section("Conditions", ("TYPE", "STATUS", "REASON", "AGE", "MESSAGE"), rows)
 
 
 def events_section(site: Site, body: Json) -> Section:
+    """A failure that the conditions tell is not told again."""
+    conditions = (body.get("status") or {}).get("conditions", ())
+    repeats = Repeats(map(Condition.model_validate, conditions))
+
     def rows() -> Iterator[Row]:
         for event in site.events_of(body)[-_RECENT_EVENTS:]:
-            yield age(event.at), event.type, event.reason, event.message
+            yield age(event.at), event.type, event.reason, repeats.shortened(event.message)
 
     return Section("Events", ("AGE", "TYPE", "REASON", "MESSAGE"), rows())
 
@@ -152,8 +164,8 @@ def follow(
         for row in stored.status.functions:
             if row.message:
                 note(f"{row.name}: {row.message}")
-    elif why := why_not_following(site, stored):
-        note(why)
+    for sentence in what_stays_out(site, stored):
+        note(sentence)
     return stored
 
 

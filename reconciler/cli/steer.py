@@ -17,7 +17,7 @@ from reconciler.client.waiting.loop import Stored
 @options.dry_run
 @options.with_site
 def sync(site: Site, name: str, wait: bool, timeout: float) -> None:
-    """Look for a new commit now, and give a commit that failed another try. Also takes set/NAME."""
+    """Look for a new commit now, and retry a commit or an edit that failed. Also takes set/NAME."""
 
     def tell(request: Request[Stored]) -> None:
         report(site, request, wait=wait, timeout=timeout)
@@ -38,15 +38,22 @@ def sync(site: Site, name: str, wait: bool, timeout: float) -> None:
 @click.option(
     "--to",
     metavar="COMMIT",
-    help="One of the revisions that 'describe' lists.  [default: the last with other files]",
+    help="Return to the files of a commit that 'describe' lists, under the present settings.",
 )
 @options.waiting(default=True)
 @options.dry_run
 @options.with_site
 def rollback(site: Site, name: str, to: str | None, wait: bool, timeout: float) -> None:
-    """Return a Function to an earlier revision. Its spec stays as it is.
+    """Undo a Function's last change, whether that was a commit or an edit.
 
-    The rollback holds until the Function's own files change, or until 'gitfn resume'.
+    Undoing a commit brings back the files before it and, in a set, their function.yaml. Edits to
+    the spec and a set's overrides stay.
+
+    Undoing an edit or an override brings back the settings before it, such as variables, runtime
+    and resources. The files stay, and the spec goes on showing the edit.
+
+    The rollback holds until the files or the settings that it undid change again, or until
+    'gitfn resume'.
     """
     report(site, steering.roll_back(site, name, to), wait=wait, timeout=timeout)
 
@@ -82,7 +89,10 @@ def suspend(site: Site, name: str) -> None:
 @options.dry_run
 @options.with_site
 def resume(site: Site, name: str, wait: bool, timeout: float) -> None:
-    """End a suspension or a rollback, and roll out the latest commit. Also takes set/NAME."""
+    """End a suspension or a rollback, and roll out the latest commit and the whole spec.
+
+    Also takes set/NAME.
+    """
     if set_name := options.set_named(name):
         report(site, set_steering.resume_set(site, set_name), wait=wait, timeout=timeout)
     else:

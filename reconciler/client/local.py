@@ -29,6 +29,7 @@ from reconciler.kube.client import REQUEST_SECONDS, Query
 from reconciler.kube.kinds import Kind
 from reconciler.local.files.control_file import ControlFile, runs_on_this_machine
 
+_EXPLAINED_BY_OUTPUT = (Reason.HANDLER_FAILED, Reason.CRASH_LOOPING, Reason.ROLLBACK_FAILED)
 _LOOK_SECONDS = 0.15
 
 
@@ -148,7 +149,7 @@ class LocalRun(Site):
 
     def failed_output(self, function: StoredFunction) -> LastOutput | None:
         problem = problem_of(function)
-        if problem is None or problem.reason not in (Reason.HANDLER_FAILED, Reason.CRASH_LOOPING):
+        if problem is None or problem.reason not in _EXPLAINED_BY_OUTPUT:
             return None
         output = self._about(function, "output")
         return LastOutput(container=CONTAINER, **output) if output else None

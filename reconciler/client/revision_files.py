@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from auth import decode_text
+from reconciler.api.function.phases import RevisionStatus
 from reconciler.api.function.revision import Revision
-from reconciler.client.details import revisions_of
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
 from reconciler.client.stored_function import StoredFunction
@@ -52,14 +52,17 @@ class FileChange(NamedTuple):
 Files = Mapping[str, KeptFile]
 
 
-def kept_revision(function: StoredFunction, wanted: str) -> Revision:
-    for each in revisions_of(function):
-        if each.revision.id == wanted:
-            return each.revision
+def kept_revision(function: StoredFunction, wanted: str) -> Revision | RevisionStatus:
+    """Find a revision by its id, with the place of its files."""
+    status = function.status
+    known: list[Revision | RevisionStatus] = [*status.history, *status.revisions]
+    for each in known:
+        if each.id == wanted:
+            return each
     raise ClientError(f"{function.name} no longer keeps {wanted[:7]}. Choose one from its history.")
 
 
-def files_of(site: Site, function: StoredFunction, revision: Revision) -> Files:
+def files_of(site: Site, function: StoredFunction, revision: Revision | RevisionStatus) -> Files:
     if revision.bundle is None:
         raise ClientError(f"gitfn keeps no files for {revision.title}.")
     try:

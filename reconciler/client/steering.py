@@ -3,10 +3,11 @@
 from typing import Generic, NamedTuple
 
 from reconciler.api.function import annotations
-from reconciler.api.function.revision import Revision
+from reconciler.api.function.phases import Phase
+from reconciler.api.function.revision import Edit, RevisionName
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site, request_token
-from reconciler.client.stored_function import StoredFunction, titled
+from reconciler.client.stored_function import OLDER_CONTROLLER, StoredFunction, titled
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.waiting import goals
 from reconciler.client.waiting.loop import Goal, Stored
@@ -42,8 +43,8 @@ def resume(site: Site, name: str) -> Request[StoredFunction]:
 
 
 def restart(site: Site, name: str) -> Request[StoredFunction]:
-    function = site.function(name)
-    if function.is_observed and function.rollout.target is None:
+    function = _with_phase(site.function(name))
+    if function.is_observed and function.status.revision("stable") is None:
         describe = site.command("describe", name)
         raise ClientError(f"{name} has no revision to restart. See: {describe}")
     request = request_token()
@@ -52,25 +53,37 @@ def restart(site: Site, name: str) -> Request[StoredFunction]:
 
 
 def roll_back(site: Site, name: str, to: str | None = None) -> Request[StoredFunction]:
-    """`to` is the start of a kept revision's id. Without it, go to the last with other files."""
-    function = site.function(name)
-    history = function.status.history
-    named = {kept.id: kept for kept in history if to and kept.id.startswith(to.lower())}
-    revision = next(iter(named.values())) if len(named) == 1 else None
-    if to is None:
-        revision = previous_revision(function)
-    if revision is None:
-        problem = "has no earlier revision with other files"
-        if to is not None:
-            problem = f"does not keep exactly one revision that starts with {to!r}"
-        kept = "".join(f"\n  {each.id[:7]}  {each.subject or each.image or ''}" for each in history)
-        raise ClientError(f"{name} {problem}. It keeps:{kept or ' none yet'}")
-    request = f"{revision.id}@{request_token()}"
-    return Request(
-        site.ask(name, {annotations.ROLLBACK_TO: request}),
-        f"rolling back to {titled(revision)}",
-        goals.rolled_back(revision, request),
-    )
+    """Undo the last change or, with `to`, return to the files whose id starts so."""
+    function = _with_phase(site.function(name))
+    stable, previous = map(function.status.revision, ("stable", "previous"))
+    target: RevisionName
+    if to not in (None, annotations.PREVIOUS):
+        target, undone = _kept_files(function, str(to)), None
+        wanted, what = target.id, f"rolling back to {titled(target)}"
+    elif stable and _is_rolling_back_by_itself(function):
+        # Whoever saw the errors means this rollback, and not one more after it.
+        return Request(function, f"is already being rolled back to {titled(stable)}", goals.running)
+    elif previous and (undoing := what_a_rollback_undoes(function)):
+        target, undone = previous, function.newest
+        wanted, what = annotations.PREVIOUS, f"rolling back {undoing}"
+    else:
+        raise ClientError(_why_no_rollback(function))
+    request = f"{wanted}@{request_token()}"
+    function = site.ask(name, {annotations.ROLLBACK_TO: request})
+    return Request(function, what, goals.rolled_back(target, request, undone))
+
+
+def what_a_rollback_undoes(function: StoredFunction) -> str | None:
+    """Words to follow "rolling back". None if there is nothing to roll back to."""
+    newest, previous = function.newest, function.status.revision("previous")
+    if not (newest and previous):
+        return None
+    edit = (newest.edit or Edit()).title
+    if newest.digest == previous.digest:
+        return f"{edit}; {newest.title} stays"
+    if newest.settings != previous.settings:
+        return f"{newest.title} and {edit}, to {titled(previous)}"
+    return f"{titled(newest)}, to {titled(previous)}"
 
 
 def why_not_following(site: Site, stored: StoredFunction | StoredSet) -> str | None:
@@ -78,15 +91,67 @@ def why_not_following(site: Site, stored: StoredFunction | StoredSet) -> str | N
     remedy = site.command("resume", stored.title if isinstance(stored, StoredSet) else stored.name)
     if stored.spec.get("suspend"):
         return f"It is suspended, and takes no new commits until: {remedy}"
-    if isinstance(stored, StoredFunction) and stored.rollout.hold:
+    if isinstance(stored, StoredFunction) and stored.has_held_files:
         return f"It stays rolled back until its files change, or until: {remedy}"
     return None
 
 
-def previous_revision(function: StoredFunction) -> Revision | None:
-    """A second rollback goes further back, not to the revision that the first one fled from."""
-    state, history = function.rollout, function.status.history
-    digests = [kept.digest for kept in history]
-    start = digests.index(state.hold) if state.hold in digests else 0
-    unwanted = (state.hold, state.target and state.target.digest)
-    return next((kept for kept in history[start:] if kept.digest not in unwanted), None)
+def what_stays_out(site: Site, stored: StoredFunction | StoredSet) -> list[str]:
+    """Sentences on what is asked of it and does not run, to follow a wait that has succeeded."""
+    notes = [why] if (why := why_not_following(site, stored)) else []
+    if isinstance(stored, StoredFunction):
+        remedy = site.command("resume", stored.name)
+        notes += [
+            f"The spec still has {each.change_title}, which was rolled back. "
+            f"It stays out until it is edited again, or until: {remedy}"
+            for each in stored.edits_left_out
+            if each.change == "settings"
+        ]
+    return notes
+
+
+def _with_phase(function: StoredFunction) -> StoredFunction:
+    if function.has_older_controller:
+        raise ClientError(OLDER_CONTROLLER)
+    return function
+
+
+def _is_rolling_back_by_itself(function: StoredFunction) -> bool:
+    is_under_way = function.status.phase == Phase.ROLLING_BACK
+    return is_under_way and function.status.revision("failed") is not None
+
+
+def _kept_files(function: StoredFunction, start: str) -> RevisionName:
+    """The kept revision whose id starts so. Edits of one commit are the same choice."""
+    history = function.status.history
+    matches = [kept for kept in history if start and kept.id.startswith(start.lower())]
+    if len({kept.id for kept in matches}) != 1:
+        problem = f"does not keep exactly one revision that starts with {start!r}"
+        raise ClientError(f"{function.name} {problem}. {_choices(function)}")
+    return matches[0]
+
+
+def _why_no_rollback(function: StoredFunction) -> str:
+    name, status = function.name, function.status
+    stable, serving = status.revision("stable"), function.serving
+    if stable and status.phase == Phase.ROLLBACK_FAILED:
+        still = f", so {serving.change_title} still serves" if serving else ""
+        return (
+            f"The rollback of {name} has failed: {stable.title} does not start{still}. "
+            "Nothing else is left to roll back to. Push a fix, or remove the cause:\n"
+            f"{function.ready.message}"
+        )
+    if stable and status.phase in (Phase.ROLLING_BACK, Phase.ROLLED_BACK):
+        state = "already being" if status.phase == Phase.ROLLING_BACK else "already"
+        problem = f"is {state} rolled back to {stable.title}, and keeps nothing earlier"
+    elif stable and (failed := status.revision("failed")):
+        problem = f"never served {failed.change_title}, and keeps nothing before {stable.title}"
+    else:
+        problem = "has no earlier revision"
+    return f"{name} {problem}. {_choices(function)}"
+
+
+def _choices(function: StoredFunction) -> str:
+    titles = {each.id: each.subject or each.image or "" for each in function.status.history}
+    kept = "".join(f"\n  {start[:7]}  {title}" for start, title in titles.items())
+    return f"It keeps:{kept or ' none yet'}"

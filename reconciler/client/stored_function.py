@@ -4,11 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reconciler.api.function import annotations
-from reconciler.api.function.revision import Revision
-from reconciler.api.function.status import Condition, FunctionStatus, Rollout, parse_status
+from reconciler.api.function.phases import RevisionStatus
+from reconciler.api.function.revision import Edit, Revision, RevisionName
+from reconciler.api.function.status import Condition, FunctionStatus, parse_status
 from reconciler.api.model import Json
-from reconciler.api.reasons import CONFIGURATION_READY, READY, RUNNING, Reason
+from reconciler.api.reasons import CONFIGURATION_READY, READY, Reason
 from reconciler.api.sets.membership import SET_LABEL
+
+OLDER_CONTROLLER = (
+    "The controller publishes no status.phase, so it or its CRDs are of a release before 0.3. "
+    "Upgrade the chart, or use the gitfn command of the same release."
+)
 
 
 @dataclass(frozen=True)
@@ -63,10 +69,6 @@ class StoredFunction:
     def status(self) -> FunctionStatus:
         return parse_status(self.body)
 
-    @property
-    def rollout(self) -> Rollout:
-        return self.status.rollout or Rollout()
-
     def condition(self, kind: str) -> Condition:
         unknown = Condition(type=kind, status="Unknown", reason="Pending")
         return self.status.condition(kind) or unknown
@@ -81,6 +83,11 @@ class StoredFunction:
         return bool(self.status.observed_generation == self.metadata.get("generation"))
 
     @property
+    def has_older_controller(self) -> bool:
+        """Status was written by a release that publishes no phase and no revisions."""
+        return self.status.phase is None and self.status.condition(READY) is not None
+
+    @property
     def is_refused(self) -> bool:
         return self.condition(CONFIGURATION_READY).reason == Reason.INVALID_FUNCTION_SPEC
 
@@ -90,8 +97,8 @@ class StoredFunction:
         asked = self.metadata.get("annotations", {})
         handled = {
             annotations.SYNC_REQUESTED_AT: self.status.last_handled_sync_at,
-            annotations.RESUME_REQUESTED_AT: self.rollout.handled_resume,
-            annotations.ROLLBACK_TO: self.rollout.handled_rollback,
+            annotations.RESUME_REQUESTED_AT: self.status.last_handled_resume_at,
+            annotations.ROLLBACK_TO: self.status.last_handled_rollback,
         }
         is_handled = all(asked.get(key) in (None, "", value) for key, value in handled.items())
         return self.is_observed and ((is_handled and not self.is_restarting) or self.is_refused)
@@ -100,7 +107,7 @@ class StoredFunction:
     def is_restarting(self) -> bool:
         """A restart has been asked for, and the controller has yet to take it up."""
         asked = self.metadata.get("annotations", {}).get(annotations.RESTART_REQUESTED_AT)
-        return asked not in (None, "", self.rollout.handled_restart)
+        return asked not in (None, "", self.status.last_handled_restart_at)
 
     @property
     def commit(self) -> str | None:
@@ -111,18 +118,53 @@ class StoredFunction:
         return self.status.git_repository.latest_commit if self.status.git_repository else None
 
     @property
-    def serving(self) -> Revision | None:
-        target = self.rollout.target
-        if target and self.condition(RUNNING).status == "True":
-            return target
-        history = self.status.history
-        return next((kept for kept in history if self.commit in (None, kept.commit)), None)
+    def serving(self) -> RevisionStatus | None:
+        return self.status.revision("serving")
 
     @property
     def serving_in_full(self) -> Revision | None:
         """The serving revision with all that is needed to start it, if history has it."""
-        return self.serving
+        return next((kept for kept in self.status.history if kept.is_same(self.serving)), None)
+
+    @property
+    def newest(self) -> RevisionStatus | None:
+        """The revision that takes its smoke tests, or else the one that should serve."""
+        return self.status.revision("trial") or self.status.revision("stable")
+
+    @property
+    def rolled_back(self) -> list[RevisionStatus]:
+        """The revisions that stay out, since they failed or were undone by hand."""
+        return [it for it in self.status.revisions if {"failed", "undone"} & {*it.roles}]
+
+    @property
+    def is_held(self) -> bool:
+        """A rollback by hand keeps it from its source or its spec."""
+        return self.status.revision("undone") is not None
+
+    @property
+    def has_held_files(self) -> bool:
+        """Such a rollback keeps it from the latest files, and not only from an edit to them."""
+        latest, stable = self.status.revision("latest"), self.status.revision("stable")
+        if not (latest and stable):
+            return False
+        return "undone" in (stable if stable.digest == latest.digest else latest).roles
+
+    @property
+    def edits_left_out(self) -> list[RevisionStatus]:
+        """The revisions whose edits the spec still has, though they were rolled back."""
+        newest, order = self.newest, self.status.revisions.index
+        if newest is None:
+            return []
+        edits = [it for it in self.rolled_back if edit_of(it) and it.settings != newest.settings]
+        # An edit that came after them all has brought the whole spec back in.
+        return edits if edits and order(edits[0]) < order(newest) else []
 
 
-def titled(revision: Revision) -> str:
+def titled(revision: RevisionName) -> str:
+    """Name a revision's files, with the subject of their commit."""
     return f"{revision.title} ({revision.subject})" if revision.subject else revision.title
+
+
+def edit_of(revision: RevisionName) -> Edit | None:
+    """The edit that was new in a revision, if one was."""
+    return (revision.edit or Edit()) if revision.change in ("settings", "both") else None

@@ -10,7 +10,7 @@ from reconciler.api.model import Json
 from reconciler.client import calling, editing, set_steering, steering
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
-from reconciler.client.steering import Request, why_not_following
+from reconciler.client.steering import Request, what_stays_out
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.waiting.loop import Goal, Outcome, Stored, wait_for
 from reconciler.client.waiting.set_goals import applied_for
@@ -167,7 +167,7 @@ def _follow(site: Site, request: Request[Stored], channel: Channel, **more: str)
     name = subject.title if isinstance(subject, StoredSet) else subject.name
     channel.send({"accepted": f"{name} {request.what}", **more})
     subject, outcome = _wait(site, subject, request.goal, channel)
-    channel.send({"done": "\n".join(filter(None, [outcome, why_not_following(site, subject)]))})
+    channel.send({"done": "\n".join([outcome, *what_stays_out(site, subject)])})
 
 
 def _wait(site: Site, stored: Stored, goal: Goal[Stored], channel: Channel) -> tuple[Stored, str]:

@@ -13,11 +13,11 @@ from reconciler.client.revision_files import (
     lines_of,
 )
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.views.failed_output import essential_lines
 from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.ui.context import Context, Named
 
 _LINES_AROUND = 3
-_LAST_LINES = 20
 
 
 def session(context: Context, is_new_page: bool = False) -> Json:
@@ -76,10 +76,10 @@ def excerpt(
 
 
 def failed_output(context: Context, namespace: Named, name: Named) -> str | None:
-    """The last lines that a failed replica wrote."""
+    """The lines that matter of what a failed replica wrote."""
     site = context.site.within(namespace)
     output = site.failed_output(site.function(name))
-    return "\n".join(output.text.splitlines()[-_LAST_LINES:]) if output else None
+    return "\n".join(essential_lines(output.text)) if output else None
 
 
 def changes(context: Context, namespace: Named, name: Named, old: str, new: str) -> list[Json]:

@@ -3,37 +3,29 @@
 import pytest
 
 from reconciler.cli.ancestry import descends
-from reconciler.client.stored_function import StoredFunction
 from reconciler.client.waiting import goals
 from tests.cli.harness import git
+from tests.cli.statuses import (
+    EDIT,
+    WELL,
+    edit_in_test,
+    edit_on_probation,
+    edit_rolled_back,
+    failed,
+    failing,
+    revision,
+    rollback_failed,
+    rolled_back,
+    rolling_back,
+    stored,
+)
 
 OLD, OURS, LATER = "0" * 40, "a" * 40, "b" * 40
-ON_PROBATION = ("Unknown", "OnProbation")
-PASSED = ("True", "ProbationPassed")
 
 
-def revision(commit):
-    return {"digest": commit[:1], "origin": "o", "commit": commit}
-
-
-def state(serving, latest=None, *, proven=PASSED, kept=(), **rollout):
-    verdicts = {"Ready": ("True", "Serving"), "Running": ("True", "Ready"), "Proven": proven}
-    conditions = [
-        {"type": kind, "status": verdict[0], "reason": verdict[1], "message": kind}
-        for kind, verdict in verdicts.items()
-        if verdict
-    ]
-    status = {
-        "observedGeneration": 1,
-        "conditions": conditions,
-        "gitRepository": {"url": "u", "commit": serving, "latestCommit": latest or serving},
-        "history": [revision(each) for each in (serving, *kept)],
-        "rollout": {"target": revision(serving), **rollout},
-    }
-    spec = {"source": {"gitRepository": {"reference": "main"}}}
-    return StoredFunction(
-        {"metadata": {"name": "a", "generation": 1}, "spec": spec, "status": status}
-    )
+def state(serving, tip=None, *others, phase="Proven", **conditions):
+    own = revision(serving[0], "stable serving", phase)
+    return stored(own, *others, tip=tip and tip[0], **conditions)
 
 
 def end_of(goal, course):
@@ -45,13 +37,13 @@ def end_of(goal, course):
     ("course", "known", "words", "is_delayed"),
     [
         ([state(OLD)], None, None, False),
-        ([state(OLD, LATER, candidate=revision(OURS))], (LATER, OURS), None, False),
+        ([state(OLD, LATER, revision("a", "trial", "Testing"))], (LATER, OURS), None, False),
         ([state(LATER), state(OLD)], (OURS, OLD), None, False),
-        ([state(OLD, kept=[OURS])], (OURS, OLD), None, False),
-        ([state(OLD, OURS), state(OLD, LATER)], None, "a will not serve it", False),
-        ([state(LATER)], (LATER, OURS), "a will not serve it", False),
-        ([state(LATER, kept=[OURS])], (LATER, OURS), "after it had served", False),
-        ([state(LATER, kept=[OURS])], None, "after it had served", True),
+        ([state(OLD, None, revision("a"))], (OURS, OLD), None, False),
+        ([state(OLD, OURS), state(OLD, LATER)], None, "orders will not serve it", False),
+        ([state(LATER)], (LATER, OURS), "orders will not serve it", False),
+        ([state(LATER, None, revision("a"))], (LATER, OURS), "after it had served", False),
+        ([state(LATER, None, revision("a"))], None, "after it had served", True),
         ([state(OLD), state(LATER)], None, "or was never pushed to main", True),
     ],
 )
@@ -70,20 +62,57 @@ def test_a_commit_is_overtaken_only_by_one_that_is_likely_later(course, known, w
     ("function", "succeeded"),
     [
         (state(OLD), None),
-        (state(OURS, proven=ON_PROBATION), None),
-        (state(OURS, proven=("Unknown", "SharedOutage")), None),
+        (state(OURS, Proven="Unknown OnProbation"), None),
+        (state(OURS, Proven="Unknown SharedOutage"), None),
         (state(OURS), True),
-        (state(OURS, proven=("False", "CallsFailing")), False),
-        (state(OURS, proven=("Unknown", "ScaledToZero")), False),
-        (state(OURS, proven=None), False),
-        (state(OURS, LATER, proven=("False", "SmokeTestFailed")), True),
-        (state(OURS, LATER, proven=("False", "SmokeTestFailed"), unproven=["a"]), None),
+        (state(OURS, Proven="False CallsFailing"), False),
+        (state(OURS, Proven="Unknown ScaledToZero"), False),
+        (state(OURS, LATER, Proven="False SmokeTestFailed"), True),
+        (state(OURS, LATER, Proven="False SmokeTestFailed", phase="Probation"), None),
+        (state(OURS, LATER, phase="Failing"), False),
+        (edit_in_test(), None),
+        (edit_on_probation(), None),
+        (edit_rolled_back(), False),
+        # The edit failed on an earlier commit, and stays out of this one.
+        (state(OURS, None, failed("0", **EDIT), **failing("CallsFailing")), True),
     ],
 )
 def test_the_proof_is_that_of_the_commit_that_was_named(function, succeeded):
     ended = end_of(goals.proven(goals.serving(OURS), OURS), [function])
 
     assert (ended and ended[0]) is succeeded
+
+
+@pytest.mark.parametrize(
+    ("goal", "function", "words"),
+    [
+        (goals.settled, rolling_back(), "CallsFailing"),
+        (goals.settled, rollback_failed(), "RollbackFailed: a does not start"),
+        (goals.settled, edit_rolled_back(), "CallsFailing"),
+        (goals.serving(LATER), rolling_back(Running=WELL["Running"]), "CallsFailing"),
+        (goals.serving(LATER), rollback_failed(), "RollbackFailed"),
+        (goals.serving(OURS), rollback_failed(), "RollbackFailed"),
+        (goals.serving(OURS), edit_rolled_back(), "CallsFailing"),
+        (goals.restarted, rollback_failed(), "RollbackFailed"),
+    ],
+)
+def test_a_wait_fails_for_what_has_failed(goal, function, words):
+    outcome = goal(function)
+
+    assert not outcome.succeeded
+    assert words in outcome.message
+
+
+@pytest.mark.parametrize("goal", [goals.serving(OURS), goals.restarted])
+def test_a_wait_for_the_older_revision_lasts_until_the_rollback_is_done(goal):
+    assert goal(rolling_back()) is None
+    assert goal(rolled_back()) == (True, "orders is serving commit aaaaaaa", 0)
+
+
+@pytest.mark.parametrize("goal", [goals.settled, goals.serving(OURS)])
+def test_a_wait_lasts_until_an_edit_serves(goal):
+    assert goal(edit_in_test()) is None
+    assert goal(edit_on_probation()).message.endswith("aaaaaaa with the edit of env.PRICE")
 
 
 def test_a_checkout_tells_the_order_of_the_commits_that_it_has(git_server, home):

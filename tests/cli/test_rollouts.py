@@ -146,6 +146,27 @@ def test_rollbacks_go_further_back_without_git_until_resumed(gitfn, app, git_ser
     assert app.commit == third
 
 
+def test_a_rollback_undoes_an_edit_and_then_the_commit_before_it(gitfn, app):
+    first = app.deploy("one").commit
+    second = app.push("two", "Say two")
+    gitfn(f"sync {app.name} --wait")
+    assert "with the edit of env.PRICE" in gitfn(f"deploy {app.name} --env PRICE=CANARY").stdout
+
+    result = gitfn(f"rollback {app.name}")
+
+    assert f"rolling back the edit of env.PRICE; commit {second[:7]} stays" in result.stdout
+    assert "The spec still has the edit of env.PRICE" in result.stderr
+    assert app.commit == second
+    assert "CANARY" not in str([pod["spec"] for pod in app.pods() if is_ready(pod)])
+    text = gitfn(f"describe {app.name}").stdout
+    assert re.search(r"Not running: +the edit of env.PRICE, by \S+, which was rolled back", text)
+    assert "CANARY" not in text
+
+    assert f"(Say two), to commit {first[:7]}" in gitfn(f"rollback {app.name}").stdout
+    assert app.commit == first
+    assert "(Say two) with the edit of env.PRICE" in gitfn(f"resume {app.name}").stdout
+
+
 def test_describe_and_get_tell_what_serves_and_what_failed(gitfn, app):
     good = app.push("one", "Say \x1b[31mone")
     app.create(app.source, schedules=[{"name": "nightly", "cron": "0 3 * * *"}])
@@ -159,8 +180,8 @@ def test_describe_and_get_tell_what_serves_and_what_failed(gitfn, app):
     for pattern in (
         rf"Serving: +commit {good[:7]}",
         r"Ready +False +HandlerFailed .*handler.py:2",
-        rf"{bad[:7]} +failed +- +Break it",
-        rf"{good[:7]} +serving(, unproven)? +\w+ +Say .*one",
+        rf"{bad[:7]} +failed +Failed +- +\S.* +Break it",
+        rf"{good[:7]} +serving +\w+ +\w+ +\S.* +Say .*one",
         r"Last output of the failed pod.*\n  handler.py:2: SyntaxError",
         rf"{app.name}-\S+ +Ready +{good[:7]}",
         r"nightly +0 3 \* \* \* +UTC +never",
@@ -168,6 +189,7 @@ def test_describe_and_get_tell_what_serves_and_what_failed(gitfn, app):
     ):
         assert re.search(pattern, text), text
     assert "\x1b" not in text
+    assert text.partition("Last output")[0].count("SyntaxError") == 1
     row = gitfn(f"get {app.name}").stdout.splitlines()[1].split()
     assert row[1:6] == ["False", "HandlerFailed", good[:7], "main", "python312"]
 
@@ -200,12 +222,12 @@ def test_wait_ends_with_probation(gitfn, app):
 
     assert "on probation for 1h" in gitfn.fails(f"{wait} --timeout 1s")
     described = gitfn(f"describe {app.name}").stdout
-    assert re.search("Rollout: +1h of probation.*serving, unproven", described, re.DOTALL)
+    assert re.search("Rollout: +1h of probation.*serving +Probation", described, re.DOTALL)
     app.edit(rollout={"probation": "1s"})
 
-    assert "is proven" in gitfn(wait).stdout
+    assert "no calls have proven it" in gitfn(wait).stdout
     header, row = map(str.split, gitfn(f"get {app.name}").stdout.splitlines())
-    assert row[header.index("PROVEN")] == "True"
+    assert row[header.index("PROVEN")] == "StayedUp"
 
 
 def test_wait_tells_of_a_commit_that_was_overtaken_unseen(gitfn, app, home, monkeypatch):

@@ -17,92 +17,12 @@ from reconciler.client.cluster.site import Cluster
 from reconciler.client.local import parse_selector
 from reconciler.client.remedies import remedy_for
 from reconciler.client.revision_files import difference, unpacked
-from reconciler.client.stored_function import StoredFunction
 from reconciler.client.traffic.prometheus import pod_pattern
 from reconciler.client.traffic.series import Counts, Period, points_of, quantile, read_counts
-from reconciler.client.views.progress import progress_of
-from reconciler.client.views.summaries import summary_of
 from reconciler.control.owner_only import objection_to
 from reconciler.engine import Key
 from reconciler.local.files.overlay import Overlay
 from reconciler.local.journal import KEPT_LINES, Journal
-
-OLD = {"digest": "d1", "origin": "o", "commit": "c1"}
-NEW = {"digest": "d2", "origin": "o", "commit": "c2"}
-SAME_FILES = OLD | {"commit": "c2"}
-WELL = {"Ready": "True Serving", "Running": "True DeploymentReady", "Proven": "True Passed"}
-STARTING = {"Ready": "Unknown Progressing", "Running": "Unknown DeploymentWaiting"}
-
-
-def stored(spec=(), rollout=(), history=(OLD,), **conditions):
-    state = {"latest": OLD, "target": OLD, **dict(rollout)}
-    git = {"url": "u", "latestCommit": state["latest"]["commit"]}
-    status = {
-        "observedGeneration": 1,
-        "conditions": [
-            dict(zip(("type", "status", "reason"), (kind, *text.split()), strict=True))
-            for kind, text in (WELL | conditions).items()
-        ],
-        "gitRepository": git | ({"commit": "c1"} if history else {}),
-        "history": history,
-        "rollout": state,
-    }
-    metadata = {"name": "orders", "namespace": "shop", "generation": 1}
-    spec = {"source": {"gitRepository": {"url": "u"}}, **dict(spec)}
-    return StoredFunction({"metadata": metadata, "spec": spec, "status": status})
-
-
-def failed(reason, **more):
-    failure = {"revision": NEW, "reason": reason, "message": "", "attempt": "", **more}
-    return stored(rollout={"latest": NEW, "failed": failure}, Ready=f"False {reason}")
-
-
-@pytest.mark.parametrize(
-    ("function", "state", "ahead", "position"),
-    [
-        (stored(), "serving", None, "Proven done"),
-        (stored(Proven="Unknown OnProbation"), "serving", None, "Proven active"),
-        (stored(Proven="True ProbationOff"), "serving", None, "Proven skipped"),
-        (stored(Proven="False CallsFailing"), "failing", None, "Proven failed"),
-        (stored(Running="True Asleep"), "asleep", None, "Proven done"),
-        (stored(rollout={"latest": SAME_FILES}), "serving", None, "Proven done"),
-        (stored({"replicas": 0}), "off", None, "Start held"),
-        (stored(rollout={"latest": NEW, "hold": "d2"}), "rolled-back", "c2", "Start held"),
-        (
-            stored({"suspend": True}, {"latest": NEW}, Ready="True Suspended"),
-            *("suspended", "c2", "Start held"),
-        ),
-        (
-            stored(rollout={"latest": NEW, "target": NEW}, **STARTING),
-            *("progressing", "c2", "Start active"),
-        ),
-        (
-            stored(rollout={"latest": NEW, "candidate": NEW}, Ready="Unknown Progressing"),
-            *("progressing", "c2", "Smoke tests active"),
-        ),
-        (failed("HandlerFailed"), "failing", "c2", "Start failed"),
-        (failed("SmokeTestFailed"), "failing", "c2", "Smoke tests failed"),
-        (failed("CallsFailing", tookTraffic=True), "failing", "c2", "Proven failed"),
-        (
-            stored(Ready="False Timeout", ConfigurationReady="False SourceUpdateFailed"),
-            *("failing", None, "Source failed"),
-        ),
-        (
-            stored(history=(), Ready="False CrashLooping", Running="False DeploymentFailed"),
-            *("down", "c1", "Start failed"),
-        ),
-    ],
-)
-def test_a_status_is_summed_up(function, state, ahead, position):
-    summary = summary_of(function)
-    reached = [step for step in progress_of(function) if step.progress != "waiting"][-1]
-
-    assert (summary["state"], summary["ahead"]) == (state, ahead)
-    assert f"{reached.name} {reached.progress}" == position
-
-
-def test_a_status_of_a_later_release_still_has_its_row():
-    assert "upgrade gitfn" in summary_of(stored(rollout={"formatVersion": 99}))["cause"]
 
 
 def test_every_reason_has_a_remedy_whose_commands_can_be_pasted():

@@ -93,7 +93,7 @@ def test_a_failed_commit_is_found_understood_and_put_right(page, laptop, git_ser
     press(page, "Roll back")
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    assert "handledRollback" not in run.status("orders")["rollout"]
+    assert "lastHandledRollback" not in run.status("orders")
     press(page, "Roll back")
     page.get_by_role("dialog").get_by_role("combobox").select_option(first)
     agree(page, "Roll back")

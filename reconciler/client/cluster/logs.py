@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from urllib3 import BaseHTTPResponse
 
+from reconciler.api.function.phases import Phase
 from reconciler.api.labels import COMMIT, CONSUMER_CONTAINER, Role
 from reconciler.api.reasons import RUNNING, Reason
 from reconciler.client.cluster.objects import ClusterObjects
@@ -102,6 +103,8 @@ def follow_logs(
 
 def failed_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
     """What a failed pod wrote last, which has the error's text that status leaves out."""
+    if function.status.phase == Phase.ROLLBACK_FAILED:  # the older revision is the one in the way
+        return _live_output(cluster, function) or _kept_output(cluster, function)
     return _kept_output(cluster, function) or _live_output(cluster, function)
 
 
@@ -124,10 +127,10 @@ def _live_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutpu
 
 def _kept_output(cluster: ClusterObjects, function: StoredFunction) -> LastOutput | None:
     """What the pod of a revision that was rolled back wrote last. It is read from a Secret."""
-    if (failed := function.rollout.failed) is None:
+    if not (failed := {it.id for it in function.status.revisions if "failed" in it.roles}):
         return None
     output = read_last_output(cluster.kube, cluster.namespace, function.name)
-    return output if output and output.revision == failed.revision.id else None
+    return output if output and output.revision in failed else None
 
 
 def _kept(
@@ -142,7 +145,7 @@ def _kept(
     except ApiError as error:
         if not error.is_refusal:
             raise
-        if function.rollout.failed:
+        if function.status.revision("failed"):
             yield LogNotice("The failed pod's output is kept in a Secret, which you may not read.")
         return
     if output is None or any(run.pod == output.pod for run in runs):

@@ -1,12 +1,17 @@
 """How a Function is set up, in labelled lines, for `describe` and the dashboard."""
 
+import json
 from collections.abc import Iterator
 
 from auth import redact_url
+from reconciler.api.function.phases import RevisionStatus
 from reconciler.api.model import Json
 from reconciler.api.runtimes import BUILT_IN, LANGUAGES
+from reconciler.api.sets.membership import Membership, read_membership
+from reconciler.api.sets.overrides import override_fields
 from reconciler.client.site import Site
-from reconciler.client.stored_function import StoredFunction, titled
+from reconciler.client.stored_function import OLDER_CONTROLLER, StoredFunction, titled
+from reconciler.client.views.revisions import PROOFS, edit_line
 from reconciler.projects.install_notes import installed_from
 
 
@@ -20,6 +25,8 @@ def _fields(site: Site, function: StoredFunction) -> Iterator[tuple[str, str | N
     yield "Namespace", function.metadata["namespace"]
     yield "Address", site.address_of(function)
     yield "URL", status.url
+    yield "Phase", status.phase
+    yield "Not running", "\n".join(_not_running(function))
     yield "Runtime", spec.get("runtime")
     yield "Handler", spec.get("handler")
     yield "Signature", spec.get("signature")
@@ -33,27 +40,71 @@ def _fields(site: Site, function: StoredFunction) -> Iterator[tuple[str, str | N
             yield "Signs in with", f"Secret {auth['secretName']} ({auth['type']})"
     else:
         yield "Source", spec.get("source", {}).get("image", "inline")
-    yield "Serving", titled(function.serving) if function.serving else function.commit or "nothing"
-    if function.serving:
-        # An Environment's language is not known here.
-        runtime = BUILT_IN.get(spec.get("runtime", ""))
-        languages = [runtime.language] if runtime else list(LANGUAGES)
-        files = (installed_from(function.serving, language) for language in languages)
-        yield "Installed from", " or ".join(filter(None, files))
-    yield "Signed by", function.serving.signer if function.serving else None
+    yield from _revision_fields(function)
     if function.latest_commit not in (None, function.commit):
         yield "Latest commit", str(function.latest_commit)[:7]
     yield "Suspended", "yes" if spec.get("suspend") else None
     yield "Replicas", str(spec.get("replicas", 1))
     yield "Rollout", "; ".join(_policy(spec.get("rollout", {})))
     yield "Profile", status.function_resource_profile
-    yield "Variables", ", ".join(variable["name"] for variable in spec.get("env", []))
+    yield "Variables", ", ".join(_variables(function))
     mounts = spec.get("secretMounts", [])
     yield "Secrets", ", ".join(f"{each['secretName']} at {each['mountPath']}" for each in mounts)
     mounts = spec.get("volumeMounts", [])
     yield "Volumes", ", ".join(f"{each['name']} at {each['mountPath']}" for each in mounts)
-    if not function.is_observed:
+    if function.has_older_controller:
+        yield "Note", OLDER_CONTROLLER
+    elif not function.is_observed:
         yield "Note", "the controller has not answered for the current spec yet"
+
+
+def _revision_fields(function: StoredFunction) -> Iterator[tuple[str, str | None]]:
+    serving = function.serving
+    yield "Serving", titled(serving) if serving else function.commit or "nothing"
+    if serving:
+        yield "Author", serving.author
+        yield "Last change", edit_line(serving)
+        yield "Proof", PROOFS.get(serving.phase)
+    if kept := function.serving_in_full:
+        # An Environment's language is not known here.
+        runtime = BUILT_IN.get(function.spec.get("runtime", ""))
+        languages = [runtime.language] if runtime else list(LANGUAGES)
+        files = (installed_from(kept, language) for language in languages)
+        yield "Installed from", " or ".join(filter(None, files))
+        yield "Signed by", kept.signer
+
+
+def _not_running(function: StoredFunction) -> Iterator[str]:
+    """What the spec asks for, and so the other lines show, though the serving revision lacks it."""
+    for revision in _edits_left_out(function):
+        fate = "failed" if "failed" in revision.roles else "was rolled back by hand"
+        yield f"the {edit_line(revision)}, which {fate}; the settings below still show it"
+    membership, kept = _membership(function), function.serving_in_full
+    if membership and kept and kept.manifest not in (None, membership.manifest):
+        yield f"the manifest of commit {membership.commit[:7]}, which the settings below show"
+
+
+def _edits_left_out(function: StoredFunction) -> list[RevisionStatus]:
+    return [it for it in function.edits_left_out if "serving" not in it.roles]
+
+
+def _variables(function: StoredFunction) -> Iterator[str]:
+    """Their names, with where each comes from in a set, and whether its edit was rolled back."""
+    left_out = {field for it in _edits_left_out(function) if it.edit for field in it.edit.fields}
+    origins: dict[str, str] = {}
+    if membership := _membership(function):
+        origins = dict.fromkeys(override_fields(json.loads(membership.manifest)), "from git")
+        for patch in membership.overrides:
+            origins |= dict.fromkeys(override_fields(patch), "from an override")
+    for variable in function.spec.get("env", []):
+        field = f"env.{variable['name']}"
+        notes = [origins.get(field, "set by hand")] if membership else []
+        notes += ["edit not running"] * (field in left_out)
+        yield variable["name"] + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def _membership(function: StoredFunction) -> Membership | None:
+    return read_membership(function.name, function.metadata.get("annotations", {}))
 
 
 def _policy(rollout: Json) -> Iterator[str]:

@@ -1,18 +1,35 @@
-"""How far the latest commit has come on its way from git to proven. Every function here is pure."""
+"""How far the newest revision has come on its way to proven. Every function here is pure."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from reconciler.api.function.status import Failure
+from reconciler.api.function.phases import Phase, RevisionStatus
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, RUNNING, Reason
 from reconciler.client.details import PodDetail
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.views.revisions import PROOFS
 from reconciler.client.views.summaries import is_ahead
 
 Progress = Literal["done", "active", "failed", "held", "waiting", "skipped"]
 
 PREPARATIONS = {"install": "Installing dependencies", "build": "Building"}
 _SOURCE, _START, _TESTS, _TRAFFIC, _PROOF = "Source", "Start", "Smoke tests", "Traffic", "Proven"
+_STEPS: dict[Phase | None, str] = {
+    Phase.PENDING: _START,
+    Phase.STARTING: _START,
+    Phase.TESTING: _TESTS,
+}
+_PROOF_PROGRESS: dict[Phase, Progress] = {
+    Phase.PROVEN: "done",
+    Phase.STAYED_UP: "skipped",
+    Phase.AWAITING_CALLS: "waiting",
+    Phase.UNJUDGED: "skipped",
+}
+_ROLLBACKS: dict[Phase | None, str] = {
+    Phase.ROLLING_BACK: "It is being rolled back",
+    Phase.ROLLBACK_FAILED: "Its rollback has failed",
+}
+_AFTER_A_FAILURE = (*_ROLLBACKS, Phase.ROLLED_BACK, Phase.FAILED)
 
 
 class Step(NamedTuple):
@@ -32,7 +49,7 @@ def progress_of(function: StoredFunction, pods: Iterable[PodDetail] = ()) -> lis
         _SOURCE: _origin(function),
         _START: "The handler loaded",
         _TESTS: "All passed",
-        _TRAFFIC: "It was taken back" if function.rollout.failed else "It takes every call",
+        _TRAFFIC: _traffic(function),
     }
     return [
         *(Step(name, "done", passed[name]) for name in names[:reached]),
@@ -41,44 +58,51 @@ def progress_of(function: StoredFunction, pods: Iterable[PodDetail] = ()) -> lis
     ]
 
 
+def last_change(function: StoredFunction) -> RevisionStatus | None:
+    """The revision that the steps are about."""
+    revisions = function.status.revisions
+    if function.status.phase not in _AFTER_A_FAILURE:  # an older edit may stay out
+        revisions = tuple(each for each in revisions if each not in function.rolled_back)
+    return next(iter(revisions), None)
+
+
 def _position(function: StoredFunction, preparation: str | None) -> Step:
-    state, ready = function.rollout, function.ready
+    revision, ready = last_change(function), function.ready
     if function.condition(CONFIGURATION_READY).status == "False":
         return Step(_SOURCE, "failed", ready.reason)
-    if ready.reason in (Reason.RESOLVING, "Pending"):
+    if revision is None or ready.reason in (Reason.RESOLVING, "Pending"):
+        if revision is None and function.spec.get("suspend"):
+            return Step(_START, "held", "Suspended")
         return Step(_SOURCE, "active", ready.message or "Waiting for the controller")
-    if state.failed:
-        return Step(_blamed(state.failed), "failed", state.failed.reason)
+    if "failed" in revision.roles:
+        return Step(_STEPS.get(revision.failed_in, _PROOF), "failed", revision.reason or "")
     if why := _why_held(function):
         return Step(_START, "held", why)
     if preparation and ready.status == "Unknown":
         return Step(_START, "active", PREPARATIONS[preparation])
-    if state.candidate or function.condition(RUNNING).status != "True":
+    revision = function.newest or revision  # the latest may have the same files, or be next
+    if revision.phase in _STEPS or function.condition(RUNNING).status != "True":
         if ready.status == "False":
             return Step(_START, "failed", ready.reason)
-        return Step(_TESTS if state.candidate else _START, "active", ready.message)
-    if ready.status == "Unknown":
-        return Step(_START, "active", ready.message)
-    return _proof(function)
-
-
-def _proof(function: StoredFunction) -> Step:
+        return Step(_STEPS.get(revision.phase, _START), "active", ready.message)
+    if revision.phase == Phase.FAILING:
+        return Step(_PROOF, "failed", revision.reason or "")
+    words = PROOFS.get(revision.phase, "").capitalize()
     proven = function.condition(PROVEN)
-    if proven.status == "False":
-        return Step(_PROOF, "failed", proven.reason)
-    if proven.reason == Reason.PROBATION_OFF:
-        return Step(_PROOF, "skipped", proven.message)
-    return Step(_PROOF, "done" if proven.status == "True" else "active", proven.message)
+    detail = words if proven.status == "False" else proven.message or words
+    return Step(_PROOF, _PROOF_PROGRESS.get(revision.phase, "active"), detail)
 
 
-def _blamed(failed: Failure) -> str:
-    if failed.took_traffic:
-        return _PROOF
-    return _TESTS if failed.reason == Reason.SMOKE_TEST_FAILED else _START
+def _traffic(function: StoredFunction) -> str:
+    revision, phase = last_change(function), function.status.phase
+    if revision is None or "failed" not in revision.roles:
+        return "It takes every call"
+    return _ROLLBACKS.get(phase, "It was rolled back")
 
 
 def _why_held(function: StoredFunction) -> str | None:
-    if function.rollout.hold:
+    revision = last_change(function)
+    if function.has_held_files or (revision and "undone" in revision.roles):
         return "Rolled back by hand"
     if function.spec.get("suspend") and (is_ahead(function) or not function.serving):
         return "Suspended"

@@ -9,6 +9,7 @@ from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, READY, RUNNING, 
 from reconciler.api.sets.membership import PREVIEW_LABEL
 from reconciler.api.sets.status import blames_git, parse_set_status
 from reconciler.client.stored_function import StoredFunction
+from reconciler.client.views.revisions import PROOFS
 
 _LONGEST_CAUSE = 300
 
@@ -37,13 +38,15 @@ def is_asleep(function: StoredFunction) -> bool:
 def health_of(function: StoredFunction) -> Health:
     if problem_of(function):
         running = function.condition(RUNNING).status
-        is_down = running == "False" or (running != "True" and function.serving is None)
+        is_down = running == "False" or (
+            running != "True" and not (function.serving or function.commit)
+        )
         return Health.DOWN if is_down else Health.FAILING
     if function.is_observed and function.ready.reason == Reason.SUSPENDED:
         return Health.SUSPENDED
     if not function.is_observed or function.ready.status != "True":
         return Health.PROGRESSING
-    if function.rollout.hold:
+    if function.is_held:
         return Health.ROLLED_BACK
     if function.spec.get("replicas") == 0:
         return Health.OFF
@@ -52,7 +55,7 @@ def health_of(function: StoredFunction) -> Health:
 
 def is_ahead(function: StoredFunction) -> bool:
     """Git has a commit that is not serving, and that is not known to have the same files."""
-    latest, serving = function.rollout.latest, function.serving
+    latest, serving = function.status.revision("latest"), function.serving
     if function.latest_commit in (None, function.commit):
         return False
     is_known = latest and serving and latest.commit == function.latest_commit
@@ -106,23 +109,22 @@ def set_summary_of(body: Json) -> Json:
 
 
 def _state(function: StoredFunction) -> Json:
-    serving, proven = function.serving, function.condition(PROVEN)
-    verdict = problem_of(function) or function.ready
-    kept = next((it for it in function.status.history if serving and it.id == serving.id), None)
+    serving, verdict = function.serving, problem_of(function) or function.ready
     return {
         "state": health_of(function),
         "reason": verdict.reason,
         "cause": _brief(verdict.message),
         "commit": function.commit or (serving and serving.id),
         "subject": serving and (serving.subject or serving.image),
-        "servedAt": kept and kept.served_at,
+        "servedAt": serving and serving.served_at,
         "ahead": function.latest_commit if is_ahead(function) else None,
         "isGitFailing": function.condition(CONFIGURATION_READY).reason
         == Reason.SOURCE_UPDATE_FAILED,
         "url": function.status.url,
         "asleep": is_asleep(function),
         "sleeps": "sleepAfter" in function.spec,
-        "onProbation": proven.reason == Reason.ON_PROBATION,
+        "phase": function.status.phase,
+        "proof": serving and PROOFS.get(serving.phase),
     }
 
 

@@ -1,11 +1,18 @@
 """When a wait for a Function is over."""
 
-from reconciler.api.function.revision import Revision
+from reconciler.api.function.phases import Phase, RevisionStatus
+from reconciler.api.function.revision import RevisionName
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, RUNNING, STALLED, Reason
-from reconciler.client.stored_function import StoredFunction, titled
+from reconciler.client.stored_function import StoredFunction, edit_of, titled
 from reconciler.client.waiting.loop import LASTING_SECONDS, PASSING_SECONDS, Descends, Goal, Outcome
 
 _WAITED_OUT = (Reason.UNSCHEDULABLE,)  # an autoscaler takes minutes to find room for a pod
+_PROOFS = {
+    Phase.PROVEN: "Its calls have proven it",
+    Phase.AWAITING_CALLS: "It has stayed up, and its first calls are still to judge it",
+    Phase.STAYED_UP: "It has stayed up, and no calls have proven it",
+    Phase.UNJUDGED: "Probation is off",
+}
 
 
 def settled(function: StoredFunction) -> Outcome | None:
@@ -23,59 +30,74 @@ def settled(function: StoredFunction) -> Outcome | None:
 def serving(
     commit: str, descends: Descends = lambda _later, _earlier: False
 ) -> Goal[StoredFunction]:
-    """Other commits' faults, and git's, are waited out: this commit may be their remedy."""
+    """The commit serves every call, under the last edit that was made to it.
+
+    Other commits' faults, and git's, are waited out: this commit may be their remedy.
+    """
     tips: list[str] = []  # where the reference has been during this wait
 
     def goal(function: StoredFunction) -> Outcome | None:
-        state = function.rollout
         if function.latest_commit and function.latest_commit not in tips:
             tips.append(function.latest_commit)
-        if (function.commit or "").startswith(commit) and _is_running(function):
+        own = _revision_of(function, commit)
+        roles = own.roles if own else ()
+        if "serving" in roles and "failed" not in roles and _is_running(function):
             return _success(function)
         if not function.is_answered:
             return None
         if function.is_refused:
             return _failure(function)
-        if function.spec.get("suspend") and not _has(state.target, commit):
+        if own and "failed" in roles:
+            return _own_failure(function, own)
+        if "trial" in roles or "stable" in roles:
+            return _on_its_way(function)
+        if function.spec.get("suspend"):
             return Outcome(False, f"{function.name} is suspended, and takes no new commits")
         if not (function.latest_commit or "").startswith(commit):
             return _overtaken(function, commit, tips, descends)
-        if state.hold and _has(state.latest, commit):
-            return Outcome(False, f"{function.name} is rolled back: {function.ready.message}")
-        outcome = settled(function)
-        if outcome and outcome.succeeded:  # with rollOn: sourceChange
-            return Outcome(True, f"{outcome.message}; commit {commit[:7]} has the same files")
-        is_about_git = function.condition(CONFIGURATION_READY).status == "False"
-        return None if is_about_git and not _is_stalled(function) else outcome
+        return _not_started(function, commit)
 
     return goal
 
 
-def rolled_back(revision: Revision, request: str) -> Goal[StoredFunction]:
+def rolled_back(
+    target: RevisionName, request: str, undone: RevisionName | None
+) -> Goal[StoredFunction]:
+    """The files of `target` serve every call. `undone` must be gone, if it is given."""
+
     def goal(function: StoredFunction) -> Outcome | None:
         if function.is_observed and function.is_refused:
             return _failure(function)
-        if function.rollout.handled_rollback != request:
+        if function.status.last_handled_rollback != request:
             return None
-        if not revision.is_same(function.rollout.target):
-            return Outcome(False, f"{function.name} did not stay on {revision.title}")
-        return _running(function)
+        if target.has_files_of(function.newest) and not (
+            undone and undone.is_same(function.newest)
+        ):
+            return running(function)
+        last = function.status.timeline[-1] if function.status.timeline else None
+        if last and last.reason == Reason.ROLLBACK_REFUSED:
+            return Outcome(False, f"{last.reason}: {last.message}")
+        ready = function.ready
+        return Outcome(
+            False,
+            f"{function.name} did not stay on {target.title}. {ready.reason}: {ready.message}",
+        )
 
     return goal
 
 
 def restarted(function: StoredFunction) -> Outcome | None:
+    """The last restart that was asked for has been carried out."""
     if function.is_observed and function.is_refused:
         return _failure(function)
-    if function.is_restarting:
-        return None
-    if function.rollout.failed and not _is_running(function):
-        # Ready speaks of the revision that was taken back, and not of these pods.
-        running = function.condition(RUNNING)
-        return (
-            Outcome(False, running.message, PASSING_SECONDS) if running.status == "False" else None
-        )
-    return _running(function)
+    return None if function.is_restarting else running(function)
+
+
+def running(function: StoredFunction) -> Outcome | None:
+    """The stable revision serves every call, whatever has failed in git or stays out."""
+    if _is_running(function):
+        return _success(function)
+    return _present_failure(function) if function.is_observed else None
 
 
 def proven(goal: Goal[StoredFunction], commit: str | None = None) -> Goal[StoredFunction]:
@@ -85,11 +107,9 @@ def proven(goal: Goal[StoredFunction], commit: str | None = None) -> Goal[Stored
         outcome = goal(function)
         if outcome is None or not outcome.succeeded:
             return outcome
-        if function.status.condition(PROVEN) is None:
-            message = f"The controller does not judge {function.name}. Is it an older release?"
-            return Outcome(False, message, PASSING_SECONDS)
-        if commit and not (function.latest_commit or "").startswith(commit):
-            return _proof_of_older(function, outcome)
+        is_newest = (function.latest_commit or "").startswith(commit or "")
+        if commit and (function.rolled_back or not is_newest):
+            return _proof_of_serving(function, outcome)
         verdict = function.condition(PROVEN)
         if verdict.status == "True":
             return Outcome(True, f"{outcome.message}\n{verdict.message}")
@@ -100,24 +120,43 @@ def proven(goal: Goal[StoredFunction], commit: str | None = None) -> Goal[Stored
     return further
 
 
-def _proof_of_older(function: StoredFunction, serves: Outcome) -> Outcome | None:
-    """The condition speaks of the newest revision, which this is not."""
-    state, revision = function.rollout, function.serving
-    if state.alarm and state.alarm.reason != Reason.SHARED_OUTAGE:
-        return Outcome(False, f"{state.alarm.reason}: {state.alarm.message}")
-    if revision is None or revision.digest in (state.unproven or ()):
+def _proof_of_serving(function: StoredFunction, serves: Outcome) -> Outcome | None:
+    """Read the verdict from the revision, for when the condition speaks of another one."""
+    if (revision := function.serving) is None:
         return None
-    return Outcome(True, f"{serves.message}, which is proven")
+    if revision.phase == Phase.FAILING and revision.reason != Reason.SHARED_OUTAGE:
+        return Outcome(False, f"{revision.reason}: {revision.message}")
+    proof = _PROOFS.get(revision.phase)
+    return Outcome(True, f"{serves.message}\n{proof}") if proof else None
+
+
+def _on_its_way(function: StoredFunction) -> Outcome | None:
+    if function.spec.get("replicas") == 0 and function.ready.status == "True":
+        return _success(function)
+    return _present_failure(function)
+
+
+def _not_started(function: StoredFunction, commit: str) -> Outcome | None:
+    """The reference is at the commit, and yet no revision of it is on its way."""
+    if function.has_held_files:
+        return Outcome(False, f"{function.name} is rolled back: {function.ready.message}")
+    latest, serving = function.status.revision("latest"), function.serving
+    has_same_files = latest and serving and _has(latest, commit) and latest.digest == serving.digest
+    if has_same_files and _is_running(function) and not function.status.revision("trial"):
+        message = _success(function).message  # with rollOn: sourceChange
+        return Outcome(True, f"{message}; commit {commit[:7]} has the same files")
+    if function.condition(CONFIGURATION_READY).status == "False":
+        return _failure(function) if _is_stalled(function) else None
+    # With rollOn: sourceChange, the revision of an earlier commit stands for this one.
+    return _failure(function) if function.ready.status == "False" else None
 
 
 def _overtaken(
     function: StoredFunction, commit: str, tips: list[str], descends: Descends
 ) -> Outcome | None:
     """The reference is elsewhere: either past the commit, or not there yet."""
-    state, tip = function.rollout, function.latest_commit
-    if tip is None or _has(state.target, commit) or _has(state.candidate, commit):
-        return None
-    if descends(commit, tip):
+    tip = function.latest_commit
+    if tip is None or descends(commit, tip):
         return None
     message = f"Commit {commit[:7]} was overtaken by commit {tip[:7]}"
     if any(_has(kept, commit) for kept in function.status.history):
@@ -132,15 +171,14 @@ def _overtaken(
     return None
 
 
-def _running(function: StoredFunction) -> Outcome | None:
-    """Ready is of no use for what works while git fails."""
-    if _is_running(function):
-        return _success(function)
-    is_about_git = function.condition(CONFIGURATION_READY).status == "False"
-    return _failure(function) if function.ready.status == "False" and not is_about_git else None
+def _revision_of(function: StoredFunction, commit: str) -> RevisionStatus | None:
+    """The newest revision of a commit that serves, is on its way, or has failed."""
+    own = [each for each in function.status.revisions if _has(each, commit)]
+    roles = ("trial", "failed", "stable", "serving")
+    return next((each for role in roles for each in own if role in each.roles), None)
 
 
-def _has(revision: Revision | None, commit: str) -> bool:
+def _has(revision: RevisionName | None, commit: str) -> bool:
     return revision is not None and (revision.commit or "").startswith(commit)
 
 
@@ -153,10 +191,34 @@ def _is_stalled(function: StoredFunction) -> bool:
 
 
 def _success(function: StoredFunction) -> Outcome:
-    what = titled(function.serving) if function.serving else "as before"
+    what = "as before"
+    if revision := function.serving or function.status.revision("stable"):
+        edit = edit_of(revision)
+        what = titled(revision) + (f" with {edit.title}" if edit else "")
     if function.spec.get("replicas") == 0:
         return Outcome(True, f"{function.name} has no replicas; the next one will serve {what}")
     return Outcome(True, f"{function.name} is serving {what}")
+
+
+def _own_failure(function: StoredFunction, failed: RevisionStatus) -> Outcome:
+    """Ready tells what serves instead, unless it speaks of another failure."""
+    ready = function.ready
+    message = f"{ready.reason}: {ready.message}"
+    if ready.reason not in (failed.reason, Reason.ROLLBACK_FAILED):
+        message = f"{failed.reason}: {failed.change_title} failed: {failed.message}"
+    return Outcome(False, message, LASTING_SECONDS)
+
+
+def _present_failure(function: StoredFunction) -> Outcome | None:
+    """A failure to run the revision that is wanted. Git's, and what stays out, do not count."""
+    if function.status.phase == Phase.ROLLBACK_FAILED:
+        return _failure(function)
+    is_about_git = function.condition(CONFIGURATION_READY).status == "False"
+    reasons_of_others = [each.reason for each in function.rolled_back]
+    if is_about_git or function.ready.reason in reasons_of_others:
+        state = function.condition(RUNNING)
+        return Outcome(False, state.message, PASSING_SECONDS) if state.status == "False" else None
+    return _failure(function) if function.ready.status == "False" else None
 
 
 def _failure(function: StoredFunction) -> Outcome | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from reconciler.api.reasons import PROVEN, STALLED, Reason
 from reconciler.client.errors import ClientError
 from reconciler.client.site import Site
-from reconciler.client.stored_function import StoredFunction, titled
+from reconciler.client.stored_function import OLDER_CONTROLLER, StoredFunction, titled
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.views.progress import PREPARATIONS
 from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
@@ -28,6 +28,9 @@ class Outcome(NamedTuple):
     after: float = 0.0
     """How many seconds it must last to count."""
 
+
+# Just after an upgrade, the new controller may not have reached this Function yet.
+_OLDER = Outcome(False, OLDER_CONTROLLER, PASSING_SECONDS)
 
 Stored = TypeVar("Stored", StoredFunction, StoredSet)
 Goal = Callable[[Stored], Outcome | None]
@@ -54,7 +57,7 @@ def wait_for(
     versions = site.versions(kind, stored.body)
     while True:
         stored = type(stored)(next(versions))
-        now, outcome = time.monotonic(), goal(stored)
+        now, outcome = time.monotonic(), _OLDER if _has_older_controller(stored) else goal(stored)
         if outcome != last:
             last, since = outcome, now
         is_late = now - started >= timeout
@@ -68,6 +71,10 @@ def wait_for(
             if stage not in shown:
                 shown.add(stage)
                 on_stage(now - started, stage)
+
+
+def _has_older_controller(stored: StoredFunction | StoredSet) -> bool:
+    return isinstance(stored, StoredFunction) and stored.has_older_controller
 
 
 def _stages(site: Site, stored: StoredFunction | StoredSet, elapsed: float) -> Iterator[str]:
@@ -88,18 +95,17 @@ def _set_stages(function_set: StoredSet) -> Iterator[str]:
 
 
 def _function_stages(site: Site, function: StoredFunction) -> Iterator[str]:
-    ready, state = function.ready, function.rollout
+    ready, is_held = function.ready, function.is_held
     if _is_silent(function) or ready.reason == Reason.RESOLVING:
-        if function.git and not (
-            function.spec.get("suspend") or state.hold or function.is_restarting
-        ):
+        is_paused = function.spec.get("suspend") or is_held or function.is_restarting
+        if function.git and not is_paused:
             yield f"Resolving {function.follows}"
     elif ready.status == "False":
         if function.condition(STALLED).status != "True":
             yield f"{ready.reason}: {ready.message}"
-    elif ready.reason == Reason.PROGRESSING:
-        newest = state.candidate or state.target
-        if newest and newest.commit not in (None, function.commit) and not state.hold:
+    elif ready.status == "Unknown":
+        newest = function.newest
+        if newest and "latest" in newest.roles and newest.commit not in (None, function.commit):
             yield f"Fetched {titled(newest)}"
         yield ready.message
         yield from _preparations(site, function)

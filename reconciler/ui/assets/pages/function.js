@@ -5,9 +5,9 @@ import { h, render } from '../lib/dom.js';
 import { rightsIn, watchInventory } from '../lib/inventory.js';
 import { functionLink, link, setLink } from '../lib/router.js';
 import { actionButtons } from '../parts/actions.js';
-import { commit, heading, externalLink, quoted, stateBadge, tag } from '../parts/basics.js';
+import { commit, heading, externalLink, phaseTag, quoted, tag } from '../parts/basics.js';
 import { placeholder, failure, loading } from '../parts/placeholders.js';
-import { gitStatus, sleepTag } from '../parts/function-table.js';
+import { functionBadge, gitStatus, sleepTag } from '../parts/function-table.js';
 import { eventsCard } from '../parts/status.js';
 import { callTab } from '../tabs/call.js';
 import { changesTab } from '../tabs/changes.js';
@@ -102,7 +102,7 @@ function headingOf(fn, rights) {
     : h('span', 'Nothing is serving yet');
   return heading(fn.name, {
     crumbs: crumbsOf(fn),
-    beside: [stateBadge(fn.state), sleepTag(fn), fn.preview && tag(`PR ${fn.preview}`, 'busy'), !rights.patch && tag('read only')],
+    beside: [functionBadge(fn), fn.phase !== 'RollingBack' && fn.state !== 'rolled-back' && phaseTag(fn.phase), sleepTag(fn), fn.preview && tag(`PR ${fn.preview}`, 'busy'), !rights.patch && tag('read only')],
     below: [serving, gitStatus(fn), fn.url && externalLink(fn.url)],
     actions: actionButtons(fn, rights),
   });

@@ -4,6 +4,7 @@ import { h } from '../lib/dom.js';
 import { inventory } from '../lib/inventory.js';
 import { short } from '../lib/format.js';
 import { go, link } from '../lib/router.js';
+import { onePerCommit } from '../lib/revisions.js';
 import { button, field } from './basics.js';
 import { confirm } from './dialogs.js';
 import { act } from './toasts.js';
@@ -15,7 +16,7 @@ export function actionButtons(fn, rights) {
   const steering = (label, verb) => () => act(`${label} ${fn.name}`, 'steer', { ...targetOf(fn), verb });
   const isPaused = fn.isSuspended || fn.isHeld;
   const ownedBySet = fn.set && `The set ${fn.set} would create it again. Remove it in git`;
-  const noEarlier = !earlierRevisions(fn).length && 'No earlier revision is kept';
+  const noEarlier = !fn.undoes && !earlierFiles(fn).length && 'No earlier revision is kept';
   return [
     button('Sync', { symbol: 'sync', disabledReason, onclick: steering('Sync', 'sync') }),
     button('Roll back', { symbol: 'back', disabledReason: disabledReason || noEarlier, onclick: () => rollBack(fn) }),
@@ -28,14 +29,16 @@ export function actionButtons(fn, rights) {
   ];
 }
 
-export async function rollBack(fn, chosen = fn.previous) {
-  const options = earlierRevisions(fn).map(({ id, subject, isUnproven }) =>
-    h('option', { value: id, selected: id === chosen }, `${short(id)} ${subject ?? ''}${isUnproven ? ' (unproven)' : ''}`),
+/** Without `chosen`, it offers to undo the last change. */
+export async function rollBack(fn, chosen) {
+  const options = earlierFiles(fn).map(({ id, subject }) =>
+    h('option', { value: id, selected: id === chosen }, `Return to the files of ${short(id)} ${subject ?? ''}`),
   );
+  const undo = fn.undoes && h('option', { value: 'previous' }, `Undo ${fn.undoes}`);
   const answer = await confirm({
     title: `Roll back ${fn.name}?`,
-    text: 'It stays on that revision until its files change, or until you resume it.',
-    fields: field('Revision', h('select', { name: 'to' }, options)),
+    text: 'The rollback holds until what it undid changes again, or until you resume the Function.',
+    fields: field('What to do', h('select', { name: 'to' }, undo, options), 'Returning to files keeps the present settings.'),
     verb: 'Roll back',
   });
   if (answer) act(`Roll back ${fn.name}`, 'roll-back', { ...targetOf(fn), to: answer.to });
@@ -47,7 +50,7 @@ export function localEditNote() {
 }
 
 async function resume(fn) {
-  const text = 'The latest commit rolls out again, which is the one that it was rolled back from.';
+  const text = 'The commit or the edit that was rolled back rolls out again.';
   if (!fn.isHeld || (await confirm({ title: `Resume ${fn.name}?`, text, verb: 'Resume' }))) {
     act(`Resume ${fn.name}`, 'steer', { ...targetOf(fn), verb: 'resume' });
   }
@@ -85,8 +88,8 @@ async function remove(fn) {
   if (answer && (await act(`Delete ${fn.name}`, 'delete', targetOf(fn)))) go(link());
 }
 
-function earlierRevisions(fn) {
-  return fn.history.filter(({ state }) => state === 'kept');
+function earlierFiles(fn) {
+  return onePerCommit(fn.history).filter(({ mayReturnTo }) => mayReturnTo);
 }
 
 function targetOf({ namespace, name }) {

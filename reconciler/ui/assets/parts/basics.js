@@ -16,6 +16,27 @@ export const STATES = {
   off: { label: 'Off', tone: 'quiet', icon: 'off', group: 'held' },
 };
 
+const PHASES = {
+  Pending: ['pending', 'quiet'],
+  Testing: ['testing', 'busy'],
+  Starting: ['starting', 'busy'],
+  Probation: ['on probation', 'warn'],
+  AwaitingCalls: ['awaiting calls', 'quiet'],
+  StayedUp: ['only stayed up', 'quiet'],
+  Unjudged: ['not judged', 'quiet'],
+  Proven: ['proven by calls', 'good'],
+  Failing: ['failing', 'bad'],
+  Failed: ['failed', 'bad'],
+  RollingBack: ['rolling back', 'warn'],
+  RolledBack: ['rolled back', 'held'],
+  RollbackFailed: ['rollback failed', 'bad'],
+};
+
+/** A phase of a later release is shown by its name. */
+export function phaseTag(phase) {
+  return phase && tag(...(PHASES[phase] ?? [phase]));
+}
+
 export function stateBadge(state, label = STATES[state].label) {
   return h('span.badge', { class: STATES[state].tone }, icon(STATES[state].icon), label);
 }

@@ -10,7 +10,7 @@ import { icon } from './icons.js';
 const PAGE_SIZE = 50;
 const HEADINGS = ['Function', 'State', 'Serving', 'Git', 'URL'];
 const RANKS = Object.fromEntries(Object.keys(STATES).map((state, rank) => [state, rank]));
-RANKS.asleep = RANKS.serving; // or a row would jump whenever its Function dozes off
+RANKS.asleep = RANKS.serving; // or a row would jump whenever its Function falls asleep
 
 const alphabet = new Intl.Collator('en', { numeric: true });
 
@@ -51,6 +51,10 @@ export function gitStatus({ namespace, name, set, preview, reference, ahead, com
   return serving && h('span.faint', 'up to date');
 }
 
+export function functionBadge({ state, phase }) {
+  return stateBadge(state, phase === 'RollingBack' ? 'Rolling back' : undefined);
+}
+
 export function sleepTag({ asleep, sleeps, state }) {
   if (state === 'asleep' || state === 'off' || state === 'down' || !sleeps) return null;
   return tag(asleep ? 'asleep' : 'awake');
@@ -65,8 +69,8 @@ function rowOf(each) {
       h('div.second', home),
     ],
     [
-      h('div.first', stateBadge(each.state), sleepTag(each), each.onProbation && tag('on probation')),
-      hasProblem && h('div.second', { title: each.cause }, each.reason),
+      h('div.first', functionBadge(each), sleepTag(each)),
+      h('div.second', { title: each.cause }, hasProblem ? each.reason : each.proof),
     ],
     each.commit
       ? [h('div.first', commit(each.commit), h('span.clipped', { title: each.subject }, quoted(each.subject))), h('div.second', when(each.servedAt))]

@@ -2,19 +2,20 @@
 
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
+import { onePerCommit, revisionChoices } from '../lib/revisions.js';
 import { setQuery } from '../lib/router.js';
 import { quoted, note, select, tag } from '../parts/basics.js';
 import { placeholder, failure, loading } from '../parts/placeholders.js';
 import { codeBlock, coloured } from '../parts/code.js';
-import { revisionChoices } from './history.js';
 
 const KINDS = { '+': 'added', '-': 'removed' };
 const TONES = { added: 'good', removed: 'bad' };
 
 export function changesTab(root, { target, fn: { history }, query }) {
-  const [to, from] = [query.to ?? history[0]?.id, query.from ?? history[1]?.id];
+  const [newest, before] = onePerCommit(history);
+  const [to, from] = [query.to ?? newest?.id, query.from ?? before?.id];
   if (!(from && to)) {
-    const none = placeholder('commit', 'Nothing to compare yet', 'With a second revision, this shows how the two differ.');
+    const none = placeholder('commit', 'Nothing to compare yet', 'With a second commit, this shows how the two differ.');
     return render(root, h('section.card', none));
   }
   const choices = revisionChoices(history);

@@ -4,6 +4,7 @@ import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
 import { inventory } from '../lib/inventory.js';
 import { printable } from '../lib/format.js';
+import { onePerCommit } from '../lib/revisions.js';
 import { functionLink } from '../lib/router.js';
 import { STATES, card, commit, notice, quoted, note, table, tag, when } from '../parts/basics.js';
 import { listing } from '../parts/code.js';
@@ -19,7 +20,7 @@ const STEPS = {
   skipped: ['quiet', 'dash'],
   waiting: ['quiet', null],
 };
-const IN_THE_HEADING = ['Name', 'Namespace', 'Serving', 'Latest commit'];
+const IN_THE_HEADING = ['Name', 'Namespace', 'Phase', 'Serving', 'Latest commit'];
 
 export function overviewTab(root, { target, query, signal }) {
   const traffic = trafficPanel(target, query, signal);
@@ -75,7 +76,7 @@ function problem(fn, excerpt, output) {
   const written = output && h('pre.excerpt.body', { 'aria-label': 'Last output', tabindex: 0 }, printable(output));
   const links = h(
     'div.actions',
-    fn.history.length > 1 && h('a.button', { href: functionLink(fn, 'changes') }, 'What changed'),
+    onePerCommit(fn.history).length > 1 && !fn.latest?.isEditOnly && h('a.button', { href: functionLink(fn, 'changes') }, 'What changed'),
     h('a.button', { href: functionLink(fn, 'logs') }, 'See the logs'),
   );
   return problemCard(fn.problem, STATES[fn.state].tone, [code, written], links);
@@ -92,8 +93,9 @@ function progressCard({ progress: steps, latest, reference }) {
       h('span.detail', { title: detail }, quoted(detail)),
     );
   });
-  const which = latest && h('span.serving', commit(latest.id), h('span.clipped', quoted(latest.subject)));
-  return card(reference ? 'Latest commit' : 'Latest revision', h('ol.progress', items), which);
+  const which = latest && h('span.serving', commit(latest.id), h('span.clipped', quoted(latest.isEditOnly ? latest.edit : latest.subject)));
+  const title = latest?.isEditOnly ? 'Latest edit' : reference ? 'Latest commit' : 'Latest revision';
+  return card(title, h('ol.progress', items), which);
 }
 
 function replicas({ pods, state }) {

@@ -3,11 +3,12 @@
 import { ask } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
 import { bytes, counted } from '../lib/format.js';
+import { revisionChoices } from '../lib/revisions.js';
 import { setQuery, functionLink } from '../lib/router.js';
 import { card, quoted, note, select } from '../parts/basics.js';
 import { placeholder, failure, loading } from '../parts/placeholders.js';
 import { listing } from '../parts/code.js';
-import { noRevisions, revisionChoices } from './history.js';
+import { noRevisions } from './history.js';
 
 const MOST_PATHS = 2000;
 
