@@ -4,7 +4,6 @@ import contextlib
 import json
 import shlex
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -12,10 +11,11 @@ import yaml
 from click.testing import CliRunner
 
 from reconciler.cli import main
+from tests import processes
+from tests.processes import GITFN
 from tests.servers.git_http import GIT_ENVIRONMENT
 from tests.waiting import eventually
 
-GITFN = Path(sys.executable).with_name("gitfn")
 BUNDLE_LIMIT = 50_000
 
 
@@ -44,25 +44,19 @@ class Gitfn:
     @contextlib.contextmanager
     def started(self, line, **environment):
         """The real program, for a command that does not end by itself."""
-        with subprocess.Popen(
-            [GITFN, *shlex.split(line)],
-            env=self.environment | environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        ) as process:
-            try:
-                yield Running(process)
-            finally:
-                process.kill()
+        command = [GITFN, *shlex.split(line)]
+        process, output = processes.start_piped(command, env=self.environment | environment)
+        try:
+            yield Running(process, output)
+        finally:
+            processes.discard(process)
 
 
 class Running:
-    def __init__(self, process):
+    def __init__(self, process, output):
         self.process = process
         self.lines = []
-        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader = threading.Thread(target=self._read, args=(output,), daemon=True)
         self._reader.start()
 
     def wait_for_line(self, *words):
@@ -77,9 +71,9 @@ class Running:
         self._reader.join()
         return code
 
-    def _read(self):
-        with contextlib.suppress(ValueError):  # closed when the test ends
-            for line in self.process.stdout:
+    def _read(self, output):
+        with output:
+            for line in output:
                 self.lines.append(line.rstrip("\n"))
 
 

@@ -179,6 +179,7 @@ def test_what_only_a_cluster_can_run_is_said_to_be_untried(check):
         flags="",
     )
 
+    assert found.keys() == {"image", "go", "override"}
     assert all("only a cluster can" in each["message"] for each in found.values())
     assert found["override"]["warnings"] == ["Warning: the runtime nodejs20 is deprecated"]
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import time
 
 import urllib3
 import websocket
@@ -34,11 +35,18 @@ class Dashboard:
 
     def hear(self, operation, is_awaited, **arguments):
         """The first message that is awaited."""
+        # The socket's own timeout would never come: each ping or message starts it again.
+        deadline, message = time.monotonic() + 60, None
         with contextlib.closing(self.connect(operation)) as socket:
             socket.send(json.dumps(arguments))
-            while not is_awaited(message := json.loads(socket.recv())):
-                assert "error" not in message, message
-            return message
+            while time.monotonic() < deadline:
+                kind, data = socket.recv_data(control_frame=True)
+                assert kind != websocket.ABNF.OPCODE_CLOSE, f"closed after {message}"
+                if kind == websocket.ABNF.OPCODE_TEXT:
+                    if is_awaited(message := json.loads(data)):
+                        return message
+                    assert "error" not in message, message
+        raise AssertionError(f"not heard within 60 s; the last message was {message}")
 
 
 @contextlib.contextmanager
