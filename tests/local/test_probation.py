@@ -24,10 +24,12 @@ def test_a_commit_that_fails_its_calls_is_rolled_back(laptop, repository, langua
 
     with steady_load(run, "hello"):
         bad = repository.commit(FAILING[language])
-        message = run.condition("hello", "Stalled", "True", "CallsFailing")
+        run.condition("hello", "Stalled", "True", "CallsFailing")
         run.answers("hello", "one")
 
-    assert message.startswith(f"Commit {bad[:7]} failed, and was taken back")
+    run.prints(f"Commit {bad[:7]} was rolled back")
+    message = run.condition("hello", "Stalled", "True", "CallsFailing")
+    assert message.startswith(f"Commit {bad[:7]} failed, and was rolled back")
     assert message.endswith(f"is over 50%; the last exception was {RAISED[language]}")
     assert "s3cret" not in str(run.status("hello"))
     run.prints(f"error: Commit {bad[:7]} failed")
@@ -40,7 +42,8 @@ def test_a_verdict_outlasts_a_restart_with_fewer_secrets(laptop, repository):
     run.answers("hello", "one")
     with steady_load(run, "hello"):
         repository.commit(FAILING["python"])
-        verdict = run.condition("hello", "Stalled", "True", "CallsFailing")
+        run.until(lambda: run.status("hello")["phase"] == "RolledBack")
+    verdict = run.condition("hello", "Stalled", "True", "CallsFailing")
     run.stop()
 
     run = laptop.run(hello)

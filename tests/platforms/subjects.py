@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+from pathlib import Path
 
 from tests.kube import condition
 from tests.local.harness import function, git, saying, steady_load
@@ -26,6 +27,10 @@ class Subject:
     def push_needy(self, text):
         """Code that loads only with the variable X."""
         return self.push(text, prologue=NEEDY)
+
+    def push_needing_file(self, text, path):
+        """Code that loads only while that file exists."""
+        return self.push(text, prologue=f"open({str(path)!r}).close()\n")
 
     def push_broken(self):
         return self.push("never", prologue="def (\n")
@@ -59,6 +64,19 @@ class Subject:
     @property
     def history(self):
         return [kept["commit"] for kept in self.status["history"]]
+
+    def reaches(self, phase):
+        def holds():
+            status = self.status
+            assert status.get("phase") == phase, status
+            return status
+
+        return eventually(holds)
+
+    def restart_replicas(self):
+        before = self.replicas()
+        self.ask("restart-requested-at")
+        eventually(lambda: (now := self.replicas()) and now.isdisjoint(before))
 
     def has_problem(self, name):
         eventually(lambda: f'problem="{name}"' in self.metrics())
@@ -154,4 +172,7 @@ def by_loading(pod, files):
     names = [variable["name"] for variable in pod["spec"]["containers"][0]["env"]]
     if NEEDY.encode() in files["handler.py"] and "X" not in names:
         return exited(65, "handler.py:1: KeyError: 'X'")
+    needed = re.match(r"open\('(.*)'\)", files["handler.py"].decode())
+    if needed and not Path(needed[1]).exists():
+        return exited(65, "handler.py:1: FileNotFoundError")
     return by_compiling(pod, files)

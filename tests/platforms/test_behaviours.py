@@ -34,6 +34,61 @@ def test_a_broken_commit_is_rolled_back_and_the_next_good_one_goes_live(orders):
     assert not condition(orders.get(), "Stalled")
 
 
+def test_a_bad_edit_is_rolled_back_and_stays_out_while_the_commit_stays(orders):
+    orders.edit(env=X)
+    needy = orders.push_needy("two")
+    orders.serves(needy, "two")
+    orders.says("Ready", "True", "Serving")
+
+    orders.edit(env=[{"name": "Y", "value": "CANARY"}])
+
+    message = orders.says("Stalled", "True", "HandlerFailed")
+    assert message.startswith("The edit of env.Y, env.X failed")
+    orders.warns("The edit of env.Y, env.X")
+    orders.says("Running", "True", "DeploymentReady")
+    orders.serves(needy, "two")
+    assert "CANARY" not in str(orders.status)
+
+    # The spec lacks X, so from here on a replica starts only with the settings that were stored.
+    orders.restart_gitfn()
+    orders.serves(needy, "two")
+    orders.restart_replicas()
+    orders.serves(needy, "two")
+    orders.serves(orders.push_needy("three"), "three")
+    assert orders.says("Stalled", "True", "HandlerFailed").startswith("The edit of env.Y, env.X")
+    failed = [each for each in orders.status["revisions"] if "failed" in each.get("roles", ())]
+    assert [each["change"] for each in failed] == ["settings"]
+
+    orders.edit(env=X)
+    orders.says("Ready", "True", "Serving")
+
+
+def test_a_rollback_that_cannot_start_says_so_until_it_can(orders, tmp_path):
+    (schema := tmp_path / "old schema").touch()
+    old = orders.push_needing_file("two", schema)
+    orders.serves(old, "two")
+    new = orders.push("three")
+    orders.serves(new, "three")
+    eventually(lambda: len(orders.replicas()) == 1)
+    schema.unlink()
+
+    orders.ask("rollback-to", "previous")
+
+    message = orders.says("Ready", "False", "RollbackFailed")
+    assert message.startswith(
+        f"The rollback to commit {old[:7]} does not start, and commit {new[:7]} still serves"
+    )
+    assert "handler.py:1: FileNotFoundError" in message
+    status = orders.reaches("RollbackFailed")
+    assert (status["commit"], "was rolled back" in str(status)) == (new, False)
+    orders.warns(f"The rollback to commit {old[:7]} does not start")
+    orders.has_problem("RollbackFailed")
+
+    schema.touch()
+    orders.serves(old, "two")
+    orders.reaches("RolledBack")
+
+
 def test_no_caller_meets_a_commit_that_fails_a_smoke_test(orders):
     orders.serves(orders.push(SMOKE_TEXT), SMOKE_TEXT)
     orders.edit(rollout={"smokeTests": [{"path": "/", "contains": SMOKE_TEXT}]})
@@ -104,11 +159,8 @@ def test_a_suspended_function_takes_edits_and_no_commit(orders):
 
 def test_each_restart_replaces_the_replicas_with_the_same_revision(orders):
     for _ in range(2):
-        before = orders.replicas()
+        orders.restart_replicas()
 
-        orders.ask("restart-requested-at")
-
-        eventually(lambda old=before: (new := orders.replicas()) and new.isdisjoint(old))
         orders.says("Ready", "True", "Serving")
         orders.serves(orders.first, "one")
     assert orders.history == [orders.first]

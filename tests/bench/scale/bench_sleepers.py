@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from reconciler.api.function.spec import parse_function
 from reconciler.api.function.status import parse_status
 from reconciler.cluster.sleep.render import PORTS, detour
-from reconciler.engine.scaling.sleep import judged_of
+from reconciler.engine.scaling.sleep import mark_of
 from tests.bench.scale.fleet import INTERVAL_SECONDS, MANY, Fleet, PeakMemory, wait_long
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, ENDPOINT_SLICE, FUNCTION
@@ -59,7 +59,7 @@ def test_at_rest(tmp_path, report):
         fleet.controller.stop()
 
         def lull(function):
-            name, judged = function["metadata"]["name"], judged_of(parse_status(function).rollout)
+            name, judged = function["metadata"]["name"], mark_of(parse_status(function).rollout)
             kube.patch(*FUNCTION, name, namespace, {"spec": {"sleepAfter": "10m"}})
             metadata = {"annotations": {"gitfn.dev/slept-with": judged}}
             kube.patch(
