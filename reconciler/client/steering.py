@@ -62,7 +62,8 @@ def roll_back(site: Site, name: str, to: str | None = None) -> Request[StoredFun
         wanted, what = target.id, f"rolling back to {titled(target)}"
     elif stable and _is_rolling_back_by_itself(function):
         # Whoever saw the errors means this rollback, and not one more after it.
-        return Request(function, f"is already being rolled back to {titled(stable)}", goals.running)
+        goal = goals.rolled_back(stable, None, function.status.revision("failed"))
+        return Request(function, f"is already being rolled back to {titled(stable)}", goal)
     elif previous and (undoing := what_a_rollback_undoes(function)):
         target, undone = previous, function.newest
         wanted, what = annotations.PREVIOUS, f"rolling back {undoing}"
@@ -133,17 +134,15 @@ def _kept_files(function: StoredFunction, start: str) -> RevisionName:
 
 def _why_no_rollback(function: StoredFunction) -> str:
     name, status = function.name, function.status
-    stable, serving = status.revision("stable"), function.serving
-    if stable and status.phase == Phase.ROLLBACK_FAILED:
-        still = f", so {serving.change_title} still serves" if serving else ""
+    stable, left = status.revision("stable"), function.rolled_back
+    if status.phase == Phase.ROLLBACK_FAILED:
         return (
-            f"The rollback of {name} has failed: {stable.title} does not start{still}. "
-            "Nothing else is left to roll back to. Push a fix, or remove the cause:\n"
-            f"{function.ready.message}"
+            f"{function.ready.message}\n"
+            f"{name} keeps nothing else to roll back to. Push a fix, or remove the cause."
         )
-    if stable and status.phase in (Phase.ROLLING_BACK, Phase.ROLLED_BACK):
-        state = "already being" if status.phase == Phase.ROLLING_BACK else "already"
-        problem = f"is {state} rolled back to {stable.title}, and keeps nothing earlier"
+    if left and status.phase in (Phase.ROLLING_BACK, Phase.ROLLED_BACK):
+        verb = "is already rolling" if status.phase == Phase.ROLLING_BACK else "has already rolled"
+        problem = f"{verb} back {left[0].change_title}, and has nothing more to undo"
     elif stable and (failed := status.revision("failed")):
         problem = f"never served {failed.change_title}, and keeps nothing before {stable.title}"
     else:

@@ -110,6 +110,12 @@ class StoredFunction:
         return asked not in (None, "", self.status.last_handled_restart_at)
 
     @property
+    def awaits_rollback(self) -> bool:
+        """A rollback has been asked for, and the controller has yet to take it up."""
+        asked = self.metadata.get("annotations", {}).get(annotations.ROLLBACK_TO)
+        return asked not in (None, "", self.status.last_handled_rollback)
+
+    @property
     def commit(self) -> str | None:
         return self.status.git_repository.commit if self.status.git_repository else None
 

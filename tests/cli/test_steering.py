@@ -74,14 +74,16 @@ def test_an_automatic_rollback_is_joined_and_not_doubled():
     assert request.goal(statuses.rolling_back()) is None
     assert request.goal(statuses.rolled_back()).succeeded
     assert not request.goal(statuses.rollback_failed()).succeeded
+    assert not request.goal(two_commits()).succeeded  # the newer one has returned
 
 
 @pytest.mark.parametrize(
     ("function", "words"),
     [
         (stored(revision("a", "stable serving")), "has no earlier revision"),
-        (statuses.rolled_back(), "is already rolled back to commit aaaaaaa"),
-        (statuses.rollback_failed(), "aaaaaaa does not start, so commit bbbbbbb still serves"),
+        (statuses.rolled_back(), "has already rolled back commit bbbbbbb"),
+        (statuses.edit_rolled_back(), "has already rolled back the edit of env.PRICE"),
+        (statuses.rollback_failed(), "a does not start\norders keeps nothing else"),
     ],
 )
 def test_with_nothing_to_roll_back_to_it_says_why(function, words):

@@ -105,6 +105,10 @@ def test_a_failed_commit_is_found_understood_and_put_right(page, laptop, git_ser
     agree(page, "Resume")
     run.answers("orders", "mended")
     expect(problem).to_have_count(0)
+    press(page, "Roll back")
+    expect(page.get_by_role("dialog").get_by_role("option").first).to_contain_text("Undo commit")
+    agree(page, "Roll back")
+    run.answers("orders", "one")
     follow(page, "Events")
     expect(region(page, "Events")).to_contain_text("Forget a bracket")
     assert page.locator("main img").count() == 0

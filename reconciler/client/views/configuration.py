@@ -64,7 +64,7 @@ def _revision_fields(function: StoredFunction) -> Iterator[tuple[str, str | None
     if serving:
         yield "Author", serving.author
         yield "Last change", edit_line(serving)
-        yield "Proof", PROOFS.get(serving.phase)
+        yield "Proof", None if serving in function.rolled_back else PROOFS.get(serving.phase)
     if kept := function.serving_in_full:
         # An Environment's language is not known here.
         runtime = BUILT_IN.get(function.spec.get("runtime", ""))

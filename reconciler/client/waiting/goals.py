@@ -61,21 +61,24 @@ def serving(
 
 
 def rolled_back(
-    target: RevisionName, request: str, undone: RevisionName | None
+    target: RevisionName, request: str | None, undone: RevisionName | None
 ) -> Goal[StoredFunction]:
-    """The files of `target` serve every call. `undone` must be gone, if it is given."""
+    """The files of `target` serve every call. `undone` must be gone, if it is given.
+
+    `request` is the annotation's value, or None for a rollback that gitfn started by itself.
+    """
 
     def goal(function: StoredFunction) -> Outcome | None:
         if function.is_observed and function.is_refused:
             return _failure(function)
-        if function.status.last_handled_rollback != request:
+        if request and function.status.last_handled_rollback != request:
             return None
         if target.has_files_of(function.newest) and not (
             undone and undone.is_same(function.newest)
         ):
-            return running(function)
+            return _running(function)
         last = function.status.timeline[-1] if function.status.timeline else None
-        if last and last.reason == Reason.ROLLBACK_REFUSED:
+        if request and last and last.reason == Reason.ROLLBACK_REFUSED:
             return Outcome(False, f"{last.reason}: {last.message}")
         ready = function.ready
         return Outcome(
@@ -90,14 +93,7 @@ def restarted(function: StoredFunction) -> Outcome | None:
     """The last restart that was asked for has been carried out."""
     if function.is_observed and function.is_refused:
         return _failure(function)
-    return None if function.is_restarting else running(function)
-
-
-def running(function: StoredFunction) -> Outcome | None:
-    """The stable revision serves every call, whatever has failed in git or stays out."""
-    if _is_running(function):
-        return _success(function)
-    return _present_failure(function) if function.is_observed else None
+    return None if function.is_restarting else _running(function)
 
 
 def proven(goal: Goal[StoredFunction], commit: str | None = None) -> Goal[StoredFunction]:
@@ -138,6 +134,8 @@ def _on_its_way(function: StoredFunction) -> Outcome | None:
 
 def _not_started(function: StoredFunction, commit: str) -> Outcome | None:
     """The reference is at the commit, and yet no revision of it is on its way."""
+    if function.status.phase == Phase.ROLLBACK_FAILED and function.has_held_files:
+        return _failure(function)
     if function.has_held_files:
         return Outcome(False, f"{function.name} is rolled back: {function.ready.message}")
     latest, serving = function.status.revision("latest"), function.serving
@@ -169,6 +167,13 @@ def _overtaken(
         message += f", or was never pushed to {function.git.get('reference', 'HEAD')}."
         return Outcome(False, message, PASSING_SECONDS)
     return None
+
+
+def _running(function: StoredFunction) -> Outcome | None:
+    """The stable revision serves every call, whatever has failed in git or stays out."""
+    if _is_running(function):
+        return _success(function)
+    return _present_failure(function) if function.is_observed else None
 
 
 def _revision_of(function: StoredFunction, commit: str) -> RevisionStatus | None:

@@ -95,10 +95,10 @@ def _set_stages(function_set: StoredSet) -> Iterator[str]:
 
 
 def _function_stages(site: Site, function: StoredFunction) -> Iterator[str]:
-    ready, is_held = function.ready, function.is_held
+    ready = function.ready
     if _is_silent(function) or ready.reason == Reason.RESOLVING:
-        is_paused = function.spec.get("suspend") or is_held or function.is_restarting
-        if function.git and not is_paused:
+        needs_no_git = function.has_held_files or function.awaits_rollback or function.is_restarting
+        if function.git and not (needs_no_git or function.spec.get("suspend")):
             yield f"Resolving {function.follows}"
     elif ready.status == "False":
         if function.condition(STALLED).status != "True":
