@@ -14,7 +14,9 @@ import yaml
 from tests.cli.harness import BUNDLE_LIMIT, documents, manifest
 from tests.controller.app import BROKEN
 from tests.e2e.functions import answering, secret
+from tests.kube import DEPLOYMENT
 from tests.servers.git_http import Executable
+from tests.waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("live")
 
@@ -65,6 +67,31 @@ def test_the_serving_revision_is_written_with_no_ties(gitfn, app, kube, live, gi
     assert container["image"] == "registry.example.test/orders:1"
     assert "/db" in [mount["mountPath"] for mount in container["volumeMounts"]]
     assert "is not empty" in gitfn.fails(f"eject {app.name} --dir out")
+
+
+def test_an_edit_that_was_rolled_back_is_left_out(gitfn, app):
+    price = {"name": "PRICE", "value": "3"}
+    app.deploy(answering("one"), env=[price])
+    app.edit(handler="handler.other", env=[price | {"value": "3,50"}], serviceAccountName="other")
+    eventually(lambda: len(app.history) == 2)
+    app.annotate("gitfn.dev/rollback-to", "previous@1")
+    eventually(lambda: app.status["phase"] == "RolledBack")
+
+    gitfn(f"eject {app.name} --dir out")
+
+    files = files_of("out")
+    assert b"ENV FUNC_HANDLER=main" in files["Dockerfile"]
+    assert b"ServiceAccount" not in files["README.md"]
+    assert price in objects_of("out")[0]["spec"]["template"]["spec"]["containers"][0]["env"]
+
+
+def test_settings_that_do_not_serve_yet_are_not_written(gitfn, app, kube, live):
+    app.deploy(answering("one"))
+    kube.patch(*DEPLOYMENT, app.deployment()["metadata"]["name"], live, {"spec": {"paused": True}})
+    app.edit(env=[{"name": "PRICE", "value": "3"}])
+    eventually(lambda: app.status["phase"] == "Starting")
+
+    assert "is changing its settings" in gitfn.fails(f"eject {app.name}")
 
 
 def test_a_source_in_the_store_is_fetched_from_git_at_the_serving_commit(gitfn, app):

@@ -3,7 +3,7 @@
 import gzip
 import io
 import tarfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gitsync import File, GitError, Snapshot
 from reconciler.api.environment import parse_environment
@@ -20,8 +20,10 @@ from reconciler.client.stored_function import StoredFunction
 from reconciler.cluster.kinds import ENVIRONMENT
 from reconciler.cluster.pod.layers import layer_of, versions_name
 from reconciler.cluster.pod.runtime import PodRuntime, built_in, from_environment
+from reconciler.cluster.storage.settings import read_settings, settings_name
 from reconciler.cluster.storage.versions import VERSIONS_KEY
-from reconciler.engine.sets.member_specs import as_run
+from reconciler.engine import Key
+from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.source.revisions import digest_with
 from reconciler.kube.kinds import CRON_JOB, DEPLOYMENT
 
@@ -58,8 +60,12 @@ def read_serving(
     if not (revision and deployments):
         describe = cluster.command("describe", stored.name)
         raise ClientError(f"{stored.name} is serving nothing yet. See: {describe}")
+    # Variables, mounts and resources are copied from the Deployment, which has the stable one's.
+    if (stable := stored.status.revision("stable")) and stable.settings != revision.settings:
+        wait = cluster.command("wait", stored.name)
+        raise ClientError(f"{stored.name} is changing its settings. Eject it after: {wait}")
     try:
-        function = as_run(parse_function(stored.body), revision)
+        function = _as_it_runs(cluster, stored, revision)
         code = (
             None
             if revision.image
@@ -70,6 +76,20 @@ def read_serving(
     cron_jobs = cluster.children(stored, CRON_JOB)
     groups = {name: each.group for name, each in stored.status.subscriptions.items()}
     return Serving(function, revision, code, deployments[0], cron_jobs, groups)
+
+
+def _as_it_runs(cluster: Cluster, stored: StoredFunction, revision: Revision) -> Function:
+    """The Function with the revision's own settings, which a later edit may differ from."""
+    specs, digest = Specs(parse_function(stored.body)), revision.settings
+    if digest and digest != specs.settings.digest:
+        settings = read_settings(cluster.kube, Key.of(specs.function), digest)
+        if settings is None:
+            raise ClientError(
+                f"{stored.name} runs with other settings than its spec has, and their Secret "
+                f"{settings_name(stored.name, digest)} is lost. Edit the spec to what should run."
+            )
+        specs = replace(specs, stored={digest: settings})
+    return specs.of(revision)
 
 
 def _read_code(
