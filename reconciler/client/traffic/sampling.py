@@ -140,9 +140,7 @@ class _ReplicaReader:
             return None
         last, has_restarted = self._last, self._process not in (None, process)
         self._last, self._process, self.silence = counts, process, None
-        if last is None:
-            return None
-        return counts if has_restarted or counts.calls < last.calls else counts.since(last)
+        return None if last is None else counts.since(last, has_restarted=has_restarted)
 
     def close(self) -> None:
         self._connection.close()

@@ -4,11 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, Self
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from reconciler.engine.calls.reports import CallReport
+from reconciler.engine.calls.reports import CallReport, increase
 
 POINTS = 60
 HISTOGRAMS = {"function_duration_seconds_bucket": 1.0, "function_duration_miliseconds_bucket": 1e-3}
@@ -19,8 +20,8 @@ _CALLS, _FAILURES = "function_calls_total", "function_failures_total"
 
 @dataclass(frozen=True)
 class Counts:
-    calls: float = 0
-    failed: float = 0
+    calls: int = 0
+    failed: int = 0
     buckets: Counter[float] = field(default_factory=Counter)
     """How many calls took at most so many seconds."""
 
@@ -29,10 +30,12 @@ class Counts:
         buckets.update(other.buckets)
         return Counts(self.calls + other.calls, self.failed + other.failed, buckets)
 
-    def since(self, earlier: Self) -> "Counts":
-        buckets = Counter(self.buckets)
-        buckets.subtract(earlier.buckets)
-        return Counts(self.calls - earlier.calls, self.failed - earlier.failed, buckets)
+    def since(self, earlier: Self, *, has_restarted: bool) -> "Counts":
+        grown = partial(increase, has_restarted=has_restarted or self.calls < earlier.calls)
+        buckets = {bound: grown(it, earlier.buckets[bound]) for bound, it in self.buckets.items()}
+        return Counts(
+            grown(self.calls, earlier.calls), grown(self.failed, earlier.failed), Counter(buckets)
+        )
 
 
 class Period(NamedTuple):
