@@ -26,7 +26,7 @@ class Routes:
         self._ports: dict[str, int] = {}
         self._in_flight: dict[int, int] = {}
         self._changed = threading.Condition()
-        self.naps: dict[str, PendingWake] = {}
+        self.pending_wakes: dict[str, PendingWake] = {}
         """Each Function's last. It is here before the port goes, and stays when that is back."""
 
     def switch(self, name: str, port: int) -> None:
@@ -60,11 +60,11 @@ class Routes:
     def borrow_awake(self, name: str) -> Iterator[int | None]:
         """As `borrow`, after waiting for a Function that sleeps to start."""
         with self.borrow(name) as port:
-            if port is not None or name not in self.naps:
+            if port is not None or name not in self.pending_wakes:
                 yield port
                 return
         with contextlib.suppress(TimeoutError):
-            self.naps[name].trigger().result(_HOLD.seconds)
+            self.pending_wakes[name].trigger().result(_HOLD.seconds)
         with self.borrow(name) as port:
             yield port
 
@@ -85,7 +85,7 @@ def gateway_app(
         name, rest, added = _destination(request, hosts)
         with contextlib.ExitStack() as borrowed:
             port = borrowed.enter_context(routes.borrow(name))
-            if port is None and (wake := routes.naps.get(name)):
+            if port is None and (wake := routes.pending_wakes.get(name)):
                 if (
                     not wake.is_over
                     and (answer := await hold(request, name, rest, wake)) is not None

@@ -37,7 +37,7 @@ def try_handler(
     """
     last_lines: deque[str] = deque(maxlen=_LAST_LINES)
 
-    def hear(_speaker: str, text: str, _colour: str | None) -> None:
+    def hear(_label: str, text: str, _colour: str | None) -> None:
         last_lines.append(text)
         progress(text)
 
@@ -52,10 +52,10 @@ def try_handler(
         revision = revision_of(snapshot, "trial", bundle, function.spec.handler_module)
         try:
             plan = plan_of(function, revision, look_up, {})
-            launch = Preparer(state, cache, console).prepare(plan, state.replicas)
-            last_lines.clear()
-            with ServerProcess(launch, state.replicas, partial(console.output, "")) as server:
-                server.wait_until_healthy(threading.Event())
+            with Preparer(state, cache, console).prepared(plan) as (folder, launch):
+                last_lines.clear()
+                with ServerProcess(launch, folder, partial(console.output, "")) as server:
+                    server.wait_until_healthy(threading.Event())
         except Problem as problem:
             # The message is fit for status, and so may leave the error's text to the output.
             is_whole = "is in the log" not in problem.message

@@ -61,8 +61,9 @@ class LocalPlatform(Platform):
         self._url = url
         self._hosts = hosts
         self._deployments: dict[Key, Deployment] = {}
-        self._troubled: set[Key] = set()  # the last word about them was an error
+        self._failing: set[Key] = set()  # the last word about them was an error
         self._schedules = Schedules(machine.routes, machine.console)
+        state.on_change = queue.add
         self.triggers = LocalTriggers(objects, queue.add, url)
 
     def read(self, key: Key) -> Json | None:
@@ -75,11 +76,7 @@ class LocalPlatform(Platform):
         return layout_of(runtime_of(function).language)
 
     def save_settings(self, function: Function, settings: Settings) -> None:
-        try:
-            self._state.function(Key.of(function)).save_settings(settings)
-        except OSError as error:
-            message = f"cannot write to {self._state.path}: {error.strerror}"
-            raise Problem(Reason.SETTINGS_REFUSED, message, transient=True, recheck=True) from error
+        self._state.function(Key.of(function)).save_settings(settings)
 
     def load_settings(self, function: Function, digest: str) -> Settings | None:
         return self._state.function(Key.of(function)).read_settings(digest)
@@ -113,10 +110,10 @@ class LocalPlatform(Platform):
             self._schedules.set(key, function.spec.schedules)
             self._apply_stable(desired, desired.stable, deployment)
         self._apply_trial(desired.trial, deployment)
-        deployment.rest(desired.sleep.phase, desired.sleep.mark)
+        deployment.set_sleep(desired.sleep.phase, desired.sleep.mark)
         if desired.stable:
             self.triggers.ensure(function, desired.consumer.hint, roll=desired.consumer.may_change)
-        return Applied(routing=routing)
+        return Applied(routing=routing, warning=self._why_unsaved(key))
 
     def recall_routes(self) -> None:
         """Give back the routes of the last run, before a Function that waits for one can ask."""
@@ -130,16 +127,16 @@ class LocalPlatform(Platform):
         key = Key.of(desired.function)
         needed = [*(each.revision for each in desired.keep), *self._deployment(key).revisions()]
         self._state.function(key).collect(needed)
-        self._machine.workshop.collect(key, needed)
+        self._machine.preparer.collect(key, needed)
 
     def write_status(self, stored: Json, status: Json) -> Json:
         key = _key_of(stored)
         self._objects.set_status(key, status)
         ready = parse_status({"status": status}).condition(READY)
         if ready and ready.status == "False":
-            self._troubled.add(key)
-        elif ready and ready.status == "True" and key in self._troubled:
-            self._troubled.discard(key)
+            self._failing.add(key)
+        elif ready and ready.status == "True" and key in self._failing:
+            self._failing.discard(key)
             self._console.success(key.name, f"The error is gone. {ready.message}")
         return stored | {"status": status}
 
@@ -173,7 +170,7 @@ class LocalPlatform(Platform):
     def close(self) -> None:
         """End every process. Call it after the engine and the gateway have stopped."""
         self._schedules.close()
-        self._machine.workshop.close()
+        self._machine.preparer.close()
         for deployment in self._deployments.values():
             deployment.stop()
         for deployment in self._deployments.values():
@@ -184,13 +181,21 @@ class LocalPlatform(Platform):
         if deployment := self._deployments.get(key):
             deployment.wait_for_retired(STOP_SECONDS)
             del self._deployments[key]
-        self._machine.workshop.collect(key, [])
-        self._troubled.discard(key)
+        self._machine.preparer.collect(key, [])
+        self._failing.discard(key)
         # These go by the name alone, which a Function of another namespace may have by now.
         if not self._objects.listed(key.name):
-            self._machine.routes.naps.pop(key.name, None)
+            self._machine.routes.pending_wakes.pop(key.name, None)
             self._console.journal.forget(key.name)
         self._objects.remove(key)
+
+    def _why_unsaved(self, key: Key) -> str | None:
+        if error := self._state.function(key).write_error:
+            return (
+                f"its state cannot be saved in {self._state.path} ({error}), and is lost if gitfn "
+                "stops; make room there, or make the folder writable"
+            )
+        return None
 
     def _observe_stable(self, function: Function, stable: Track | None) -> Workload:
         if stable and not stable.replicas:
@@ -219,7 +224,7 @@ class LocalPlatform(Platform):
         # Pods would have outlived a restart, whatever git says next. Processes have not.
         if not is_running and desired.last_served:
             with suppress(Problem):
-                deployment.stand_in(self._plan(desired.last_served))
+                deployment.serve_meanwhile(self._plan(desired.last_served))
         if desired.may_roll or not is_running:
             with suppress(Problem):  # `observe` reports it, and what was serving goes on
                 deployment.deploy(self._plan(stable))
@@ -243,7 +248,7 @@ class LocalPlatform(Platform):
 
     def _announce(self, plan: Plan) -> None:
         name = plan.key.name
-        self._troubled.discard(plan.key)
+        self._failing.discard(plan.key)
         self._console.success(name, f"Serving {plan.revision.title} at {self._url}/{name}")
 
 

@@ -14,12 +14,12 @@ from reconciler.engine.platform import ConsumerHint
 from reconciler.local.files.records import Records
 from reconciler.triggers.protocol import ConsumerPlan
 from reconciler.triggers.report_reader import ReportReader
-from reconciler.triggers.retrying import Pace
+from reconciler.triggers.retrying import Timings
 
 if TYPE_CHECKING:
     from reconciler.triggers.kafka.function_consumer import FunctionConsumer
 
-PACE = Pace(last_call=5.0)
+TIMINGS = Timings(last_call=5.0)
 REPORT_SECONDS = 0.5
 STOP_SECONDS = 8.0
 
@@ -37,7 +37,7 @@ class LocalTriggers:
         self._reader = ReportReader(on_news, REPORT_SECONDS)
         self._running: dict[Key, _Running] = {}
 
-    def ensure(self, function: Function, advice: ConsumerHint, *, roll: bool) -> None:
+    def ensure(self, function: Function, hint: ConsumerHint, *, roll: bool) -> None:
         key = Key.of(function)
         if not (function.spec.triggers and function.spec.replicas):
             self.forget(key)
@@ -47,11 +47,11 @@ class LocalTriggers:
             from reconciler.triggers.kafka.function_consumer import FunctionConsumer
 
             self.forget(key)
-            consumer = FunctionConsumer(plan, partial(self._secret, key.namespace), PACE)
+            consumer = FunctionConsumer(plan, partial(self._secret, key.namespace), TIMINGS)
             running = self._running[key] = _Running(plan, consumer)
         if running:
             names = (trigger.name for trigger in running.plan.triggers)
-            self._reader.follow(key, running.consumer, names, running.consumer.report, advice)
+            self._reader.follow(key, running.consumer, names, running.consumer.report, hint)
 
     def observe(self, function: Function) -> dict[str, TriggerStatus]:
         key = Key.of(function)

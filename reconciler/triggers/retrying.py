@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reconciler.triggers.scheduled_call import is_turned_away
 
 
-class Pace(NamedTuple):
+class Timings(NamedTuple):
     """A consumer's times, in seconds."""
 
     first_pause: float = 1.0
@@ -66,7 +66,7 @@ class Attempts:
     """The calls made for one message."""
 
     retries: int
-    pace: Pace
+    timings: Timings
     failed: int = 0
     _counted: int = 0
     _has_dropped: bool = False
@@ -75,19 +75,23 @@ class Attempts:
     def after(self, result: CallResult, *, is_excused: bool) -> Step:
         """`is_excused` says that the revision, and not the message, may be at fault."""
         if result.outcome is Outcome.NOT_TAKEN:
-            pause = min(max(result.retry_after, self.pace.first_pause), self.pace.longest_pause)
-            is_stuck = self._absent_for >= self.pace.longest_absence or self.failed > self.retries
+            pause = min(
+                max(result.retry_after, self.timings.first_pause), self.timings.longest_pause
+            )
+            is_stuck = (
+                self._absent_for >= self.timings.longest_absence or self.failed > self.retries
+            )
             self._absent_for += pause
             return Step(pause, is_stuck=is_stuck)
         # Any replica may die once. A message that kills each one must still be given up.
         if result.outcome is Outcome.DROPPED and not self._has_dropped:
             self._has_dropped = True
-            return Step(self.pace.first_pause, is_stuck=self.failed > self.retries)
+            return Step(self.timings.first_pause, is_stuck=self.failed > self.retries)
         self._absent_for = 0.0
         self.failed += 1
         self._counted += not is_excused
         return Step(
-            self.pace.pause(self.failed, self.pace.longest_pause),
+            self.timings.pause(self.failed, self.timings.longest_pause),
             gives_up=not is_excused and self._counted > self.retries,
             is_stuck=self.failed > self.retries,
         )

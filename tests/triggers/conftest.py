@@ -12,10 +12,12 @@ from reconciler.api.function.triggers import Trigger
 from reconciler.proxy.listening import HttpServer
 from reconciler.triggers.kafka.function_consumer import FunctionConsumer
 from reconciler.triggers.protocol import ConsumerPlan
-from reconciler.triggers.retrying import Pace
+from reconciler.triggers.retrying import Timings
 from tests.waiting import eventually
 
-QUICK = Pace(first_pause=0.02, longest_pause=0.1, longest_absence=0.2, tick=0.05, broker_answer=3)
+QUICK = Timings(
+    first_pause=0.02, longest_pause=0.1, longest_absence=0.2, tick=0.05, broker_answer=3
+)
 
 _numbers = itertools.count()
 
@@ -61,9 +63,9 @@ class Handler:
 
 
 class Running:
-    def __init__(self, plan, secrets, pace):
+    def __init__(self, plan, secrets, timings):
         self.group = plan.triggers[0].kafka.group
-        self._consumer = FunctionConsumer(plan, secrets.get, pace)
+        self._consumer = FunctionConsumer(plan, secrets.get, timings)
 
     def report(self, hint=None):
         return asyncio.run(self._consumer.report(hint)).triggers[0]
@@ -96,7 +98,7 @@ def consume(handler):
     """`consume(broker, topic, secret=..., **fields)` starts a consumer, and does not wait."""
     started = []
 
-    def start(broker, topic, *, secret=None, pace=QUICK, plan=None, **fields):
+    def start(broker, topic, *, secret=None, timings=QUICK, plan=None, **fields):
         kafka = {"brokers": [broker.address], "topic": topic, "group": f"group-{next(_numbers)}"}
         kafka |= fields | ({} if secret is None else {"secretName": "login"})
         added_now = {"since": {"new": time.time() + 0.002}}  # timestamps are in milliseconds
@@ -107,7 +109,7 @@ def consume(handler):
             triggers=[Trigger(name="new", kafka=kafka)],
             **added_now | (plan or {}),
         )
-        started.append(Running(whole, {"login": secret}, pace))
+        started.append(Running(whole, {"login": secret}, timings))
         return started[-1]
 
     yield start

@@ -16,7 +16,7 @@ from reconciler.engine.platform import ConsumerHint
 from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.cloud_event import headers_for
 from reconciler.triggers.kafka_login import login_of
-from reconciler.triggers.retrying import Attempts, Outcome, Pace, result_of
+from reconciler.triggers.retrying import Attempts, Outcome, Timings, result_of
 
 NAMES = st.text(max_size=8) | st.sampled_from(["Content-Type", "ce_specversion", "ce_offset"])
 
@@ -87,7 +87,7 @@ def test_what_a_status_means(status, retry_after, outcome):
 
 
 def test_pauses_double_up_to_a_limit_and_only_counted_failures_give_up():
-    attempts, failure = Attempts(1, Pace()), result_of(500, None, b"")
+    attempts, failure = Attempts(1, Timings()), result_of(500, None, b"")
 
     excused = [attempts.after(failure, is_excused=True) for _ in range(7)]
     counted = [attempts.after(failure, is_excused=False) for _ in range(2)]
@@ -98,7 +98,7 @@ def test_pauses_double_up_to_a_limit_and_only_counted_failures_give_up():
 
 
 def test_retry_after_is_honoured_up_to_a_limit_and_a_long_absence_is_told_of():
-    attempts = Attempts(0, Pace())
+    attempts = Attempts(0, Timings())
 
     steps = [
         attempts.after(result_of(503, it, b""), is_excused=False) for it in ("5", "9" * 400, "0")

@@ -206,8 +206,8 @@ def test_new_replicas_end_a_pause_and_a_message_that_kills_each_is_given_up(
     topic, dead = noida.new_topic(), noida.new_topic()
     noida.send(topic, b"poison")
     handler.answer = failing(b"poison", status="drop")
-    pace = QUICK._replace(first_pause=3600, longest_pause=3600)
-    consumer = consume(noida, topic, pace=pace, retries=0, deadLetterTopic=dead, **EARLIEST)
+    timings = QUICK._replace(first_pause=3600, longest_pause=3600)
+    consumer = consume(noida, topic, timings=timings, retries=0, deadLetterTopic=dead, **EARLIEST)
     handler.gets(b"poison")
 
     eventually(
@@ -220,15 +220,18 @@ def test_new_replicas_end_a_pause_and_a_message_that_kills_each_is_given_up(
 
 
 def test_a_call_that_outlasts_the_groups_session_is_made_once(broker, consume, handler):
-    topic, pace = broker.new_topic(), QUICK._replace(group_session=6)  # the least that Kafka allows
+    topic, timings = (
+        broker.new_topic(),
+        QUICK._replace(group_session=6),
+    )  # the least that Kafka allows
     broker.send(topic, b"slow", b"next")
     for partition in (1, 2, 3):
         broker.send(topic, b"other", partition=partition)
     handler.answer = lambda call: None
-    consumer = consume(broker, topic, pace=pace, **EARLIEST)
+    consumer = consume(broker, topic, timings=timings, **EARLIEST)
     handler.gets(b"slow")
     handler.gets(b"other", 3)
-    until = time.monotonic() + 1.5 * pace.group_session
+    until = time.monotonic() + 1.5 * timings.group_session
     handler.answer = lambda call: 200 if time.monotonic() > until else None
 
     commits(broker, consumer, topic, [2, 1, 1, 1])

@@ -37,7 +37,13 @@ class Record:
 
 
 class Records:
-    def __init__(self, state: StateFolder, queue: WorkQueue, is_gone: IsGone) -> None:
+    def __init__(
+        self,
+        state: StateFolder,
+        queue: WorkQueue,
+        is_gone: IsGone,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.catalog = Catalog()
         self.overrides: Mapping[str, str] = {}
         self.state = state
@@ -46,7 +52,7 @@ class Records:
         self._overlay = Overlay()
         self._records: dict[Key, Record] = {}
         self._members: dict[Key, Json] = {}
-        self._retention = Retention(state, queue, is_gone)
+        self._retention = Retention(state, queue, is_gone, clock)
         self._values: tuple[str, ...] = ()
         self.on_change: Callable[[Json], None] = lambda _: None
 
@@ -91,7 +97,7 @@ class Records:
                 key = Key(function_set.namespace, manifest["metadata"]["name"])
                 if _set_of(manifest) == function_set.name and takes(key.name):
                     provenance = self._provenance(key, manifest, self.catalog)
-                    if not self._retention.is_anothers(key, provenance):
+                    if not self._retention.belongs_to_another(key, provenance):
                         self._members[key] = as_declared(manifest)
             self.update(self.catalog, self.overrides)
 
@@ -181,7 +187,7 @@ class Records:
         """None while a namesake's state is still to be removed."""
         known = self._retention.provenance(key)
         provenance = self._provenance(key, manifest, catalog)
-        if key not in self._records and self._retention.is_anothers(key, provenance):
+        if key not in self._records and self._retention.belongs_to_another(key, provenance):
             self._retention.delete(key)
             return None
         record = edited(self._records.get(key) or self._load(key, manifest), manifest)

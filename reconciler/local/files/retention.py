@@ -5,9 +5,7 @@ so its state is kept for a moment. Only the Function's own pass removes it, when
 writes there.
 """
 
-import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from reconciler.engine import Key, WorkQueue
 from reconciler.local.files.provenance import Provenance
@@ -22,7 +20,10 @@ IsGone = Callable[[Key, Provenance], bool]
 class Retention:
     """Its owner keeps calls from overlapping."""
 
-    def __init__(self, state: StateFolder, queue: WorkQueue, is_gone: IsGone) -> None:
+    def __init__(
+        self, state: StateFolder, queue: WorkQueue, is_gone: IsGone, clock: Callable[[], float]
+    ) -> None:
+        self._clock = clock
         self._state, self._queue, self._is_gone = state, queue, is_gone
         self._known = state.provenances()
         self._due: dict[Key, float] = {}
@@ -34,7 +35,7 @@ class Retention:
     def provenance(self, key: Key) -> Provenance | None:
         return self._known.get(key)
 
-    def is_anothers(self, key: Key, provenance: Provenance | None) -> bool:
+    def belongs_to_another(self, key: Key, provenance: Provenance | None) -> bool:
         """Whether what is stored under this name is not that of a Function from there."""
         known = self._known.get(key)
         return key in self._deleted or bool(
@@ -63,7 +64,7 @@ class Retention:
             self.delete(key)
         elif known and self._is_gone(key, known):
             self.set_aside(key)
-            self._due.setdefault(key, time.monotonic() + GRACE_SECONDS)
+            self._due.setdefault(key, self._clock() + GRACE_SECONDS)
             self._queue.add(key)
         else:
             self._due.pop(key, None)
@@ -71,7 +72,7 @@ class Retention:
     def is_due(self, key: Key) -> bool:
         """Whether its state is to be removed now. If that is for later, a pass is asked for."""
         if key not in self._deleted and key in self._due:
-            if (left := self._due[key] - time.monotonic()) > 0:
+            if (left := self._due[key] - self._clock()) > 0:
                 self._queue.add_after(key, left)
             elif self._is_gone(key, self._known[key]):
                 self.delete(key)
@@ -87,6 +88,4 @@ class Retention:
     def _note(self, key: Key, provenance: Provenance) -> None:
         if self._known.get(key) != provenance:
             self._known[key] = provenance
-            # A full disk must not hold up an edit. Writing the Function's status reports it.
-            with suppress(OSError):
-                self._state.function(key).write_provenance(provenance)
+            self._state.function(key).write_provenance(provenance)

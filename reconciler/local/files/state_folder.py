@@ -8,6 +8,9 @@ functions/NAMESPACE/NAME/    status.json, provenance.json, bundles/, settings/, 
                              in a set, member.json
 sets/NAMESPACE/NAME.json     a set's history
 replicas/                    the running processes' folders; emptied at each start
+
+While the disk is full or read-only, everything but bundles is kept in memory and written later, so
+that a rollback never waits for the disk.
 """
 
 import fcntl
@@ -17,6 +20,7 @@ import os
 import shutil
 import tarfile
 import tempfile
+import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
@@ -33,11 +37,12 @@ from reconciler.api.reasons import Reason
 from reconciler.api.sets.status import FunctionSetStatus
 from reconciler.engine import Key, Problem
 from reconciler.local.files.provenance import Provenance
+from reconciler.local.files.writing import SCRATCH_PREFIX, BufferedFiles, write_atomically
 
 FORMAT = "1"
 _MEMBER = "member.json"
 _PROVENANCE = "provenance.json"
-_SCRATCH = ".writing-"
+_RETRY_SECONDS = 1.0
 
 
 class StateError(Exception):
@@ -49,6 +54,11 @@ class StateFolder:
         self.path = path.absolute()
         self.replicas = self.path / "replicas"
         self.host_keys = UsersHostKeys(self.path / "known_hosts")
+        self.on_change: Callable[[Key], None] = lambda _: None
+        """Called when a Function's `write_error` has changed."""
+        self._function_files: dict[Key, BufferedFiles] = {}
+        self._set_files = BufferedFiles()
+        self._closed = threading.Event()
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_format()
@@ -57,9 +67,11 @@ class StateFolder:
             self.replicas.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise StateError(f"cannot use the state folder {path}: {error.strerror}") from error
+        threading.Thread(target=self._keep_flushing, name="state", daemon=True).start()
 
     def function(self, key: Key) -> "FunctionState":
-        return FunctionState(self._folder_of(key))
+        files = self._function_files.setdefault(key, BufferedFiles(lambda: self.on_change(key)))
+        return FunctionState(self._folder_of(key), files)
 
     def provenances(self) -> dict[Key, Provenance]:
         """A Function that was stored without one is taken to be whichever has its name."""
@@ -72,6 +84,8 @@ class StateFolder:
     def remove(self, key: Key) -> None:
         """Remove all that is stored of a Function, in one step. Raises OSError."""
         folder = self._folder_of(key)
+        if files := self._function_files.pop(key, None):
+            files.discard()
         if folder.exists():
             with tempfile.TemporaryDirectory(dir=self.replicas) as trash:
                 folder.rename(Path(trash, key.name))
@@ -88,19 +102,27 @@ class StateFolder:
     def read_set_history(self, key: Key) -> Json:
         """Empty if it is lost or damaged: a set runs without."""
         with suppress(OSError, ValueError):
-            return FunctionSetStatus.model_validate_json(self._set_file(key).read_bytes()).to_json()
+            stored = self._set_files.read(self._set_file(key)) or b""
+            return FunctionSetStatus.model_validate_json(stored).to_json()
         return {}
 
     def write_set_history(self, key: Key, history: Json | None) -> None:
-        """None removes it. Raises OSError."""
-        if history is None:
-            self._set_file(key).unlink(missing_ok=True)
-        else:
-            _write(self._set_file(key), lambda file: file.write(json.dumps(history).encode()))
+        """None removes it."""
+        self._set_files.write(self._set_file(key), _encoded(history))
 
     def close(self) -> None:
+        self._closed.set()
+        self._flush()
         shutil.rmtree(self.replicas, ignore_errors=True)
         self._lock.close()
+
+    def _keep_flushing(self) -> None:
+        while not self._closed.wait(_RETRY_SECONDS):
+            self._flush()
+
+    def _flush(self) -> None:
+        for files in [*self._function_files.values(), self._set_files]:
+            files.flush()
 
     def _folder_of(self, key: Key) -> Path:
         return self.path / "functions" / key.namespace / key.name
@@ -112,7 +134,7 @@ class StateFolder:
         marker = self.path / "format"
         # A first start that was cut short leaves, at most, an empty marker or its scratch file.
         if all(_is_unfinished(path) for path in self.path.iterdir()):
-            _write(marker, lambda file: file.write(f"{FORMAT}\n".encode()))
+            write_atomically(marker, lambda file: file.write(f"{FORMAT}\n".encode()))
             (self.path / ".gitignore").write_text("*\n")
         elif not marker.exists():
             raise StateError(f"{self.path} holds other files; give --state-dir a folder of its own")
@@ -140,7 +162,8 @@ class StateFolder:
 
 
 class FunctionState:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, files: BufferedFiles) -> None:
+        self._files = files
         self._status = path / "status.json"
         self._member = path / _MEMBER
         self._provenance = path / _PROVENANCE
@@ -148,12 +171,17 @@ class FunctionState:
         self._settings = path / "settings"
         self._pins = path / "pins"
 
+    @property
+    def write_error(self) -> str | None:
+        """Why some of it is only in memory, if so."""
+        return self._files.error
+
     def read_status(self) -> Json:
         try:
-            status: Json = json.loads(self._status.read_bytes())
+            if (stored := self._files.read(self._status)) is None:
+                return {}
+            status: Json = json.loads(stored)
             parse_status({"status": status})
-        except FileNotFoundError:
-            return {}
         except NewerFormat as error:
             raise StateError(f"{self._status}: {error}") from error
         except (OSError, ValueError, AttributeError, TypeError) as error:
@@ -162,27 +190,23 @@ class FunctionState:
         return status
 
     def write_status(self, status: Json) -> None:
-        _write(self._status, lambda file: file.write(json.dumps(status, indent=2).encode()))
+        self._files.write(self._status, json.dumps(status, indent=2).encode())
 
     def write_provenance(self, provenance: Provenance) -> None:
-        _write(self._provenance, lambda file: file.write(json.dumps(provenance.to_json()).encode()))
+        self._files.write(self._provenance, _encoded(provenance.to_json()))
 
     def is_unclaimed(self) -> bool:
         """Whether there is state, with nothing to say whose it is."""
-        return self._status.exists() and not (self._provenance.exists() or self._member.exists())
+        exists = self._files.exists
+        return exists(self._status) and not (exists(self._provenance) or exists(self._member))
 
     def write_member(self, manifest: Json | None) -> None:
-        try:
-            if manifest is None:
-                self._member.unlink(missing_ok=True)
-            else:
-                _write(self._member, lambda file: file.write(json.dumps(manifest).encode()))
-        except OSError as error:
-            raise StateError(f"cannot write {self._member}: {error.strerror}") from error
+        self._files.write(self._member, _encoded(manifest))
 
     def save_bundle(self, snapshot: Snapshot) -> Bundle:
+        """Raises OSError."""
         incoming = self._bundles / "incoming"
-        _write(incoming, snapshot.write_archive)
+        write_atomically(incoming, snapshot.write_archive)
         bundle = Bundle(sha256=_sha256(incoming), size=incoming.stat().st_size)
         incoming.replace(self._path_of(bundle))
         return bundle
@@ -196,15 +220,14 @@ class FunctionState:
         return path.read_bytes() if path.exists() else b""
 
     def save_settings(self, settings: Settings) -> None:
-        if not (path := self._settings / f"{settings.digest}.json").exists():
-            _write(path, lambda file: file.write(json.dumps(settings.to_json()).encode()))
+        if not self._files.exists(path := self._settings / f"{settings.digest}.json"):
+            self._files.write(path, _encoded(settings.to_json()))
 
     def read_settings(self, digest: str) -> Settings | None:
         """None if they are lost or damaged."""
         with suppress(OSError, ValueError):
-            return Settings.read(
-                json.loads((self._settings / f"{digest}.json").read_bytes()), digest
-            )
+            stored = self._files.read(self._settings / f"{digest}.json") or b""
+            return Settings.read(json.loads(stored), digest)
         return None
 
     def unpack(self, bundle: Bundle | None, folder: Path) -> None:
@@ -224,31 +247,35 @@ class FunctionState:
                     path.chmod(member.mode)
 
     def read_pins(self, dependencies: str, toolchain: str) -> str | None:
-        path = self._pins / f"{dependencies}-{toolchain}"
-        return path.read_text(encoding="utf-8") if path.exists() else None
+        pins = self._files.read(self._pins / f"{dependencies}-{toolchain}")
+        return None if pins is None else pins.decode()
 
     def write_pins(self, dependencies: str, toolchain: str, pins: str) -> None:
         if self._bundles.exists():  # an install may end after its Function was deleted
-            path = self._pins / f"{dependencies}-{toolchain}"
-            _write(path, lambda file: file.write(pins.encode()))
+            self._files.write(self._pins / f"{dependencies}-{toolchain}", pins.encode())
 
     def rename_pins(self, dependencies: str, old: str, new: str) -> None:
-        if (path := self._pins / f"{dependencies}-{old}").exists():
-            path.replace(self._pins / f"{dependencies}-{new}")
+        if (pins := self.read_pins(dependencies, old)) is not None:
+            self.write_pins(dependencies, new, pins)
+            self._files.write(self._pins / f"{dependencies}-{old}", None)
 
     def collect(self, keep: Collection[Revision]) -> None:
+        """Remove the files of all other revisions, once the status on disk no longer names them."""
+        if self.write_error is None:
+            with suppress(OSError):  # the next pass tries again
+                for path in self._unused_files(keep):
+                    path.unlink(missing_ok=True)
+
+    def _unused_files(self, keep: Collection[Revision]) -> list[Path]:
         bundles = {self._path_of(kept.bundle) for kept in keep if kept.bundle}
-        for path in set(self._bundles.glob("*")) - bundles:
-            path.unlink(missing_ok=True)
         settings = {f"{kept.settings}.json" for kept in keep}
-        for path in self._settings.glob("[!.]*"):
-            if path.name not in settings:
-                path.unlink(missing_ok=True)
         digests = {digest for kept in keep for digest in (kept.dependencies or {}).values()}
         digests.update(kept.digest for kept in keep)
-        for path in self._pins.glob("[!.]*"):
-            if path.name.partition("-")[0] not in digests:
-                path.unlink(missing_ok=True)
+        return [
+            *(it for it in self._bundles.glob("*") if it not in bundles),
+            *(it for it in self._settings.glob("[!.]*") if it.name not in settings),
+            *(it for it in self._pins.glob("[!.]*") if it.name.partition("-")[0] not in digests),
+        ]
 
     def _is_intact(self, bundle: Bundle) -> bool:
         path = self._path_of(bundle)
@@ -261,21 +288,13 @@ class FunctionState:
 
 
 def _is_unfinished(path: Path) -> bool:
-    return path.name.startswith(_SCRATCH) or (path.name == "format" and not path.stat().st_size)
+    return path.name.startswith(SCRATCH_PREFIX) or (
+        path.name == "format" and not path.stat().st_size
+    )
 
 
-def _write(path: Path, fill: Callable[[IO[bytes]], object]) -> None:
-    """Replace a file so that a crash leaves either the old one or the new one."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(prefix=_SCRATCH, dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            fill(file)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+def _encoded(content: Json | None) -> bytes | None:
+    return None if content is None else json.dumps(content).encode()
 
 
 def _sha256(path: Path) -> str:

@@ -3,7 +3,8 @@
 import shutil
 import tempfile
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -40,12 +41,26 @@ class Preparer:
         self._lock = threading.Lock()
         self._uses: dict[Key, list[_Use]] = {}
 
-    def new_folder(self, plan: Plan) -> tempfile.TemporaryDirectory[str]:
-        return tempfile.TemporaryDirectory(
-            prefix=f"{plan.key.name}-", dir=self._state.replicas, ignore_cleanup_errors=True
-        )
+    @contextmanager
+    def prepared(self, plan: Plan, *, quietly: bool = False) -> Iterator[tuple[Path, Launch]]:
+        """A replica's folder, for as long as the block lasts. Raises a Problem or OSError."""
 
-    def prepare(self, plan: Plan, folder: Path, *, quietly: bool = False) -> Launch:
+        def prepare_in(parent: Path | None) -> tuple[Path, Launch]:
+            name = tempfile.TemporaryDirectory(
+                prefix=f"{plan.key.name}-", dir=parent, ignore_cleanup_errors=True
+            )
+            folder = Path(stack.enter_context(name))
+            return folder, self._fill(plan, folder, quietly=quietly)
+
+        with ExitStack() as stack:
+            try:
+                ready = prepare_in(self._state.replicas)
+            except OSError:  # a full or read-only state folder must not stop a rollback
+                stack.close()
+                ready = prepare_in(None)
+            yield ready
+
+    def _fill(self, plan: Plan, folder: Path, *, quietly: bool) -> Launch:
         """Fill an empty folder, installing what the cache lacks. Raises a Problem."""
         console = Console(lambda *_: None) if quietly else self._console
         toolchain = self._toolchain(plan)
@@ -55,7 +70,7 @@ class Preparer:
             installer = Installer(partial(console.progress, plan.key.name), self._closing)
             announce = partial(console.say, plan.key.name)
             maker = LayerMaker(
-                plan, layer, toolchain, libraries, files, installer, announce, self._state.replicas
+                plan, layer, toolchain, libraries, files, installer, announce, folder.parent
             )
             self._note_use(plan, folder, [f"layer-{layer.key}"])
             taken = maker.provide(self._cache)

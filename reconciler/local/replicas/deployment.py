@@ -29,17 +29,17 @@ class Deployment:
         self._wanted: Replica | None = None  # the same as `_serving` once a rollout is over
         self._retired: list[Replica] = []
         self._candidate: Candidate | None = None
-        self._slumber = SleepStatus()
-        self._dormant: Plan | None = None  # what a call would start
-        self._nap: PendingWake | None = None
+        self._sleep = SleepStatus()
+        self._sleeping_plan: Plan | None = None  # what a call would start
+        self._pending_wake: PendingWake | None = None
 
     def observe(self, plan: Plan | None) -> Workload:
         with self._lock:
-            return replace(self._workload(plan), sleep=self._slumber)
+            return replace(self._workload(plan), sleep=self._sleep)
 
     def _workload(self, plan: Plan | None) -> Workload:
-        if self._dormant:
-            outdated = self._dormant != plan
+        if self._sleeping_plan:
+            outdated = self._sleeping_plan != plan
             return Workload(stage=Stage.UPDATING if outdated else Stage.SETTLED, outdated=outdated)
         serving, wanted = self._serving, self._wanted
         known = {serving, wanted, *self._retired}
@@ -69,7 +69,7 @@ class Deployment:
             instances=instances,
         )
 
-    def stand_in(self, plan: Plan) -> None:
+    def serve_meanwhile(self, plan: Plan) -> None:
         """Serve an earlier revision until the wanted one is healthy."""
         with self._lock:
             self._serving = self._start(plan)
@@ -80,8 +80,8 @@ class Deployment:
             if wanted and wanted.plan == plan:
                 wanted.plan = plan  # a retry may need its newer bundle or registry settings
                 return
-            if self._dormant:
-                is_same, self._dormant = self._dormant == plan, plan
+            if self._sleeping_plan:
+                is_same, self._sleeping_plan = self._sleeping_plan == plan, plan
                 if is_same:
                     return
             else:
@@ -90,16 +90,16 @@ class Deployment:
                 self._wanted = serving if serving and serving.plan == plan else self._start(plan)
         self._on_change()
 
-    def rest(self, depth: SleepPhase, judged: str) -> None:
-        if depth is SleepPhase.FALLING_ASLEEP:
+    def set_sleep(self, phase: SleepPhase, judged: str) -> None:
+        if phase is SleepPhase.FALLING_ASLEEP:
             self._fall_asleep(judged)
-        elif depth is not SleepPhase.ASLEEP:
+        elif phase is not SleepPhase.ASLEEP:
             self._wake()
             with self._lock:
                 # The gateway is always in the way, so it covers at once.
-                before = self._slumber.covered_from
-                since = min(before, time.time()) if depth is SleepPhase.DOZING else math.inf
-                self._slumber = self._slumber._replace(covered_from=since)
+                before = self._sleep.covered_from
+                since = min(before, time.time()) if phase is SleepPhase.DOZING else math.inf
+                self._sleep = self._sleep._replace(covered_from=since)
             if since != before:
                 self._on_change()
 
@@ -124,14 +124,14 @@ class Deployment:
             for replica in {self._serving, self._wanted, *self._retired}:
                 if replica:
                     self._retire(replica)
-            self._serving = self._wanted = self._dormant = None
-            self._end_nap("it was stopped")
+            self._serving = self._wanted = self._sleeping_plan = None
+            self._end_sleep("it was stopped")
 
     def revisions(self) -> list[Revision]:
         """Those that a replica may yet have to unpack."""
         with self._lock:
             plans = [replica.plan for replica in (self._serving, self._wanted) if replica]
-            return [plan.revision for plan in (*plans, self._dormant) if plan]
+            return [plan.revision for plan in (*plans, self._sleeping_plan) if plan]
 
     def instances(self) -> list[Instance]:
         with self._lock:
@@ -145,9 +145,9 @@ class Deployment:
     def _fall_asleep(self, judged: str) -> None:
         with self._lock:
             if replica := self._serving:
-                self._dormant, self._slumber = replica.plan, SleepStatus(slept_with=judged)
-                self._nap = self._machine.routes.naps[replica.plan.key.name] = PendingWake(
-                    self._wake
+                self._sleeping_plan, self._sleep = replica.plan, SleepStatus(slept_with=judged)
+                self._pending_wake = self._machine.routes.pending_wakes[replica.plan.key.name] = (
+                    PendingWake(self._wake)
                 )
                 self._retire(replica)
                 self._serving = self._wanted = None
@@ -155,20 +155,20 @@ class Deployment:
 
     def _wake(self) -> bool:
         with self._lock:
-            if self._dormant is None:
+            if self._sleeping_plan is None:
                 return False
-            self._serving = self._wanted = self._start(self._dormant)
-            self._dormant, self._slumber = (
+            self._serving = self._wanted = self._start(self._sleeping_plan)
+            self._sleeping_plan, self._sleep = (
                 None,
                 SleepStatus(waking_until=time.time() + WAKING_SECONDS),
             )
         self._on_change()
         return True
 
-    def _end_nap(self, failure: str | None) -> None:
-        if nap := self._nap:
-            self._nap, self._slumber = None, SleepStatus()
-            nap.end(failed_start(failure) if failure else None)
+    def _end_sleep(self, failure: str | None) -> None:
+        if wake := self._pending_wake:
+            self._pending_wake, self._sleep = None, SleepStatus()
+            wake.end(failed_start(failure) if failure else None)
 
     def _is_testing(self, plan: Plan, attempt: str) -> bool:
         known = self._candidate
@@ -196,9 +196,9 @@ class Deployment:
                 if self._serving and self._serving is not replica:
                     self._retire(self._serving, is_replaced=True)
                 self._serving = replica
-                self._end_nap(None)
+                self._end_sleep(None)
             elif replica.fault:
-                self._end_nap(replica.fault.reason)
+                self._end_sleep(replica.fault.reason)
         if port:
             self._on_serving(replica.plan)
         self._on_change()

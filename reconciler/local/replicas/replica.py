@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from reconciler.api.function.variables import CALL_SECONDS, time_limit
 from reconciler.api.reasons import Reason
@@ -30,7 +29,7 @@ _numbers = itertools.count(1)
 class Machine:
     """What all replicas share."""
 
-    workshop: Preparer
+    preparer: Preparer
     routes: Routes
     console: Console
 
@@ -112,13 +111,12 @@ class Replica:
                 return
 
     def _run_once(self) -> None:
-        workshop = self._machine.workshop
-        with workshop.new_folder(self.plan) as name:
-            launch = workshop.prepare(self.plan, Path(name), quietly=self.fault is not None)
+        quietly = self.fault is not None
+        with self._machine.preparer.prepared(self.plan, quietly=quietly) as (folder, launch):
             if self._retired.is_set():
                 return
             self._started_at = began = time.time()
-            with ServerProcess(launch, Path(name), self._show) as server:
+            with ServerProcess(launch, folder, self._show) as server:
                 try:
                     if server.wait_until_healthy(self._retired):
                         self._serve(server)

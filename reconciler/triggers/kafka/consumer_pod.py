@@ -17,7 +17,7 @@ from reconciler.triggers.kafka.function_consumer import FunctionConsumer
 from reconciler.triggers.kafka.producing import publish
 from reconciler.triggers.kafka_login import SecretReader, login_of
 from reconciler.triggers.protocol import MESSAGE_BYTES, REPORT_PATH, ConsumerPlan, NewMessage
-from reconciler.triggers.retrying import Pace
+from reconciler.triggers.retrying import Timings
 
 _LOOP_SECONDS = 10
 
@@ -26,10 +26,10 @@ _LOOP_SECONDS = 10
 def consuming(
     plan: ConsumerPlan, secrets: Path, host: str, report_port: int, publish_port: int
 ) -> Iterator[None]:
-    read, pace = partial(_read_secret, secrets), Pace()
-    consumer = FunctionConsumer(plan, read, pace)
+    read, timings = partial(_read_secret, secrets), Timings()
+    consumer = FunctionConsumer(plan, read, timings)
     with ExitStack() as stack:
-        stack.callback(consumer.join, pace.last_call + pace.broker_answer)
+        stack.callback(consumer.join, timings.last_call + timings.broker_answer)
         stack.callback(consumer.stop)
         for server in (
             HttpServer(_publishing_app(plan, read), "127.0.0.1", publish_port),

@@ -14,7 +14,7 @@ from reconciler.triggers.kafka.partition import TriggerContext
 from reconciler.triggers.kafka.trigger_consumer import TriggerConsumer
 from reconciler.triggers.kafka_login import SecretReader, login_of
 from reconciler.triggers.protocol import ConsumerPlan, ConsumerReport
-from reconciler.triggers.retrying import Pace
+from reconciler.triggers.retrying import Timings
 
 log = structlog.get_logger()
 
@@ -22,10 +22,10 @@ log = structlog.get_logger()
 class FunctionConsumer:
     """Any thread may call it."""
 
-    def __init__(self, plan: ConsumerPlan, secrets: SecretReader, pace: Pace) -> None:
+    def __init__(self, plan: ConsumerPlan, secrets: SecretReader, timings: Timings) -> None:
         self._plan = plan
         self._secrets = secrets
-        self._pace = pace
+        self._timings = timings
         self._started: Future[asyncio.AbstractEventLoop] = Future()
         self._stopped: Future[None] = Future()
         self._thread = threading.Thread(
@@ -76,7 +76,7 @@ class FunctionConsumer:
             event_source=f"/namespaces/{namespace}/functions/{function}/triggers/{trigger.name}",
             prints_dead_letters=prints_dead_letters,
             caller=self._caller,
-            pace=self._pace,
+            timings=self._timings,
             log=log.bind(function=function, trigger=trigger.name),
         )
         since = plan.since.get(trigger.name) if source.start_at == "latest" else None

@@ -24,7 +24,7 @@ _NEVER_MS = 2**31 - 1
 
 class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka ships no types
     def __init__(self, context: TriggerContext, login: Login, since: datetime | None) -> None:
-        source, pace = context.source, context.pace
+        source, timings = context.source, context.timings
         self._context = context
         self._since = since
         self._login = login
@@ -39,15 +39,15 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
             fetch_max_bytes=_FETCH_BYTES,
             metadata_max_age_ms=_NEW_PARTITIONS_MS,
             max_poll_interval_ms=_NEVER_MS,
-            session_timeout_ms=int(pace.group_session * 1000),
-            heartbeat_interval_ms=int(pace.group_session * 200),
-            rebalance_timeout_ms=int((pace.last_call + pace.broker_answer) * 1000),
+            session_timeout_ms=int(timings.group_session * 1000),
+            heartbeat_interval_ms=int(timings.group_session * 200),
+            rebalance_timeout_ms=int((timings.last_call + timings.broker_answer) * 1000),
         )
         self._dead_letters: DeadLetters | None = None
         if context.prints_dead_letters:
             self._dead_letters = LoggedDeadLetters(context.log)
         elif source.dead_letter_topic:
-            topic, seconds = source.dead_letter_topic, pace.broker_answer
+            topic, seconds = source.dead_letter_topic, timings.broker_answer
             self._dead_letters = TopicWriter(source, topic, login, seconds)
         self._starting: asyncio.Task[None] | None = None
         self._is_leaving = False
@@ -74,7 +74,7 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
 
     async def commit_and_measure(self) -> None:
         """Commit and measure. Raises TimeoutError while a broker does not answer."""
-        async with asyncio.timeout(self._context.pace.broker_answer):
+        async with asyncio.timeout(self._context.timings.broker_answer):
             await self._commit(self.workers)
             ends = await self._client.end_offsets(self._partitions_of(self._context.source.topic))
         for worker in self.workers:
@@ -97,17 +97,17 @@ class GroupMember(ConsumerRebalanceListener):  # type: ignore[misc]  # aiokafka 
         """Calls in flight end first, so that the next owner neither repeats nor overtakes them."""
         if self._starting:
             self._starting.cancel()
-        workers, self._starting, pace = self.workers, None, self._context.pace
+        workers, self._starting, timings = self.workers, None, self._context.timings
         for worker in workers:
             worker.stop()
         if tasks := [worker.task for worker in workers]:
-            await asyncio.wait(tasks, timeout=pace.last_call)
+            await asyncio.wait(tasks, timeout=timings.last_call)
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
         self.workers = []
         with suppress(TimeoutError, errors.KafkaError):
-            async with asyncio.timeout(pace.broker_answer):
+            async with asyncio.timeout(timings.broker_answer):
                 await self._commit(workers)
 
     async def _start_workers(self, assigned: list[TopicPartition]) -> None:

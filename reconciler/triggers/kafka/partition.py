@@ -14,7 +14,7 @@ from reconciler.engine import Problem
 from reconciler.triggers.caller import FunctionCaller
 from reconciler.triggers.cloud_event import Message, dead_letter_headers, headers_for
 from reconciler.triggers.kafka.dead_letters import DeadLetters
-from reconciler.triggers.retrying import Attempts, CallResult, Outcome, Pace
+from reconciler.triggers.retrying import Attempts, CallResult, Outcome, Timings
 
 _MESSAGES_AT_ONCE = 500
 _WAIT_MS = 2000
@@ -33,7 +33,7 @@ class TriggerContext:
     event_source: str
     prints_dead_letters: bool
     caller: FunctionCaller
-    pace: Pace
+    timings: Timings
     log: FilteringBoundLogger
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -113,7 +113,7 @@ class PartitionWorker:
         """False if told to stop first."""
         context, caller = self._context, self._context.caller
         headers = headers_for(message, context.event_source)
-        attempts = Attempts(context.source.retries, context.pace)
+        attempts = Attempts(context.source.retries, context.timings)
         while True:
             self._is_busy, was_in_doubt = True, caller.is_in_doubt
             try:

@@ -11,7 +11,7 @@ from reconciler.triggers.cloud_event import Headers
 from reconciler.triggers.kafka.brokers import check_topics, client_settings
 from reconciler.triggers.kafka_login import Login
 from reconciler.triggers.protocol import NewMessage
-from reconciler.triggers.retrying import Pace
+from reconciler.triggers.retrying import Timings
 
 # How large a message may be is for the broker to say.
 _ANY_SIZE = 2**30
@@ -82,7 +82,7 @@ class TopicWriter:
 
 
 async def publish(source: KafkaSource, login: Login, new: NewMessage) -> str:
-    writer = TopicWriter(source, source.topic, login, Pace().broker_answer)
+    writer = TopicWriter(source, source.topic, login, Timings().broker_answer)
     try:
         return await writer.write(new.key, new.value, new.headers, new.partition)
     finally:

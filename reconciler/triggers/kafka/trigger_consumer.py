@@ -40,7 +40,7 @@ class TriggerConsumer:
 
     async def run(self) -> None:
         """Until it is cancelled, and then for as long as calls are in flight."""
-        pace = self._context.pace
+        timings = self._context.timings
         while True:
             try:
                 await self._consume()
@@ -53,7 +53,7 @@ class TriggerConsumer:
                     await self._member.leave()
                     self._member = None
             self._failures += 1
-            await asyncio.sleep(pace.pause(self._failures, pace.broker_answer))
+            await asyncio.sleep(timings.pause(self._failures, timings.broker_answer))
 
     def report(self) -> TriggerReport:
         ready, reason, message = self._state()
@@ -88,7 +88,7 @@ class TriggerConsumer:
         self._member = member = GroupMember(self._context, login, self._since)
         await member.join()
         while True:
-            await asyncio.sleep(self._context.pace.tick)
+            await asyncio.sleep(self._context.timings.tick)
             member.raise_failures()
             try:
                 await member.commit_and_measure()
@@ -106,7 +106,7 @@ class TriggerConsumer:
     async def _check_topics(self, login: Login) -> Problem | None:
         """Raises what rules out consuming, and returns what is wrong with the dead letters."""
         source = self._context.source
-        problems = await check_topics(source, login, self._context.pace.broker_answer)
+        problems = await check_topics(source, login, self._context.timings.broker_answer)
         if problem := problems.pop(source.topic, None):
             if problem.reason == Reason.TOPIC_NOT_FOUND:
                 self._since = None  # all that it will hold is newer than the trigger
