@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 import trustme
 
-from tests.servers.kafka import Door
+from tests.servers.kafka import BrokerProxy
 
 PASSWORD = "hunter2, größer"
 USER = {"user": b"orders", "password": PASSWORD.encode()}
@@ -58,12 +58,12 @@ ACCEPTED = {
 }
 
 
-@pytest.mark.parametrize(("door", "secret"), ACCEPTED.values(), ids=ACCEPTED)
-def test_a_login_serves_both_reading_and_dead_letters(noida, consume, handler, door, secret):
+@pytest.mark.parametrize(("options", "secret"), ACCEPTED.values(), ids=ACCEPTED)
+def test_a_login_serves_both_reading_and_dead_letters(noida, consume, handler, options, secret):
     topic, dead = noida.new_topic(), noida.new_topic()
     noida.send(topic, b"poison")
     handler.answer = lambda call: 500
-    with Door(noida, **door) as proxy:
+    with BrokerProxy(noida, **options) as proxy:
         fields = {"startAt": "earliest", "retries": 0, "deadLetterTopic": dead}
         consumer = consume(proxy, topic, secret=secret, **fields)
 
@@ -99,11 +99,11 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize(("door", "secret", "reason", "text"), REFUSED.values(), ids=REFUSED)
+@pytest.mark.parametrize(("options", "secret", "reason", "text"), REFUSED.values(), ids=REFUSED)
 def test_status_names_what_is_wrong_and_no_password(
-    noida, consume, capfd, door, secret, reason, text
+    noida, consume, capfd, options, secret, reason, text
 ):
-    with Door(noida, **door) as proxy:
+    with BrokerProxy(noida, **options) as proxy:
         consumer = consume(proxy, "orders", secret=secret)
         status = consumer.says(reason, text)
         consumer.stop()
@@ -114,7 +114,7 @@ def test_status_names_what_is_wrong_and_no_password(
 
 def test_a_corrected_secret_takes_effect_by_itself(noida, consume):
     secret = USER | {"protocol": b"SASL_PLAINTEXT", "password": b"old"}
-    with Door(noida, **sasl()) as proxy:
+    with BrokerProxy(noida, **sasl()) as proxy:
         consumer = consume(proxy, noida.new_topic(), secret=secret)
         consumer.says("LoginRefused")
 
@@ -134,14 +134,14 @@ def test_an_unreachable_broker_is_named_and_one_of_several_is_enough(noida, cons
 
 
 def test_an_advertised_address_that_leads_nowhere_is_named(broker, consume, closed_port):
-    with Door(broker, advertised_port=closed_port) as proxy:
+    with BrokerProxy(broker, advertised_port=closed_port) as proxy:
         consume(proxy, broker.new_topic()).says(
             "BrokerUnreachable", f"advertise other addresses, and 127.0.0.1:{closed_port} cannot"
         )
 
 
 def test_a_missing_topic_is_not_created_and_is_read_from_its_start(broker, consume, handler):
-    with Door(broker) as proxy:
+    with BrokerProxy(broker) as proxy:
         consumer = consume(proxy, "not-yet")
         consumer.says("TopicNotFound", "the topic not-yet does not exist")
         proxy.shut()

@@ -14,7 +14,7 @@ from reconciler.engine.platform import ConsumerHint
 from reconciler.proxy.listening import HttpServer
 from reconciler.triggers.report_reader import ReportReader, ask_pod
 from tests.engine.world import World
-from tests.servers.kafka import Door
+from tests.servers.kafka import BrokerProxy
 from tests.triggers.consumer_process import ConsumerProcess
 from tests.waiting import eventually
 
@@ -148,8 +148,10 @@ def test_the_pods_program_signs_in_takes_hints_reports_and_commits_as_it_ends(
     kafka |= {"retries": 0, "deadLetterTopic": noida.new_topic()}
     handler.answer = lambda call: 500 if call.body == b"poison" else 200
     with (
-        Door(noida, login=("PLAIN", "a", "b")) as door,
-        ConsumerProcess(handler.server.port, tmp_path, brokers=[door.address], **kafka) as consumer,
+        BrokerProxy(noida, login=("PLAIN", "a", "b")) as proxy,
+        ConsumerProcess(
+            handler.server.port, tmp_path, brokers=[proxy.address], **kafka
+        ) as consumer,
     ):
         consumer.says("Consuming")
         status = follow(consumer.port, ConsumerHint(is_in_doubt=True))
