@@ -263,7 +263,7 @@ class Chaos:
         """Whether these pods run just what status says has failed."""
         return any(
             (each.digest, self.value_of(each)) == (template.digest, dict(template.env)["V"])
-            and "stable" not in each.roles
+            and each.key != self.status.revision("stable").key
             and each.failed_in == "Probation"
             for each in self.status.revisions
             if "failed" in each.roles

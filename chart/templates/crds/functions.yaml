@@ -2413,8 +2413,11 @@ spec:
                     description: Files that stay out.
                     properties:
                       attempt:
-                        description: A hash of the spec that it failed under.
+                        description: It stays out while this hash of the spec or settings holds.
                         type: string
+                      isInDoubt:
+                        description: Its files have yet to run without the edit.
+                        type: boolean
                       message:
                         type: string
                       reason:
@@ -2567,8 +2570,11 @@ spec:
                     description: Settings that stay out.
                     properties:
                       attempt:
-                        description: A hash of the spec that it failed under.
+                        description: It stays out while this hash of the spec or settings holds.
                         type: string
+                      isInDoubt:
+                        description: Its files have yet to run without the edit.
+                        type: boolean
                       message:
                         type: string
                       reason:

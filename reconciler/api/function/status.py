@@ -31,9 +31,12 @@ class Failure(Model):
     revision: Revision
     reason: str
     message: str
-    attempt: str = Field(description="A hash of the spec that it failed under.")
+    attempt: str = Field(description="It stays out while this hash of the spec or settings holds.")
     sync_request: str | None = Field(None, description="The last one that was made before.")
     took_traffic: bool | None = None
+    is_in_doubt: bool | None = Field(
+        None, description="Its files have yet to run without the edit."
+    )
 
     @property
     def is_by_hand(self) -> bool:

@@ -74,7 +74,7 @@ def roll_back(
     failure = _failure(specs, revision, to, fault.reason, fault.message, took_traffic=took_traffic)
     blamed = failure.revision
     if not took_traffic:
-        memory = with_others_cleared(memory, blamed, lambda it: _is_on_top(it, blamed))
+        memory = with_others_cleared(memory, blamed, lambda it: it.settings == blamed.settings)
     event = Event(fault.reason, f"{sentence(blamed.change_title)} failed: {fault}", warning=True)
     # Status goes on naming an earlier failure, which is of a later change that must stay out.
     is_named = not (
@@ -84,7 +84,10 @@ def roll_back(
     if blamed.change != "settings":
         memory = memory.edited(failed=memory.state.failed or failure)
     if blamed.change == "both" or (blamed.change == "settings" and is_named):
-        memory = memory.edited(failed_edit=failure)
+        has_run = any(it.digest == revision.digest for it in memory.without(revision).history)
+        in_doubt = (blamed.change == "settings" and not has_run) or None
+        edit = failure.edited(attempt=revision.settings or "", is_in_doubt=in_doubt)
+        memory = memory.edited(failed_edit=edit)
     memory = memory.edited(candidate=None, rolling_since=None)
     if revision.is_same(state.candidate):
         return memory
@@ -177,7 +180,7 @@ def _roll_back_by_hand(
         memory = memory.edited(hold=state.latest.digest, failed=None)
     if change != "files":
         edit = state.failed_edit if state.failed_edit and change == "settings" else undone
-        memory = memory.edited(failed_edit=edit)
+        memory = memory.edited(failed_edit=edit.edited(attempt=specs.settings.digest))
     left = {*(state.undone or ()), state.newest.key} - {target.key}
     memory = memory.edited(
         target=target,
@@ -190,11 +193,10 @@ def _roll_back_by_hand(
     what = f"to {target.title}" if change == "files" else undone.revision.change_title
     event = Event(Reason.ROLLING_BACK, f"Rolling back {what}, as asked")
     # What somebody rolled back to is the best known, even while it has no replica.
-    ran = [kept for kept in memory.history if kept.digest == target.digest]
-    if best := min(
-        ran, key=lambda it: (it.key != target.key, not it.has_files_of(target)), default=None
-    ):
-        memory = memory.with_served(target if best.key == target.key else best, now)
+    if memory.standing(target) is not Standing.NEW:
+        memory = memory.with_served(target, now)
+    elif ran := next((kept for kept in memory.history if kept.has_files_of(target)), None):
+        memory = memory.with_served(ran, now)
     return memory.telling("Rollback", event, target, now, by)
 
 
@@ -267,10 +269,3 @@ def with_others_cleared(
         is_innocent = edit.revision.change == "settings" and not edit.is_by_hand
         return memory.edited(failed_edit=None) if is_innocent else memory
     return memory
-
-
-def _is_on_top(revision: Revision, culprit: Revision) -> bool:
-    """Whether it had the culprit's change in it."""
-    if culprit.change == "settings":
-        return revision.settings == culprit.settings
-    return revision.digest == culprit.digest

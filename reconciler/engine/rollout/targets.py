@@ -51,6 +51,8 @@ def choose(memory: Memory, choice: Choice) -> tuple[Memory, bool]:
     if files is None:
         return memory.edited(candidate=None), False
 
+    memory = _with_doubt_settled(memory, files)
+
     # The rest of the spec goes with its source, and waits while that has given no files.
     has_arrived = bool(
         choice.is_source_clear and latest and (state.hold or files.digest == latest.digest)
@@ -60,7 +62,7 @@ def choose(memory: Memory, choice: Choice) -> tuple[Memory, bool]:
         memory = with_settings(memory, specs)
     target = memory.state.target
     wanted = files.edited(settings=specs.settings.digest)
-    if target and (state.failed_edit or not takes_edits):
+    if target and (memory.state.failed_edit or not takes_edits):
         wanted = files.edited(settings=target.settings)
     is_retry = bool(failed and failed.revision.digest == files.digest and not is_joint)
     memory = _with_wanted(memory, wanted, choice, is_retry=is_retry)
@@ -108,7 +110,7 @@ def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
     """End a rollback of settings when they are edited again, or when that is asked for."""
     if (edit := state.failed_edit) is None:
         return state
-    is_unchanged = edit.revision.settings == specs.settings.digest
+    is_unchanged = edit.attempt == specs.settings.digest
     if _is_joint(edit):  # it was made for those files, and is tried again with them
         stays_out = bool(state.failed or (state.hold and is_unchanged))
     else:
@@ -116,6 +118,16 @@ def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
         is_retried = specs.request(SYNC_REQUESTED_AT) not in (None, edit.sync_request)
         stays_out = is_unchanged and (edit.is_by_hand or not is_retried)
     return state if stays_out else state.edited(failed_edit=None)
+
+
+def _with_doubt_settled(memory: Memory, files: Revision) -> Memory:
+    """An edit that failed on files that never ran is blamed only once those run without it."""
+    edit = memory.state.failed_edit
+    if not (edit and edit.is_in_doubt):
+        return memory
+    if any(kept.digest == edit.revision.digest for kept in memory.history):
+        return memory.edited(failed_edit=edit.edited(is_in_doubt=None))
+    return memory if files.digest == edit.revision.digest else memory.edited(failed_edit=None)
 
 
 def _with_wanted(memory: Memory, wanted: Revision, choice: Choice, *, is_retry: bool) -> Memory:
