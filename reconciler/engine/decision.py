@@ -2,22 +2,21 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple, Self
+from typing import Self
 
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Revision
-from reconciler.api.function.status import FORMAT_VERSION, FunctionStatus, Rollout
+from reconciler.api.function.status import FORMAT_VERSION
 from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
-from reconciler.api.runtimes import Language
 from reconciler.engine.calls.reports import Calls
 from reconciler.engine.calls.watcher import PollRequest
+from reconciler.engine.inputs import Inputs, View
+from reconciler.engine.judging import Judged, judge_target, judge_trial, probation_input
 from reconciler.engine.platform import (
     Consumer,
     ConsumerHint,
     Desired,
-    Event,
-    Observed,
     Problem,
     SleepDecision,
     Stage,
@@ -25,45 +24,19 @@ from reconciler.engine.platform import (
 )
 from reconciler.engine.rollout import outage, probation, rollback
 from reconciler.engine.rollout.memory import Memory, Standing
-from reconciler.engine.rollout.probation import ProbationInput, ProbationPolicy, Verdict
+from reconciler.engine.rollout.overtaken import Overtaken
+from reconciler.engine.rollout.probation import ProbationPolicy, Verdict
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.rollout.targets import Choice, choose
 from reconciler.engine.scaling.sleep import SleepInput, decide_sleep, wants_fresh_reports
 from reconciler.engine.settings import EngineSettings
-from reconciler.engine.source.reader import Reading
 from reconciler.engine.subscriptions import subscriptions_of
-from reconciler.engine.timestamps import exact_stamp, seconds_of
+from reconciler.engine.timestamps import exact_stamp
 from reconciler.engine.tracks import kept_of, last_served_of, stable_of, trial_of
-from reconciler.engine.wording import sentence
 
 _QUICK_SECONDS = 1.0
 _WATCHFUL_SECONDS = 5.0
 _RESTING_SECONDS = 15.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Inputs:
-    """All that a pass has found out, besides the memory."""
-
-    specs: Specs
-    before: FunctionStatus
-    source: Reading
-    language: Language | None
-    lost_bundle: Problem | None
-    """Why the files of one of the observed tracks cannot be stored again."""
-    observed: Observed
-    calls: Calls
-    """Those of the observed stable track."""
-    editor: str | None
-    requester: str | None
-    now: float
-
-    @property
-    def is_source_clear(self) -> bool:
-        """Whether the latest revision is known to be what the spec's source names now."""
-        return self.source.answered and not (
-            self.source.problem or self.specs.function.spec.suspend
-        )
 
 
 class Turn(Enum):
@@ -103,32 +76,11 @@ class Decision:
         )
 
 
-class _Judged(NamedTuple):
-    memory: Memory
-    proof: Verdict | None = None
-    failed: Revision | None = None
-    look_again_at: float | None = None
-
-
 def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Decision:
-    """Draw the consequences of what was observed, and then move on to what is next."""
-    specs, now, source = inputs.specs, inputs.now, inputs.source
-    view = _View(inputs, remembered.state, settings)
-    memory = remembered
-    if source.answered:
-        memory = memory.edited(source=source.source, latest=source.latest or memory.state.latest)
-    memory = rollback.handle_requests(memory, specs, inputs.requester, now)
-    memory = outage.without_outdated(memory, specs)
-    memory, failed_trial = _conclude_trial(memory, view)
-    judged = _judge(memory, view)
-    busy_until = _busy_until(judged.memory, view)
-    memory, is_behind = choose(judged.memory, _choice(inputs, settings, is_busy=bool(busy_until)))
-    failed = judged.failed or failed_trial
-    if judged.failed or not _is_same(memory.state.target, judged.memory.state.target):
-        judged = _judge(memory, view)
-        memory = judged.memory
-    memory = _conclude(memory, view)
-
+    specs, now = inputs.specs, inputs.now
+    view = View(inputs, remembered.state, settings)
+    judged, is_behind = _advance(remembered, view)
+    memory = judged.memory
     workload = view.workload(memory.state)
     sleep, sleep_input = SleepDecision(), None
     if stable := stable_of(memory, specs):
@@ -140,7 +92,7 @@ def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Deci
         subscriptions=subscriptions_of(function, inputs.before, installation, exact_stamp(now))
     )
     obstacle = _what_is_lost(memory, view)
-    trial, trial_fault = trial_of(memory, specs), view.trial_fault(memory.state)
+    trial, trial_fault = trial_of(memory, specs), view.trial(memory.state).fault
     desired = Desired(
         function=function,
         stable=stable,
@@ -153,9 +105,8 @@ def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Deci
         keep=kept_of(memory, specs, function),
     )
     waking_until = workload.sleep.waking_until
-    times = (
+    look_again_at = _earliest(
         judged.look_again_at,
-        busy_until if is_behind else None,
         waking_until if waking_until > now else None,
         None if view.is_of(memory.state) else now,  # to observe the new target
     )
@@ -168,113 +119,50 @@ def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Deci
         trial_fault=trial_fault,
         obstacle=obstacle,
         is_behind=is_behind,
-        failed=failed,
+        failed=judged.failed,
         turn=_turn(memory, specs, workload, is_testing=bool(trial and not trial_fault)),
         poll=_poll(sleep_input, sleep, view) if sleep_input else None,
-        look_again_at=min((each for each in times if each is not None), default=None),
+        look_again_at=look_again_at,
     )
 
 
-@dataclass(frozen=True)
-class _View:
-    """What was observed, as it applies to a state whose tracks may have changed since."""
+def _advance(memory: Memory, view: View) -> tuple[Judged, bool]:
+    """Act on requests and verdicts, and move on. Also says whether newer files have to wait."""
+    inputs, source = view.inputs, view.inputs.source
+    if source.answered:
+        memory = memory.edited(source=source.source, latest=source.latest or memory.state.latest)
+    memory = rollback.handle_requests(memory, inputs.specs, inputs.requester, inputs.now)
+    tested = judge_trial(outage.without_outdated(memory, inputs.specs), view)
+    judged = judge_target(tested.memory, view)
+    memory, failed, is_behind = judged.memory, judged.failed or tested.failed, False
 
-    inputs: Inputs
-    observed_for: Rollout
-    settings: EngineSettings
-
-    def is_of(self, state: Rollout) -> bool:
-        return _is_same(state.target, self.observed_for.target)
-
-    def is_of_trial(self, state: Rollout) -> bool:
-        return state.candidate is not None and state.candidate.is_same(self.observed_for.candidate)
-
-    def workload(self, state: Rollout) -> Workload:
-        workload = self.inputs.observed.workload
-        return workload if self.is_of(state) else workload.superseded()
-
-    def calls(self, state: Rollout) -> Calls:
-        return self.inputs.calls if self.is_of(state) else Calls()
-
-    def trial_fault(self, state: Rollout) -> Problem | None:
-        return self.inputs.observed.trial.fault if self.is_of_trial(state) else None
-
-    def on_probation(self, memory: Memory, target: Revision) -> ProbationInput:
-        specs, state = self.inputs.specs, memory.state
-        workload, previous = self.workload(state), rollback.previous_of(target, memory, specs)
-        # What served before an upgrade may fail because of the upgrade, not of its code.
-        are_files_fixed = state.hold or target.has_first_defaults
-        is_edit = rollback.newest_change(target, previous) == "settings"
-        return ProbationInput(
-            revision=target,
-            policy=ProbationPolicy.of(specs.of(target), self.settings),
-            instances=workload.current,
-            ready=workload.ready,
-            calls=self.calls(state),
-            can_roll_back=previous is not None and (is_edit or not are_files_fixed),
-            now=self.inputs.now,
-        )
+    # A rollback goes first: were what follows to get stuck, what failed would go on serving.
+    waits_until = _unless_stuck(memory, view, memory.state.rolling_back_since)
+    if not waits_until:
+        busy_until = _unless_stuck(memory, view, memory.state.rolling_since)
+        memory, is_behind = choose(memory, _choice(inputs, view.settings, is_busy=bool(busy_until)))
+        waits_until = busy_until if is_behind else None
+    if judged.failed or not memory.state.has_target(judged.memory.state.target):
+        judged = judge_target(memory, view)
+        memory = judged.memory
+    look_again_at = _earliest(judged.look_again_at, waits_until)
+    return Judged(_conclude(memory, view), judged.proof, failed, look_again_at), is_behind
 
 
-def _is_same(one: Revision | None, other: Revision | None) -> bool:
-    return one.is_same(other) if one else other is None
-
-
-def _conclude_trial(memory: Memory, view: _View) -> tuple[Memory, Revision | None]:
-    """Promote a candidate that has passed, or give up one that has failed, and name that one."""
-    state, inputs = memory.state, view.inputs
-    if (candidate := state.candidate) is None or not view.is_of_trial(state):
-        return memory, None
-    passed, fault = inputs.observed.trial
-    if passed:
-        since = exact_stamp(inputs.now)
-        return memory.edited(target=candidate, candidate=None, rolling_since=since), None
-    if fault and not fault.transient:
-        to, now = state.target, inputs.now
-        return rollback.roll_back(memory, inputs.specs, candidate, fault, to=to, now=now), candidate
-    return memory, None
-
-
-def _judge(memory: Memory, view: _View) -> _Judged:
-    """Keep a target that is ready, and roll back one that does not start or does not work."""
-    specs, now, workload = view.inputs.specs, view.inputs.now, view.workload(memory.state)
-    if (target := memory.state.target) is None:
-        return _Judged(memory)
-    if workload.ready:
-        memory = memory.with_served(target, now)
-    memory = memory.trimmed(view.settings.history_limit)
-    previous, fault = rollback.previous_of(target, memory, specs), workload.fault
-    has_way_back = previous is not None or not memory.history
-    if not (fault and has_way_back and rollback.is_to_blame(memory, target, fault)):
-        result = probation.judge(memory, view.on_probation(memory, target))
-        memory, fault = result.memory, result.failure
-        if fault is None:
-            if not target.is_same(memory.state.target):
-                return _judge(memory, view)
-            return _Judged(memory, result.proof, look_again_at=result.look_again_at)
-        if memory.standing(target) is not Standing.NEW:
-            comparison = outage.opened(memory.state, specs, target, result.percent, now)
-            memory = rollback.roll_back(
-                memory, specs, target, fault, to=previous, instances=workload.instances, now=now
-            )
-            return _Judged(memory.edited(comparison=comparison), failed=target)
-    memory = rollback.roll_back(memory, specs, target, fault, to=previous, now=now)
-    return _Judged(memory, failed=target)
-
-
-def _busy_until(memory: Memory, view: _View) -> float | None:
-    """Until when the rollout under way goes on. Otherwise steady pushes would starve all."""
-    state, inputs = memory.state, view.inputs
-    if state.rolling_since is None or inputs.specs.is_off:
-        return None
-    until = seconds_of(state.rolling_since) + view.settings.finish_seconds
-    workload = view.workload(state)
+def _unless_stuck(memory: Memory, view: View, since: str | None) -> float | None:
+    """Until when what began then may go on. Otherwise steady pushes would starve every one."""
+    state, workload = memory.state, view.workload(memory.state)
     if state.candidate:
-        is_over = view.trial_fault(state) is not None
+        is_over = view.trial(state).fault is not None
     else:
-        is_stuck = view.is_of(state) and workload.outdated
-        is_over = bool(workload.fault or is_stuck or workload.takes_every_call)
-    return None if is_over or inputs.now >= until else until
+        is_left_alone = view.is_of(state) and workload.outdated
+        is_over = bool(workload.fault or is_left_alone or workload.takes_every_call)
+    until = view.patience_ends_at(since)
+    return None if is_over or view.inputs.specs.is_off or view.inputs.now >= until else until
+
+
+def _earliest(*times: float | None) -> float | None:
+    return min((each for each in times if each is not None), default=None)
 
 
 def _choice(inputs: Inputs, settings: EngineSettings, *, is_busy: bool) -> Choice:
@@ -294,8 +182,8 @@ def _choice(inputs: Inputs, settings: EngineSettings, *, is_busy: bool) -> Choic
     )
 
 
-def _conclude(memory: Memory, view: _View) -> Memory:
-    """Clear what is over: a rollout, a rollback, or the hold on Kyma's commit."""
+def _conclude(memory: Memory, view: View) -> Memory:
+    """Clear what is over: a rollout, a rollback by hand, or the hold on Kyma's commit."""
     state, problem = memory.state, view.inputs.source.problem
     workload, target = view.workload(state), state.target
     serves = target is not None and workload.takes_every_call
@@ -304,20 +192,13 @@ def _conclude(memory: Memory, view: _View) -> Memory:
         memory = memory.edited(inherited=state.inherited.edited(commit=None))
     if serves and state.candidate is None:
         memory = memory.edited(rolling_since=None)
-    if serves and target and (left := state.rolling_back):
-        memory = memory.edited(rolling_back=None)
-        if state.failed or state.failed_edit or state.hold:
-            where = "" if left.change == "settings" else f" to {target.title}"
-            message = f"{sentence(left.change_title)} was rolled back{where}"
-            event = Event(Reason.ROLLED_BACK, message, warning=not state.is_held_by_hand)
-            memory = memory.telling("Rollback", event, target, view.inputs.now)
     return memory.edited(
         undone=state.undone if state.is_held_by_hand else None,
         format_version=FORMAT_VERSION if state.failed_edit else 1,
     )
 
 
-def _what_is_lost(memory: Memory, view: _View) -> Problem | None:
+def _what_is_lost(memory: Memory, view: View) -> Problem | None:
     target = memory.state.target
     if target and view.inputs.specs.is_lost(target):
         message = (
@@ -372,11 +253,11 @@ def _turn(memory: Memory, specs: Specs, workload: Workload, *, is_testing: bool)
     return Turn.ASK if replaces or (is_testing and workload.available) else Turn.NONE
 
 
-def _poll(seen: SleepInput, sleep: SleepDecision, view: _View) -> PollRequest:
+def _poll(seen: SleepInput, sleep: SleepDecision, view: View) -> PollRequest:
     """How to read the replicas' call reports, and which of them are worth a pass."""
     memory, target = seen.memory, seen.stable.revision
     state, standing = memory.state, memory.standing(target)
-    judged, may_sleep = view.on_probation(memory, target), seen.sleep_after is not None
+    judged, may_sleep = probation_input(memory, target, view), seen.sleep_after is not None
 
     def outline(calls: Calls) -> object:
         return probation.outline(state, judged, calls), may_sleep and decide_sleep(seen, calls)
@@ -390,6 +271,8 @@ def _poll(seen: SleepInput, sleep: SleepDecision, view: _View) -> PollRequest:
     if (is_counting and outage.is_comparing(state)) or wants_fresh_reports(seen, sleep):
         every = _QUICK_SECONDS
     ignored = (state.evidence and state.evidence.ignored) or ()
+    if overtaken := view.overtaken(state):
+        return _poll_overtaken(overtaken, view)
     known = outline(judged.calls)
     return PollRequest(
         instances=seen.workload.instances,
@@ -397,4 +280,15 @@ def _poll(seen: SleepInput, sleep: SleepDecision, view: _View) -> PollRequest:
         is_all_recent=bool(state.evidence)
         and all(it.name not in ignored for it in judged.instances),
         is_news=lambda calls: outline(calls) != known,
+    )
+
+
+def _poll_overtaken(overtaken: Overtaken, view: View) -> PollRequest:
+    policy, now = view.policy(overtaken.revision), view.inputs.now
+    was_failing = overtaken.trouble(view.inputs.calls, policy, now) is not None
+    return PollRequest(
+        instances=[replace(each, is_current=True) for each in overtaken.instances],
+        every=_QUICK_SECONDS,
+        is_all_recent=True,
+        is_news=lambda calls: not was_failing and overtaken.trouble(calls, policy, now) is not None,
     )

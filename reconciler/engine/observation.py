@@ -9,10 +9,11 @@ from reconciler.api.function.status import FunctionStatus, Rollout
 from reconciler.api.runtimes import Layout
 from reconciler.api.sets.membership import membership_of
 from reconciler.engine.calls.watcher import CallWatcher
-from reconciler.engine.decision import Inputs
+from reconciler.engine.inputs import Inputs
 from reconciler.engine.platform import Key, Platform, Problem
 from reconciler.engine.rollout.memory import Memory
 from reconciler.engine.rollout.migration import migrated
+from reconciler.engine.rollout.overtaken import overtaken_of
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.source.reader import Sources
 from reconciler.engine.tracks import stable_of, trial_of
@@ -51,6 +52,7 @@ class Observer:
         stable = stable_of(memory, specs)
         running_as = stable.function if stable else specs.function
         observed = platform.observe(running_as, stable, trial_of(memory, specs))
+        overtaken = overtaken_of(memory, observed.workload)
         return memory, Inputs(
             specs=specs,
             before=before,
@@ -58,7 +60,10 @@ class Observer:
             language=layout.language,
             lost_bundle=lost_bundle,
             observed=observed,
-            calls=self.watcher.calls(key, observed.workload.current),
+            overtaken=overtaken,
+            calls=self.watcher.calls(
+                key, overtaken.instances if overtaken else observed.workload.current
+            ),
             editor=self._editor(specs, memory),
             requester=self._requester(specs, memory.state),
             now=self.clock(),

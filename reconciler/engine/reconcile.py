@@ -13,8 +13,9 @@ from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.api.runtimes import Layout
 from reconciler.engine import metrics
-from reconciler.engine.decision import Decision, Inputs, Turn, decide
+from reconciler.engine.decision import Decision, Turn, decide
 from reconciler.engine.gate import RolloutGate
+from reconciler.engine.inputs import Inputs
 from reconciler.engine.observation import Observer
 from reconciler.engine.platform import Applied, Event, Key, Platform, Problem, Routing, Stale
 from reconciler.engine.queue import WorkQueue

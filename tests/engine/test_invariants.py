@@ -235,18 +235,18 @@ class Chaos:
             when=self.failing_for,
         )
 
-    def value_of(self, revision):
+    def env_of(self, revision):
         settings = self.world.platform.all_settings[revision.settings]
         spec = settings.spec or next(iter(settings.overrides), self.world.manifest)
-        return next(each["value"] for each in spec["env"] if each["name"] == "V")
+        return {each["name"]: each["value"] for each in spec["env"]}
 
     def is_faulty(self, revision):
         code = self.world.code_of[revision.commit]
-        return "good" not in code or self.value_of(revision) in FAULTS
+        return "good" not in code or self.env_of(revision)["V"] in FAULTS
 
     def has_faulty_change(self, revision):
         has_bad_files = "good" not in self.world.code_of[revision.commit]
-        faults = {"files": has_bad_files, "settings": self.value_of(revision) in FAULTS}
+        faults = {"files": has_bad_files, "settings": self.env_of(revision)["V"] in FAULTS}
         return faults.get(revision.change, self.is_faulty(revision))
 
     def working(self):
@@ -262,7 +262,7 @@ class Chaos:
     def stays_out(self, template):
         """Whether these pods run just what status says has failed."""
         return any(
-            (each.digest, self.value_of(each)) == (template.digest, dict(template.env)["V"])
+            (each.digest, self.env_of(each)) == (template.digest, dict(template.env))
             and each.key != self.status.revision("stable").key
             and each.failed_in == "Probation"
             for each in self.status.revisions

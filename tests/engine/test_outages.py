@@ -171,3 +171,27 @@ def test_a_rollout_tells_each_thing_once():
         ("Commit", "dev"),
         ("Verdict", None),
     ]
+
+
+def test_a_rollback_that_crashes_as_it_starts_is_no_outage():
+    world = proven()
+    world.push("failing")
+    world.run(4).start_seconds = 1000
+
+    for _ in range(3):
+        world.run(5).platform.pods[-1].die(world.now)
+
+    assert (world.run(5).status.phase, world.history) == ("RollingBack", ["good"])
+
+
+@pytest.mark.parametrize("seconds", [1, 4])
+def test_a_failing_commit_does_not_stay_behind_one_that_does_not_start(seconds):
+    world = proven()
+    world.calls_a_second = 0
+    world.push("failing")
+    world.run(5).calls_a_second = 10 * (seconds > 1)
+
+    world.run(seconds).push("stuck")
+    world.run(2).calls_a_second = 10
+
+    assert (world.run(40).serving.code, world.platform.template.code) == ("good", "stuck")

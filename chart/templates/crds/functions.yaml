@@ -2416,7 +2416,7 @@ spec:
                         description: It stays out while this hash of the spec or settings holds.
                         type: string
                       isInDoubt:
-                        description: Its files have yet to run without the edit.
+                        description: Its files have never run.
                         type: boolean
                       message:
                         type: string
@@ -2573,7 +2573,7 @@ spec:
                         description: It stays out while this hash of the spec or settings holds.
                         type: string
                       isInDoubt:
-                        description: Its files have yet to run without the edit.
+                        description: Its files have never run.
                         type: boolean
                       message:
                         type: string
@@ -2977,6 +2977,8 @@ spec:
                     required:
                     - digest
                     type: object
+                  rollingBackSince:
+                    type: string
                   rollingSince:
                     description: Of the candidate, or else the target.
                     type: string

@@ -34,9 +34,7 @@ class Failure(Model):
     attempt: str = Field(description="It stays out while this hash of the spec or settings holds.")
     sync_request: str | None = Field(None, description="The last one that was made before.")
     took_traffic: bool | None = None
-    is_in_doubt: bool | None = Field(
-        None, description="Its files have yet to run without the edit."
-    )
+    is_in_doubt: bool | None = Field(None, description="Its files have never run.")
 
     @property
     def is_by_hand(self) -> bool:
@@ -148,6 +146,7 @@ class Rollout(Model):
     failed: Failure | None = Field(None, description="Files that stay out.")
     failed_edit: Failure | None = Field(None, description="Settings that stay out.")
     rolling_back: RevisionName | None = Field(None, description="Until an older one serves.")
+    rolling_back_since: str | None = None
     undone: tuple[str, ...] | None = Field(None, description="Keys that were rolled back by hand.")
     unproven: tuple[str, ...] | None = Field(None, description="Keys in history, on probation.")
     untried: tuple[str, ...] | None = Field(None, description="Those that await their calls.")
@@ -169,6 +168,9 @@ class Rollout(Model):
     def newest(self) -> Revision | None:
         """What is on its way into service, or else in it."""
         return self.candidate or self.target
+
+    def has_target(self, revision: Revision | None) -> bool:
+        return self.target.is_same(revision) if self.target else revision is None
 
     @property
     def is_held_by_hand(self) -> bool:

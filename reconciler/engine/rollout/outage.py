@@ -131,6 +131,7 @@ def _returned(memory: Memory, known: Comparison, calls: Calls, now: float) -> Me
         target=newest,
         candidate=None,
         rolling_back=None,
+        rolling_back_since=None,
         comparison=known.edited(
             revisions=(newest,), returned_at=exact_stamp(now), raised=_type_of(calls)
         ),

@@ -14,6 +14,7 @@ from reconciler.api.sets.membership import membership_of
 from reconciler.engine.platform import Event, Instance, Problem
 from reconciler.engine.rollout.memory import Memory, Standing
 from reconciler.engine.rollout.specs import Specs
+from reconciler.engine.timestamps import exact_stamp
 from reconciler.engine.wording import sentence
 
 
@@ -45,6 +46,15 @@ def newest_change(revision: Revision, previous: Revision | None) -> Change:
     if has_other_source and not _is_retry(revision):
         return "both"
     return revision.change or "files"
+
+
+def can_roll_back(revision: Revision, memory: Memory, specs: Specs) -> bool:
+    """Whether a revision that serves may be rolled back for failing."""
+    previous = previous_of(revision, memory, specs)
+    # What served before an upgrade may fail because of the upgrade, not of its code.
+    are_files_fixed = memory.state.hold or revision.has_first_defaults
+    is_edit = newest_change(revision, previous) == "settings"
+    return previous is not None and (is_edit or not are_files_fixed)
 
 
 def is_to_blame(memory: Memory, target: Revision, fault: Problem) -> bool:
@@ -96,6 +106,7 @@ def roll_back(
     return memory.without(revision).edited(
         target=to,
         rolling_back=blamed.name if took_traffic else state.rolling_back,
+        rolling_back_since=exact_stamp(now) if took_traffic else state.rolling_back_since,
         evidence=to and Evidence(revision=to.key, ignored=names_of(instances)),
         probation=None,
         alarm=None,
@@ -187,6 +198,7 @@ def _roll_back_by_hand(
         candidate=None,
         rolling_since=None,
         rolling_back=state.rolling_back if target.is_same(state.target) else undone.revision.name,
+        rolling_back_since=exact_stamp(now),
         undone=tuple(sorted(left)) or None,
         comparison=None,
     )

@@ -156,7 +156,7 @@ def _does_not_start(outcome: Outcome, target: Revision, fault: Problem) -> str:
 def _starting(outcome: Outcome, target: Revision) -> str:
     """Names a target whose replicas start. Its edit is no cause once it has run."""
     has_run = any(kept.key == target.key for kept in outcome.decision.memory.history)
-    return target.title if has_run else target.change_title
+    return target.title if has_run and not outcome.state.rolling_since else target.change_title
 
 
 def _configuration(outcome: Outcome, source_problem: Problem | None) -> _Verdict:
@@ -225,7 +225,7 @@ def _running(outcome: Outcome) -> _Verdict:
         if workload.available
         else Reason.MIN_REPLICAS_NOT_AVAILABLE,
     }[workload.stage]
-    return ("Unknown", reason, f"Starting {target.title}")
+    return ("Unknown", reason, f"Starting {_starting(outcome, target)}")
 
 
 def _sleeping(outcome: Outcome, title: str) -> _Verdict | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from reconciler.api.function.revision import RevisionName
 from reconciler.api.function.status import Rollout
 from reconciler.api.reasons import Reason
-from reconciler.engine.decision import Decision, Inputs
+from reconciler.engine.decision import Decision
+from reconciler.engine.inputs import Inputs
 from reconciler.engine.platform import Applied, Problem
 
 _BESIDE_THE_WORKLOAD = (

@@ -123,7 +123,11 @@ def _roles_of_rolled_back(
     state = outcome.state
     if failure and not failure.is_by_hand:
         yield "failed"
-    elif failure or revision.digest == state.hold or revision.key in (state.undone or ()):
+    if (
+        (failure and failure.is_by_hand)
+        or revision.digest == state.hold
+        or revision.key in (state.undone or ())
+    ):
         yield "undone"
 
 
