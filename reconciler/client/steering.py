@@ -55,7 +55,7 @@ def restart(site: Site, name: str) -> Request[StoredFunction]:
 def roll_back(site: Site, name: str, to: str | None = None) -> Request[StoredFunction]:
     """Undo the last change or, with `to`, return to the files whose id starts so."""
     function = _with_phase(site.function(name))
-    stable, previous = map(function.status.revision, ("stable", "previous"))
+    stable, previous = function.status.revision("stable"), function.status.revision("previous")
     target: RevisionName
     if to not in (None, annotations.PREVIOUS):
         target, undone = _kept_files(function, str(to)), None

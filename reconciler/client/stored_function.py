@@ -133,6 +133,13 @@ class StoredFunction:
         return next((kept for kept in self.status.history if kept.is_same(self.serving)), None)
 
     @property
+    def serves_latest_files(self) -> bool:
+        """The files of the latest commit are known, and serve, perhaps under an earlier commit."""
+        latest, serving = self.status.revision("latest"), self.serving
+        is_read = self.condition(CONFIGURATION_READY).status != "False"
+        return bool(is_read and latest and serving and latest.digest == serving.digest)
+
+    @property
     def newest(self) -> RevisionStatus | None:
         """The revision that takes its smoke tests, or else the one that should serve."""
         return self.status.revision("trial") or self.status.revision("stable")

@@ -166,15 +166,16 @@ def _follow(site: Site, request: Request[Stored], channel: Channel, **more: str)
     subject = request.subject
     name = subject.title if isinstance(subject, StoredSet) else subject.name
     channel.send({"accepted": f"{name} {request.what}", **more})
-    subject, outcome = _wait(site, subject, request.goal, channel)
-    channel.send({"done": "\n".join([outcome, *what_stays_out(site, subject)])})
+    channel.send({"done": _wait(site, request.subject, request.goal, channel)})
 
 
-def _wait(site: Site, stored: Stored, goal: Goal[Stored], channel: Channel) -> tuple[Stored, str]:
-    return wait_for(
+def _wait(site: Site, stored: Stored, goal: Goal[Stored], channel: Channel) -> str:
+    """Send each stage, and return the words for how it ended."""
+    stored, outcome = wait_for(
         site,
         stored,
         lambda now: goal(now) if channel.is_open else _NOBODY_WAITS,
         WAIT_SECONDS,
         lambda _, stage: channel.send({"stage": stage}),
     )
+    return "\n".join([outcome, *what_stays_out(site, stored)])

@@ -115,6 +115,13 @@ def test_a_wait_lasts_until_an_edit_serves(goal):
     assert goal(edit_on_probation()).message.endswith("aaaaaaa with the edit of env.PRICE")
 
 
+def test_an_edit_that_stays_out_is_no_failure_of_the_next_commit():
+    waiting, serving = revision("b", "latest", "Pending"), revision("a", "stable serving")
+    function = stored(waiting, failed("a", **EDIT), serving, **failing("CallsFailing"))
+
+    assert goals.serving(LATER)(function) is None
+
+
 def test_a_checkout_tells_the_order_of_the_commits_that_it_has(git_server, home):
     repository = git_server.create("functions")
     one, two, three = (repository.commit({"a": text}) for text in "123")

@@ -111,6 +111,16 @@ def test_wait_ends_when_its_commit_serves_or_fails(gitfn, app):
     assert "SyntaxError" in gitfn.fails(f"wait {app.name} --commit {broken}")
 
 
+def test_with_roll_on_source_change_a_commit_with_the_same_files_will_do(gitfn, app):
+    app.deploy("one")
+    app.edit(source={"gitRepository": {"rollOn": "sourceChange"}})
+    gitfn(f"wait {app.name}")
+    other = app.repository.commit({"README.md": "Hello"})
+    gitfn(f"sync {app.name}")
+
+    assert "has the same files" in gitfn(f"wait {app.name} --commit {other} --timeout 1m").stdout
+
+
 def test_a_suspended_function_takes_no_commit_until_it_is_resumed(gitfn, app):
     first = app.deploy("one").commit
     gitfn(f"suspend {app.name}")

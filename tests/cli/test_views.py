@@ -42,7 +42,7 @@ def never_served(reason, during):
             *("failing", None, "Proven failed"),
         ),
         (stored(OLD, Running="True Asleep"), "asleep", None, "Proven done"),
-        (stored(revision("b", "latest", digest="a"), OLD), "serving", None, "Proven done"),
+        (stored(revision("a", ONLY), tip="b"), "serving", None, "Proven done"),
         (stored(OLD, spec={"replicas": 0}), "off", None, "Start held"),
         (
             stored(revision("b", "latest undone"), OLD, phase="RolledBack"),
@@ -245,7 +245,10 @@ def test_no_command_or_page_reads_the_engines_memory():
         for pattern in ("*.py", "*.js")
         for file in (root / folder).rglob(pattern)
     ]
-    reads = re.compile(r"(?<!spec)\.rollout\b|\bimport .*\bRollout\b|status.{0,12}[\"']rollout")
+    # eject needs rollout.specs, which only lays stored settings over a spec.
+    reads = re.compile(
+        r"(?<!spec)\.rollout\b(?!\.specs )|\bimport .*\bRollout\b|status.{0,12}[\"']rollout"
+    )
 
     assert len(files) > 100
     assert [file.name for file in files if reads.search(file.read_text())] == []

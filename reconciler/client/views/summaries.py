@@ -55,11 +55,8 @@ def health_of(function: StoredFunction) -> Health:
 
 def is_ahead(function: StoredFunction) -> bool:
     """Git has a commit that is not serving, and that is not known to have the same files."""
-    latest, serving = function.status.revision("latest"), function.serving
-    if function.latest_commit in (None, function.commit):
-        return False
-    is_known = latest and serving and latest.commit == function.latest_commit
-    return not (is_known and latest and serving and latest.digest == serving.digest)
+    is_elsewhere = function.latest_commit not in (None, function.commit)
+    return is_elsewhere and not function.serves_latest_files
 
 
 def summary_of(function: StoredFunction) -> Json:

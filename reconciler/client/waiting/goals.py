@@ -134,19 +134,19 @@ def _on_its_way(function: StoredFunction) -> Outcome | None:
 
 def _not_started(function: StoredFunction, commit: str) -> Outcome | None:
     """The reference is at the commit, and yet no revision of it is on its way."""
-    if function.status.phase == Phase.ROLLBACK_FAILED and function.has_held_files:
-        return _failure(function)
     if function.has_held_files:
-        return Outcome(False, f"{function.name} is rolled back: {function.ready.message}")
-    latest, serving = function.status.revision("latest"), function.serving
-    has_same_files = latest and serving and _has(latest, commit) and latest.digest == serving.digest
-    if has_same_files and _is_running(function) and not function.status.revision("trial"):
+        refusal = Outcome(False, f"{function.name} is rolled back: {function.ready.message}")
+        return _failure(function) if function.status.phase == Phase.ROLLBACK_FAILED else refusal
+    latest = function.status.revision("latest")
+    is_changing = function.ready.status == "Unknown" or function.status.revision("trial")
+    if function.serves_latest_files and _is_running(function) and not is_changing:
         message = _success(function).message  # with rollOn: sourceChange
         return Outcome(True, f"{message}; commit {commit[:7]} has the same files")
     if function.condition(CONFIGURATION_READY).status == "False":
         return _failure(function) if _is_stalled(function) else None
-    # With rollOn: sourceChange, the revision of an earlier commit stands for this one.
-    return _failure(function) if function.ready.status == "False" else None
+    if latest and "failed" in latest.roles and latest.change != "settings":
+        return _own_failure(function, latest)  # an earlier commit with the same files
+    return _present_failure(function)
 
 
 def _overtaken(

@@ -1,4 +1,4 @@
-// Asks before something is done that is hard to take back.
+// Asks before something is done that is hard to undo.
 
 import { h } from '../lib/dom.js';
 import { prose } from './basics.js';
