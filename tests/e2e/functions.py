@@ -106,7 +106,7 @@ class Function:
 
     def secret_names(self):
         """Its bundles and resolved versions."""
-        labels = f"{self._selector},!gitfn.dev/rollout,!gitfn.dev/output"
+        labels = f"{self._selector},!gitfn.dev/rollout,!gitfn.dev/output,!gitfn.dev/settings"
         secrets = self._kube.list(*SECRET, self.namespace, labels=labels)
         return {each["metadata"]["name"] for each in secrets}
 

@@ -41,15 +41,16 @@ def test_a_push_goes_live_and_its_commit_shows_how_it_went(gitea, release, deplo
 
     good = repository.commit(answering("two"))
     function.wait_until_serving("two", good)
-    assert [(each["status"], each["context"]) for each in verdict(good)] == [
-        (state, f"gitfn/{namespace}/orders") for state in ("pending", "success")
-    ]
+    told = verdict(good)
+    assert {each["context"] for each in told} == {f"gitfn/{namespace}/orders"}
+    *before, last = (each["status"] for each in told)
+    assert (set(before), last) == ({"pending"}, "success")
 
     red = verdict(repository.commit({"handler.py": "\ndef main(:\n"}))[-1]
     assert red["status"] == "failure"
     assert "handler.py:2: SyntaxError" in red["description"]
     assert function.call() == (200, "two")
-    assert len(repository.statuses(good)) == 2
+    assert len(repository.statuses(good)) == len(told)
 
     objects = [function.get(), function.events(), function.deployment(), function.pods()]
     output = json.dumps(objects) + release.logs()

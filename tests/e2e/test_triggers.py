@@ -20,7 +20,12 @@ def main(event, context):
         raise ValueError
     SEEN.append(event["data"])
 """
-FAILING = "def main(event, context):\n    raise ValueError\n"
+FAILING = """\
+def main(event, context):
+    if event["extensions"]["request"].path != "/works":
+        raise ValueError
+    return "works"
+"""
 
 
 def test_messages_reach_the_function_and_a_bad_revision_costs_none(
@@ -62,6 +67,8 @@ def test_messages_reach_the_function_and_a_bad_revision_costs_none(
         function.wait_for_condition("Proven", "Unknown", "OnProbation")
         function.wait_for_condition("Running")
         function.wait_until_old_pods_are_gone()
+        # If its first calls all failed, it would be rolled back before the warning.
+        wait_for(lambda: function.call("/works") == (200, "works"))
         for partition in range(PARTITIONS):
             noida.send(topic, json.dumps([partition]), partition=partition)
         function.wait_for_warning("no retries are used up")

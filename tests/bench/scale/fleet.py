@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from tests.backup import as_new
-from tests.e2e.functions import Function, answering, git_source
+from tests.e2e.functions import NAME_LABEL, Function, answering, git_source
 from tests.kube import DEPLOYMENT, SECRET, SERVICE, Kube
 from tests.servers.control_plane import ControlPlane
 from tests.servers.controller import Controller
@@ -92,13 +92,13 @@ class Fleet(contextlib.ExitStack):
         return times.user + times.system
 
     def objects(self):
-        """What the controller made, three to a Function, ready to be created elsewhere."""
+        """What the controller made, by Function, ready to be created elsewhere."""
         kept = ("name", "labels", "annotations", "ownerReferences")
-        kinds = [
-            [as_new(kind, each, kept) for each in self.kube.list(*kind, self.namespace)]
-            for kind in (SECRET, SERVICE, DEPLOYMENT)
-        ]
-        return list(zip(*kinds, strict=True))
+        made = {name: [] for name in self.commits}
+        for kind in (SECRET, SERVICE, DEPLOYMENT):
+            for each in self.kube.list(*kind, self.namespace):
+                made[each["metadata"]["labels"][NAME_LABEL]].append(as_new(kind, each, kept))
+        return list(made.values())
 
 
 def seconds_to_create(folder, objects):
@@ -106,7 +106,7 @@ def seconds_to_create(folder, objects):
     with ControlPlane(folder) as plane, ThreadPoolExecutor(WORKERS) as pool:
         kube, namespace = Kube(plane.kubeconfig_for_user("bare")), plane.kube.new_namespace()
         began = time.perf_counter()
-        list(pool.map(lambda three: [kube.create(each, namespace) for each in three], objects))
+        list(pool.map(lambda own: [kube.create(each, namespace) for each in own], objects))
         return time.perf_counter() - began
 
 
