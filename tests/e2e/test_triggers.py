@@ -8,7 +8,7 @@ import trustme
 from tests.cli.harness import Gitfn, in_namespace
 from tests.e2e.cycles import SLEEPY, wait_until_asleep
 from tests.e2e.functions import secret, wait_for
-from tests.servers.kafka import PARTITIONS, Door
+from tests.servers.kafka import PARTITIONS, BrokerProxy
 
 RECORDER = """\
 SEEN = []
@@ -43,8 +43,8 @@ def test_messages_reach_the_function_and_a_bad_revision_costs_none(
         assert reply.status == 200
         return json.loads(reply.text)["seen"]
 
-    with Door(noida, host, tls=tls, login=("SCRAM-SHA-512", "orders", "CANARY")) as door:
-        kafka = {"brokers": [door.address], "topic": topic, "secretName": "login"}
+    with BrokerProxy(noida, host, tls=tls, login=("SCRAM-SHA-512", "orders", "CANARY")) as proxy:
+        kafka = {"brokers": [proxy.address], "topic": topic, "secretName": "login"}
         kafka |= {"retries": 0, "deadLetterTopic": dead}
         function = deploy(
             {"inline": {"source": RECORDER}},

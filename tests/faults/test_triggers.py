@@ -4,7 +4,7 @@ import itertools
 import json
 
 from tests.runtimes.harness import Server
-from tests.servers.kafka import PARTITIONS, Door
+from tests.servers.kafka import PARTITIONS, BrokerProxy
 from tests.servers.ports import free_ports
 from tests.triggers.consumer_process import ConsumerProcess
 from tests.waiting import eventually
@@ -55,7 +55,10 @@ def test_no_message_is_lost_or_out_of_order(broker, tmp_path):
     # With no retries, a fault that was held against a message would make it a dead letter.
     fields = {"topic": topic, "group": topic, "startAt": "earliest"}
     fields |= {"retries": 0, "deadLetterTopic": dead}
-    with Door(broker) as door, ConsumerProcess(port, brokers=[door.address], **fields) as consumer:
+    with (
+        BrokerProxy(broker) as proxy,
+        ConsumerProcess(port, brokers=[proxy.address], **fields) as consumer,
+    ):
         with function():
             reach("function")
         go_on("function")
@@ -68,11 +71,11 @@ def test_no_message_is_lost_or_out_of_order(broker, tmp_path):
             consumer.start()
 
             reach("connection")
-            door.shut()
+            proxy.shut()
             go_on("connection")
             consumer.says("BrokerUnreachable")
             broker.time_out(topic)
-            door.reopen()
+            proxy.reopen()
 
             ends = [EACH] * PARTITIONS
             eventually(lambda: broker.committed(topic, topic) == ends, timeout=120, every=0.5)

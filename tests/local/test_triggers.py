@@ -4,7 +4,7 @@ import json
 
 from tests.cli.harness import Gitfn
 from tests.local.harness import function, inline, secret
-from tests.servers.kafka import Door
+from tests.servers.kafka import BrokerProxy
 
 RECORDER = """\
 SEEN = []
@@ -26,8 +26,8 @@ def test_a_published_message_arrives_and_a_fix_frees_its_partition(laptop, noida
     def seen():
         return json.loads(run.serving("orders").text)["seen"]
 
-    with Door(noida, login=("PLAIN", "a", "b")) as door:
-        kafka = {"brokers": [door.address], "topic": topic, "secretName": "login", "retries": 0}
+    with BrokerProxy(noida, login=("PLAIN", "a", "b")) as proxy:
+        kafka = {"brokers": [proxy.address], "topic": topic, "secretName": "login", "retries": 0}
 
         def orders(*, is_fixed):
             source = inline({"handler.py": f"FIXED = {is_fixed}\n{RECORDER}"})

@@ -1,7 +1,7 @@
-"""Two stand-ins for Apache Kafka, which no package source offers, and a door in front of them.
+"""Two stand-ins for Apache Kafka, which no package source offers, and a proxy in front of them.
 
 noida-db and librdkafka's mock cluster share no code with each other or with gitfn's client.
-Neither has TLS or checks a password, so the door adds both. It can also be shut.
+Neither has TLS or checks a password, so the proxy adds both. It can also be shut.
 """
 
 import base64
@@ -146,8 +146,8 @@ def broker(request):
     return request.getfixturevalue(request.param)
 
 
-class Door(socketserver.ThreadingTCPServer):
-    """Passes requests on to a broker, which it makes advertise the door's own address.
+class BrokerProxy(socketserver.ThreadingTCPServer):
+    """Passes requests on to a broker, which it makes advertise the proxy's own address.
 
     `tls` is a server's context, and `login` a mechanism, a user and a password.
     """
