@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from reconciler.api.function.status import FORMAT_VERSION
 from tests.controller import golden
 from tests.kube import ENVIRONMENT, FUNCTION, ApiError
 from tests.waiting import eventually
@@ -56,7 +57,7 @@ def test_format_1_serves_and_rolls_back_with_no_git(new_app, new_controller, nod
 
 def test_a_status_from_a_later_release_is_left_alone(app, controller, control_plane, kube):
     controller.stop()
-    later = {"status": {"rollout": {"formatVersion": 2}}}
+    later = {"status": {"rollout": {"formatVersion": FORMAT_VERSION + 1}}}
     kube.patch(*FUNCTION, app.name, app.namespace, later, subresource="status")
     writes = control_plane.writes(controller.user)
     app.scale(2)

@@ -1,5 +1,7 @@
 """Probation on real processes. tests/engine has the rules, case by case."""
 
+import pytest
+
 from tests.local.harness import function, git, inline, saying, secret, steady_load
 
 FAILING = {
@@ -53,6 +55,33 @@ def test_a_verdict_outlasts_a_restart_with_fewer_secrets(laptop, repository):
     head = repository.commit({})  # the same files
     run.until(lambda: run.status("hello")["gitRepository"]["latestCommit"] == head)
     assert "Rolling out" not in run.output
+
+
+@pytest.mark.parametrize("change", ["commit", "edit"])
+def test_what_was_rolled_back_stays_out_after_a_restart_with_no_git(
+    laptop, repository, git_server, change
+):
+    def hello(price):
+        return function("hello", git(repository), env=[{"name": "PRICE", "value": price}])
+
+    code = "import os\ndef main(event, context):\n    return str(int(os.environ['PRICE']))\n"
+    repository.commit({"handler.py": code})
+    run = laptop.run(hello("3"))
+    run.answers("hello", "3")
+    with steady_load(run, "hello"):
+        laptop.write(hello("3,50")) if change == "edit" else repository.commit(FAILING["python"])
+        run.until(lambda: run.status("hello")["phase"] == "RolledBack")
+    run.stop()
+    git_server.stop()
+
+    run = laptop.run()
+
+    run.answers("hello", "3")
+    with steady_load(run, "hello") as replies:
+        run.condition("hello", "ConfigurationReady", "False")
+    assert set(replies) == {(200, "3")}
+    assert run.status("hello")["phase"] == "RolledBack"
+    assert run.output.count("Serving commit") == 1
 
 
 def test_a_commit_that_keeps_dying_is_rolled_back(laptop, repository):

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -40,7 +39,7 @@ class ManifestFolder(contextlib.ExitStack):
         paths = [self.files / name for name in names] or [self.files]
         self.inputs = Inputs(paths, [], only, Console(lambda *_: None))
         state = self.enter_context(contextlib.closing(StateFolder(self.state)))
-        self.records = Records(state, WorkQueue(), self.inputs.have_dropped)
+        self.records = Records(state, WorkQueue(), self.inputs.have_dropped, lambda: self.now)
         self.read()
 
     def write(self, name, *objects):
@@ -64,9 +63,8 @@ class ManifestFolder(contextlib.ExitStack):
 
 
 @pytest.fixture
-def manifests(tmp_path, monkeypatch):
+def manifests(tmp_path):
     with ManifestFolder(tmp_path) as manifests:
-        monkeypatch.setattr(retention, "time", SimpleNamespace(monotonic=lambda: manifests.now))
         manifests.write("a.yaml", OTHER, orders())
         manifests.write("b.yaml", function("third", git("/third")))
         manifests.start()

@@ -75,7 +75,7 @@ def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, file, complaint):
     [
         ('{"history": [', "delete it"),
         ("[1]", "delete it"),
-        (json.dumps({"rollout": {"formatVersion": 2}}), "upgrade gitfn"),
+        (json.dumps({"rollout": {"formatVersion": 99}}), "upgrade gitfn"),
     ],
 )
 def test_a_status_that_cannot_be_read_is_not_overwritten(tmp_path, text, remedy):
