@@ -1,6 +1,7 @@
 """Creates and updates one kind of object that Functions own, and leaves others' alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 
 from reconciler.api.function.spec import Function
@@ -40,7 +41,7 @@ class Children:
 
     def ensure(self, function: Function, live: Json | None, build: Build) -> Json | None:
         """Write `build(live)` if it differs from `live`, and return the result if so."""
-        try:
+        with self._refusals_as_problems():
             if live is None:
                 return self._create(function, build)
             wanted = build(owned_anew(live, function) if is_orphan_of(live, function) else live)
@@ -49,6 +50,19 @@ class Children:
             if not drift or fingerprint(drift) == admitted:
                 return None
             return self._wrote(function, self._kube.replace(self._kind, wanted), build)
+
+    def delete(self, child: Json) -> None:
+        with self._refusals_as_problems():
+            self._kube.delete(self._kind, child)
+        self._cache.deleted(child)
+
+    def forget(self, key: Key) -> None:
+        self._admitted.pop(key, None)
+
+    @contextmanager
+    def _refusals_as_problems(self) -> Iterator[None]:
+        try:
+            yield
         except ApiError as error:
             if error.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
                 raise Stale from None
@@ -57,13 +71,6 @@ class Children:
             if error.status == HTTPStatus.UNPROCESSABLE_ENTITY:
                 raise Problem(self._reason, str(error)) from None
             raise
-
-    def delete(self, child: Json) -> None:
-        self._kube.delete(self._kind, child)
-        self._cache.deleted(child)
-
-    def forget(self, key: Key) -> None:
-        self._admitted.pop(key, None)
 
     def _create(self, function: Function, build: Build) -> Json | None:
         wanted = build(None)

@@ -39,7 +39,14 @@ log = structlog.get_logger()
 
 
 class Controller:
-    def __init__(self, kube: Kube, settings: ControllerSettings, host: str, port: int) -> None:
+    def __init__(
+        self,
+        kube: Kube,
+        settings: ControllerSettings,
+        host: str,
+        port: int,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
         self._kube = kube
         self._settings = settings
         self._stopping = False
@@ -47,10 +54,10 @@ class Controller:
         writer = kube.fenced(self._fence)
 
         self._queue = queue = WorkQueue()
-        self._watches = Watches(kube, settings)
+        self._watches = Watches(kube, settings, clock)
         self._tokens = WebhookTokens(kube, self._watches)
         self._events = EventRecorder(writer, is_busy=lambda: len(queue) > settings.workers)
-        self._platform = ClusterPlatform(writer, self._watches, self._events, settings)
+        self._platform = ClusterPlatform(writer, self._watches, self._events, settings, clock)
         # A path would be one on the controller's own disk.
         git = settings.git.model_copy(update={"allow_local": False})
         self._engine = Engine(
@@ -60,6 +67,7 @@ class Controller:
             settings,
             git,
             sets=self._platform.sets,
+            clock=clock,
         )
 
         hooks = Hooks(
@@ -116,7 +124,7 @@ class Controller:
         while True:
             try:
                 problem = crd_problem(self._kube, with_gateway=bool(self._settings.routes.gateway))
-                installation = self._platform.installation()
+                installation = self._platform.installation.id
             except ApiError as error:
                 if error.is_refusal:
                     raise CannotRun(f"the API server refuses this account: {error}") from None

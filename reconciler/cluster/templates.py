@@ -1,8 +1,11 @@
 """Renders a track's pod template, with the runtime and the configuration that it names now."""
 
 import threading
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from reconciler.api.environment import parse_environment
+from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function, InvalidSpec
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
@@ -13,7 +16,7 @@ from reconciler.cluster.pod.template import pod_template
 from reconciler.cluster.settings import ControllerSettings
 from reconciler.cluster.watching.configuration import Configuration
 from reconciler.cluster.watching.watches import Watches
-from reconciler.engine.platform import Problem, Track
+from reconciler.engine.platform import Kept, Key, Problem, Track
 
 
 class Templates:
@@ -24,6 +27,18 @@ class Templates:
         self._configuration = configuration
         self._settings = settings
         self._last = threading.local()  # a pass asks for the same one twice
+
+    def follow(self, key: Key, specs: Collection[Function]) -> None:
+        runtimes = {("", each.spec.runtime) for each in specs if each.spec.runtime}
+        self._watches.environment_uses.replace(key, runtimes)
+
+    def with_runtimes(
+        self, kept: Iterable[Kept]
+    ) -> Iterator[tuple[Function, Revision, PodRuntime]]:
+        """Each with its runtime, less those whose Environments are gone."""
+        for revision, function in kept:
+            with suppress(Problem):
+                yield function, revision, self.runtime(function, revision.image)
 
     def of(self, track: Track) -> Json:
         """Raises a Problem if its runtime is unknown."""

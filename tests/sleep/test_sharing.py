@@ -1,4 +1,4 @@
-"""Places in the waiting room, the activators' ports, and how a detour is stored."""
+"""Places in the waiting room, the activators' ports, and how an activator slice is stored."""
 
 from collections import Counter
 
@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reconciler.cluster.sleep.ports import QUARANTINE_SECONDS, PortRegister
-from reconciler.cluster.sleep.render import Detour
+from reconciler.cluster.sleep.ports import QUARANTINE_SECONDS, PortAllocator
+from reconciler.cluster.sleep.render import WakeTarget
 from reconciler.engine import Key
 from reconciler.proxy.shares import Shares
 
@@ -33,7 +33,7 @@ def test_a_place_is_lost_only_by_a_group_that_has_the_most(arrivals, oldest_goes
 
 def test_a_port_is_kept_and_is_not_soon_given_to_another():
     now = [0.0]
-    ports = PortRegister(range(1, 3), lambda: now[0])
+    ports = PortAllocator(range(1, 3), lambda: now[0])
     ports.note(A, 2)
 
     assert (ports.port_of(A), ports.port_of(B), ports.port_of(C)) == (2, 1, None)
@@ -44,7 +44,7 @@ def test_a_port_is_kept_and_is_not_soon_given_to_another():
 
 
 def test_a_restored_copy_gets_a_port_of_its_own():
-    ports = PortRegister(range(1, 3))
+    ports = PortAllocator(range(1, 3), lambda: 0.0)
     ports.note(A, 1)
     ports.note(B, 1)
 
@@ -61,8 +61,8 @@ def stored(*, wakes="orders-x7=3", version="1", port=17001):
     return {"metadata": metadata, "ports": port and [{"name": "http", "port": port}]}
 
 
-def test_a_detour_of_format_1_opens():
-    assert Detour.of(stored()) == ("shop", "orders", "u", 17001, "orders-x7", 3)
+def test_a_slice_of_format_1_opens():
+    assert WakeTarget.of(stored()) == ("shop", "orders", "u", 17001, "orders-x7", 3)
 
 
 @pytest.mark.parametrize(
@@ -75,4 +75,4 @@ def test_a_detour_of_format_1_opens():
     ],
 )
 def test_any_other_is_left_alone(change):
-    assert Detour.of(stored(**change)) is None
+    assert WakeTarget.of(stored(**change)) is None

@@ -2,30 +2,36 @@
 
 from functools import partial
 
-from reconciler.api.function.spec import Function
 from reconciler.api.labels import is_managed
 from reconciler.api.model import Json
 from reconciler.cluster.budgets.render import disruption_budget, selects
 from reconciler.cluster.children import Children
+from reconciler.cluster.serving.step import ServingStep
+from reconciler.cluster.step import Context, Step
 from reconciler.cluster.watching.uses import Uses
-from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Key
+from reconciler.engine.platform import Desired
 from reconciler.kube.cache import name_of
-from reconciler.kube.client import Kube
 from reconciler.kube.kinds import DISRUPTION_BUDGET
 
 
-class Budgets:
-    def __init__(self, kube: Kube, watches: Watches) -> None:
-        self._watches = watches
-        self._ours = Children(kube, DISRUPTION_BUDGET, watches.budgets)
+class BudgetStep(Step):
+    def __init__(self, context: Context, serving: ServingStep) -> None:
+        self._watches = watches = context.watches
+        self._serving = serving
+        self._ours = Children(context.kube, DISRUPTION_BUDGET, watches.budgets)
         # By namespace and name. The inner dicts are replaced, not changed, since passes read them.
         self._users_selectors: dict[str, dict[str, Json]] = {}
         self._in_need = Uses()
         watches.listen(DISRUPTION_BUDGET, self._changed)
 
-    def ensure(self, function: Function, deployment: Json) -> None:
-        key, is_needed = Key.of(function), function.spec.replicas > 1
+    def apply(self, desired: Desired) -> None:
+        function, stable = desired.function, desired.stable
+        deployment = self._serving.deployment(function)
+        if not (stable and deployment and self._serving.is_in_place(function)):
+            return
+        # By the count while awake, or each sleep and each wake would cost a write.
+        key, is_needed = Key.of(function), stable.replicas > 1
         self._in_need.replace(key, [(key.namespace, "")] if is_needed else [])
         labels = deployment["spec"]["template"]["metadata"]["labels"]
         theirs = self._users_selectors.get(key.namespace, {}).values()

@@ -43,6 +43,7 @@ def consumer_deployment(
     settings: ControllerSettings,
     live: Json | None,
     *,
+    replicas: int,
     roll: bool,
 ) -> Json:
     labels = {**identity(function), RESOURCE: Role.CONSUMER.value}
@@ -59,7 +60,7 @@ def consumer_deployment(
         "metadata": live["metadata"] if live else child_metadata(function, _name(function), labels),
         "spec": {
             **(live["spec"] if live else {"selector": {"matchLabels": selector}}),
-            "replicas": min(function.spec.replicas, 1),
+            "replicas": replicas,
             # Two at once would only take the partitions from each other.
             "strategy": {"type": "Recreate"},
             "revisionHistoryLimit": 0,

@@ -1,52 +1,52 @@
 """Keeps a consumer running for each Function that has triggers, and follows its reports."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from reconciler.api.function.spec import Function
-from reconciler.api.function.triggers import Subscription, TriggerStatus
+from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.labels import Role, role_of
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.cluster.children import Children
+from reconciler.cluster.children import Build, Children
 from reconciler.cluster.consumers.render import PLAN, consumer_deployment, plan_hash, plan_of
 from reconciler.cluster.serving.diagnosis import diagnose, diagnose_deployment, is_leaving, is_ready
-from reconciler.cluster.settings import ControllerSettings
-from reconciler.cluster.watching.watches import Watches
+from reconciler.cluster.serving.step import ServingStep
+from reconciler.cluster.step import Context, Step
 from reconciler.engine import Key, Problem
-from reconciler.engine.platform import ConsumerHint
-from reconciler.kube.client import Kube
+from reconciler.engine.platform import Desired
 from reconciler.kube.kinds import DEPLOYMENT
-from reconciler.triggers.protocol import REPORT_PORT, ConsumerPlan
+from reconciler.triggers.protocol import REPORT_PORT
 from reconciler.triggers.report_reader import ReportReader, ask_pod
 
 REPORT_SECONDS = 5.0
 
 
-class ConsumerWorkload:
-    def __init__(self, kube: Kube, watches: Watches, settings: ControllerSettings) -> None:
-        self._watches = watches
-        self._settings = settings
-        self._deployments = Children(kube, DEPLOYMENT, watches.deployments)
+class ConsumerStep(Step):
+    def __init__(self, context: Context, serving: ServingStep) -> None:
+        self._watches = watches = context.watches
+        self._settings = context.settings
+        self._serving = serving
+        self._deployments = Children(context.kube, DEPLOYMENT, watches.deployments)
         self._reader = ReportReader(watches.enqueue, REPORT_SECONDS)
 
-    def ensure(
-        self,
-        function: Function,
-        subscriptions: Mapping[str, Subscription],
-        advice: ConsumerHint,
-        *,
-        roll: bool,
-    ) -> None:
+    def apply(self, desired: Desired) -> None:
+        if (stable := desired.stable) is None:
+            return
+        function, (subscriptions, hint, roll) = desired.function, desired.consumer
         key, live, triggers = Key.of(function), self._deployment(function), function.spec.triggers
         if triggers and (pod := _answering(self._pods(function))):
             ask = partial(ask_pod, pod["status"]["podIP"], REPORT_PORT)
             names = [trigger.name for trigger in triggers] if _is_current(pod, function) else []
-            self._reader.follow(key, _identity(pod, function), names, ask, advice)
+            self._reader.follow(key, _identity(pod, function), names, ask, hint)
         else:
             self._reader.forget(key)
-        if triggers and (live or roll):
-            self._deploy(function, plan_of(function, subscriptions), live, roll=roll)
+        # No message may go to a Service of the same name that is another's.
+        if triggers and (live or (roll and self._serving.service(function))):
+            plan, replicas = plan_of(function, subscriptions), min(stable.replicas, 1)
+            build = partial(
+                consumer_deployment, function, plan, self._settings, replicas=replicas, roll=roll
+            )
+            self._deploy(function, live, build)
         elif live:
             self._deployments.delete(live)
 
@@ -74,10 +74,7 @@ class ConsumerWorkload:
         ours = self._deployments.of(function)
         return next((each for each in ours if role_of(each) == Role.CONSUMER), None)
 
-    def _deploy(
-        self, function: Function, plan: ConsumerPlan, live: Json | None, *, roll: bool
-    ) -> None:
-        build = partial(consumer_deployment, function, plan, self._settings, roll=roll)
+    def _deploy(self, function: Function, live: Json | None, build: Build) -> None:
         try:
             self._deployments.ensure(function, live, build)
         except Problem as cause:
@@ -92,7 +89,7 @@ class ConsumerWorkload:
 
 
 def _is_current(pod: Json, function: Function) -> bool:
-    """One of earlier triggers is still advised, but what it reports is not about these."""
+    """Whether it consumes the present triggers. One of earlier ones still gets hints."""
     return bool(pod["metadata"]["annotations"].get(PLAN) == plan_hash(function))
 
 

@@ -1,18 +1,16 @@
 """A copy of the rollout's memory where backups keep it: they drop status, and change UIDs."""
 
-import time
-from collections.abc import Callable
 from http import HTTPStatus
 
-from reconciler.api.function.spec import Function
 from reconciler.api.function.status import FunctionStatus
 from reconciler.api.labels import UUID, belongs_to, controlling_owner, label
 from reconciler.api.model import Json, fingerprint
 from reconciler.api.reasons import Reason
+from reconciler.cluster.step import Context
 from reconciler.cluster.storage.json_secrets import JsonSecret, NameTaken
-from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Event, Key, Stale
-from reconciler.kube.client import ApiError, Kube
+from reconciler.engine.platform import Desired
+from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import SECRET
 
 MIRROR = JsonSecret("rollout")
@@ -30,20 +28,23 @@ _NOT_KEPT = (
     "alarm",
     "reported",
 )
-_BEGINNINGS = ("target", "candidate", "failed", "inherited")
+_SIGNS_OF_A_ROLLOUT = ("target", "candidate", "failed", "inherited")
 
 
-class Mirror:
-    def __init__(self, kube: Kube, watches: Watches, tell: Callable[[Key, Event], None]) -> None:
-        self._kube = kube
-        self._watches = watches
-        self._tell = tell
+class StatusMirror:
+    def __init__(self, context: Context) -> None:
+        self._kube = context.kube
+        self._watches = context.watches
+        self._clock = context.clock
+        self._record = context.record
         self._retry_at: dict[Key, float] = {}
         self._unreadable: dict[Key, str] = {}
 
     def recall(self, key: Key, stored: Json) -> Json:
         """The Function, with the mirrored memory as its status if it has none of its own."""
-        has_begun = any(name in stored.get("status", {}).get("rollout", ()) for name in _BEGINNINGS)
+        has_begun = any(
+            name in stored.get("status", {}).get("rollout", ()) for name in _SIGNS_OF_A_ROLLOUT
+        )
         if has_begun or (known := self._known(key)) is None:
             return stored
         # With another owner, it is that of a deleted Function and awaits the garbage collector.
@@ -64,11 +65,12 @@ class Mirror:
             return stored
         return {**stored, "status": memory}
 
-    def keep(self, function: Function, status: Json) -> None:
-        """Until a revision has served there is nothing to bring back, unless none is meant to."""
-        key = Key.of(function)
-        has_target = "target" in status.get("rollout", ())
-        if not has_target or (function.spec.replicas and not status.get("history")):
+    def save(self, desired: Desired) -> None:
+        """Copy the stored status, once a revision has served or none is meant to."""
+        function, key = desired.function, Key.of(desired.function)
+        status = (self._watches.functions.get(*key) or {}).get("status", {})
+        is_off = desired.stable and not desired.stable.replicas
+        if "target" not in status.get("rollout", ()) or not (status.get("history") or is_off):
             return
         rollout = {name: each for name, each in status["rollout"].items() if name not in _NOT_KEPT}
         memory = {"rollout": rollout, "history": status.get("history", [])}
@@ -79,19 +81,19 @@ class Mirror:
         known = self._known(key)
         if known and belongs_to(known, function) and label(known, _STATE) == state:
             return
-        if (wait := self._retry_at.get(key, 0) - time.monotonic()) > 0:
+        if (wait := self._retry_at.get(key, 0) - self._clock()) > 0:
             self._watches.enqueue(key, after=wait)
             return
         try:
             MIRROR.write(self._kube, self._watches.secrets, function, memory, {_STATE: state})
         except NameTaken as error:
-            self._give_up_for_now(key, error)
+            self._retry_later(key, error)
         except ApiError as error:
             if error.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
                 raise Stale from None
             if error.is_namespace_terminating or not error.may_relent:
                 raise
-            self._give_up_for_now(key, error)
+            self._retry_later(key, error)
         else:
             self.forget(key)
 
@@ -103,13 +105,13 @@ class Mirror:
         secret = self._watches.secrets.get(key.namespace, MIRROR.name(key.name))
         return secret if secret and MIRROR.is_in(secret, key.name) else None
 
-    def _give_up_for_now(self, key: Key, error: OSError) -> None:
-        """What serves does not depend on the copy."""
+    def _retry_later(self, key: Key, error: OSError) -> None:
+        """Warn once and go on, since what serves does not depend on the copy."""
         if key not in self._retry_at:
             self._warn(key, f"cannot be written, so a backup lacks the latest history: {error}")
-        self._retry_at[key] = time.monotonic() + RETRY_SECONDS
+        self._retry_at[key] = self._clock() + RETRY_SECONDS
         self._watches.enqueue(key, after=RETRY_SECONDS)
 
     def _warn(self, key: Key, what: str) -> None:
         message = f"The Secret {MIRROR.name(key.name)} {what}"
-        self._tell(key, Event(Reason.RESTORE_FAILED, message, warning=True))
+        self._record(key, Event(Reason.RESTORE_FAILED, message, warning=True))

@@ -10,7 +10,6 @@ from contextlib import nullcontext
 from functools import partial
 
 from reconciler.api.function.spec import Function
-from reconciler.api.labels import Role
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.cluster.children import Children
@@ -18,51 +17,45 @@ from reconciler.cluster.pod.template import template_hash
 from reconciler.cluster.routes.grants import GrantedRoute, granted_routes
 from reconciler.cluster.routes.holders import RouteHolders
 from reconciler.cluster.routes.render import claim_of, gateway_verdicts, object_name, route_object
-from reconciler.cluster.serving import adoption
 from reconciler.cluster.serving.diagnosis import is_ready
-from reconciler.cluster.settings import RouteSettings
-from reconciler.cluster.watching.watches import Watches
+from reconciler.cluster.serving.step import ServingStep
+from reconciler.cluster.step import Context, Step
 from reconciler.engine import Key, Problem
-from reconciler.engine.platform import Routing
+from reconciler.engine.platform import Applied, Desired, Routing
 from reconciler.engine.route_claims import NOT_YET, RouteClaim
-from reconciler.kube.client import Kube
 from reconciler.kube.kinds import HTTP_ROUTE, INGRESS
 
 
-class RouteKeeper:
-    def __init__(
-        self,
-        kube: Kube,
-        watches: Watches,
-        settings: RouteSettings,
-        deployment_of: Callable[[Function], Json | None],
-    ) -> None:
+class RouteStep(Step):
+    def __init__(self, context: Context, serving: ServingStep) -> None:
+        kube, watches, settings = context.kube, context.watches, context.settings.routes
         self._settings = settings
-        self._watches = watches
-        self._deployment_of = deployment_of
+        self._serving = serving
         self._children = {kind: Children(kube, kind, it) for kind, it in watches.routes.items()}
         self._ours = self._children[HTTP_ROUTE if settings.gateway else INGRESS]
         self._holders = RouteHolders(watches, settings)
         # Between finding a path free and taking it, no other worker may do either.
         self._claiming = threading.Lock()
 
-    def ensure(self, function: Function) -> Routing:
-        namespace = function.metadata.namespace
-        self._close(function, lambda it: not self._settings.grants(claim_of(it).host, namespace))
+    def apply(self, desired: Desired) -> Applied:
         try:
-            routes = granted_routes(function, self._settings)
-            wanted = {object_name(function, route): route for route in routes}
-            is_open = self._open(function, wanted)
+            return Applied(routing=self._route(desired.routed))
         except Problem as problem:
-            return Routing(url=self._earlier_url(function), problem=problem)
-        if not is_open:
-            return Routing(awaits="Its routes open once its pods keep /metrics from strangers")
-        self._close(function, lambda it: it["metadata"]["name"] not in wanted)
-        return self._outcome(function, wanted) if routes else Routing()
+            return Applied(routing=Routing(self._earlier_url(desired.routed), problem))
 
     def forget(self, key: Key) -> None:
         self._holders.forget(key)
         self._ours.forget(key)
+
+    def _route(self, function: Function) -> Routing:
+        namespace = function.metadata.namespace
+        self._close(function, lambda it: not self._settings.grants(claim_of(it).host, namespace))
+        routes = granted_routes(function, self._settings)
+        wanted = {object_name(function, route): route for route in routes}
+        if not self._open(function, wanted):
+            return Routing(awaits="Its routes open once its pods keep /metrics from strangers")
+        self._close(function, lambda it: it["metadata"]["name"] not in wanted)
+        return self._outcome(function, wanted) if routes else Routing()
 
     def _open(self, function: Function, wanted: dict[str, GrantedRoute]) -> bool:
         key = Key.of(function)
@@ -84,12 +77,9 @@ class RouteKeeper:
         return True
 
     def _has_only_our_pods(self, function: Function) -> bool:
-        """Kyma's, which serve until they are replaced, would show /metrics to anyone."""
-        deployment = self._deployment_of(function)
-        if deployment is None or adoption.is_kymas(deployment):
-            return False
-        pods = self._watches.pods_of(function, Role.SERVING)
-        return all(template_hash(pod) for pod in pods if is_ready(pod))
+        """Whether none of Kyma's pods is left, since those would show /metrics to anyone."""
+        pods = filter(is_ready, self._serving.pods(function))
+        return self._serving.is_in_place(function) and all(map(template_hash, pods))
 
     def _outcome(self, function: Function, wanted: dict[str, GrantedRoute]) -> Routing:
         first = next(iter(wanted.values()))

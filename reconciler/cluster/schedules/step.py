@@ -1,7 +1,5 @@
 """Keeps a CronJob for each schedule, and tells of the calls that fail or never start."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 
 from reconciler.api.function.spec import Function
@@ -12,35 +10,34 @@ from reconciler.cluster.children import Children
 from reconciler.cluster.schedules.render import cron_job
 from reconciler.cluster.serving.diagnosis import diagnose, refusal_of_pods
 from reconciler.cluster.serving.observation import unix_time
-from reconciler.cluster.settings import ControllerSettings
-from reconciler.cluster.watching.watches import Watches
+from reconciler.cluster.serving.step import ServingStep
+from reconciler.cluster.step import Context, Step
 from reconciler.engine import Event, Key, metrics
-from reconciler.kube.client import Kube
+from reconciler.engine.platform import Desired
 from reconciler.kube.kinds import CRON_JOB, EVENT, POD
 
 PATIENCE_SECONDS = 10.0
 
 
-class CronJobs:
-    def __init__(
-        self,
-        kube: Kube,
-        watches: Watches,
-        settings: ControllerSettings,
-        tell: Callable[[Key, Event], None],
-    ) -> None:
-        self._kube = kube
-        self._watches = watches
-        self._settings = settings
-        self._tell = tell
-        self._ours = Children(kube, CRON_JOB, watches.cron_jobs)
+class ScheduleStep(Step):
+    def __init__(self, context: Context, serving: ServingStep) -> None:
+        self._kube = context.kube
+        self._watches = context.watches
+        self._settings = context.settings
+        self._clock = context.clock
+        self._record = context.record
+        self._serving = serving
+        self._ours = Children(context.kube, CRON_JOB, context.watches.cron_jobs)
         # The UIDs of the Jobs that are known not to start.
         self._reported: dict[Key, set[str]] = {}
 
     def start(self) -> None:
         self._watches.listen(POD, self._report_failed_call)
 
-    def ensure(self, function: Function) -> None:
+    def apply(self, desired: Desired) -> None:
+        function = desired.function
+        if not (desired.stable and self._serving.is_in_place(function)):
+            return
         found = self._ours.of(function)
         live = {label(each, SCHEDULE): each for each in found}
         for schedule in function.spec.schedules:
@@ -67,7 +64,7 @@ class CronJobs:
                 if job["uid"] not in before:
                     if not (cause := self._why_stuck(function, cron, job)):
                         continue
-                    self._tell(key, _failure(cron, cause))
+                    self._record(key, _failure(cron, cause))
                 now.add(job["uid"])
         if before or now:
             self._reported[key] = now
@@ -82,7 +79,7 @@ class CronJobs:
                 return None
         # A pod that is refused shows in no status, only in its Job's Events.
         began = unix_time(cron["status"].get("lastScheduleTime")) or 0
-        if time.time() - began > PATIENCE_SECONDS:
+        if self._clock() - began > PATIENCE_SECONDS:
             query = {"fieldSelector": f"involvedObject.uid={job['uid']},reason=FailedCreate"}
             path = EVENT.path(function.metadata.namespace)
             if events := self._kube.request("GET", path, query=query)["items"]:
@@ -98,7 +95,7 @@ class CronJobs:
         ends = [each["state"].get("terminated", {}) for each in new["status"]["containers"]]
         cause = next((end["message"] for end in ends if end.get("message")), "its pod was stopped")
         key = Key(new["metadata"]["namespace"], label(new, FUNCTION_NAME) or "")
-        self._tell(key, _failure(new, cause))
+        self._record(key, _failure(new, cause))
 
 
 def has_failed(cron: Json, pods: list[Json]) -> bool:

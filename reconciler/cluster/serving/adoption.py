@@ -19,7 +19,7 @@ def is_kymas(deployment: Json) -> bool:
 
 
 def inheritance(function_status: Json, deployment: Json) -> Inherited:
-    """Kyma writes status only once a Function is ready, so the Deployment has a say too."""
+    """What Kyma ran. It writes status only for a ready Function, so the Deployment counts too."""
     pod = deployment["spec"]["template"]["spec"]
     commits = [
         function_status.get("gitRepository", {}).get("commit"),
@@ -43,17 +43,18 @@ def inheritance(function_status: Json, deployment: Json) -> Inherited:
     )
 
 
-def with_way_back(wanted: Json, live: Json | None, *, proven: bool) -> Json:
+def with_original(wanted: Json, live: Json | None, *, has_served: bool) -> Json:
+    """Record Kyma's spec when it is replaced, and drop the record once ours has served."""
     annotations = dict(wanted["metadata"]["annotations"])
     if live and is_kymas(live):
         annotations[ORIGINAL] = json.dumps(live["spec"], separators=(",", ":"), ensure_ascii=False)
-    elif proven:
+    elif has_served:
         annotations.pop(ORIGINAL, None)
     return {**wanted, "metadata": {**wanted["metadata"], "annotations": annotations}}
 
 
 def as_kyma_left_it(live: Json, replicas: int) -> Json:
-    """The identical template makes the Deployment return to the pods that are still running."""
+    """The Deployment with Kyma's template again, so it returns to the pods that still run."""
     annotations = dict(live["metadata"].get("annotations", {}))
     spec = live["spec"]
     if original := annotations.pop(ORIGINAL, None):

@@ -30,8 +30,8 @@ def service(function: Function, pods: dict[str, str], live: Json | None) -> Json
     }
 
 
-def deployment(function: Function, live: Json | None, template: Json | None) -> Json:
-    """Without a template, the pods stay as they are and are only scaled."""
+def deployment(function: Function, replicas: int, template: Json | None, live: Json | None) -> Json:
+    """The Deployment, with `replicas` unless it sleeps. Without a template it is only scaled."""
     spec: Json = live["spec"] if live else {"selector": {"matchLabels": selector(function)}}
     before = _user_keys(live)
     keys: Json = {**before, "labels": function.metadata.labels}
@@ -55,7 +55,7 @@ def deployment(function: Function, live: Json | None, template: Json | None) -> 
         # History is in the Function's status, with the bundles that it needs.
         "spec": {
             **spec,
-            "replicas": 0 if is_asleep else function.spec.replicas,
+            "replicas": 0 if is_asleep else replicas,
             "strategy": _STRATEGY,
             "revisionHistoryLimit": 0,
         },
@@ -63,20 +63,20 @@ def deployment(function: Function, live: Json | None, template: Json | None) -> 
 
 
 def slept_with(live: Json | None) -> str | None:
-    """None unless the Deployment sleeps."""
+    """The mark with which the Deployment sleeps, or None if it does not."""
     if live is None or live["spec"]["replicas"]:
         return None
     mark: str | None = live["metadata"].get("annotations", {}).get(SLEPT_WITH)
     return mark
 
 
-def with_sleep(function: Function, judged: str | None, live: Json) -> Json:
-    """Asleep with `judged`, or without it awake."""
-    mark = {SLEPT_WITH: judged} if judged else {}
-    annotations = _merged(live["metadata"].get("annotations"), [SLEPT_WITH], mark)
+def scaled(live: Json, replicas: int, mark: str | None) -> Json:
+    """The same Deployment with this count. A mark says that it sleeps."""
+    marks = {SLEPT_WITH: mark} if mark else {}
+    annotations = _merged(live["metadata"].get("annotations"), [SLEPT_WITH], marks)
     return {
         "metadata": {**live["metadata"], "annotations": annotations},
-        "spec": {**live["spec"], "replicas": 0 if judged else function.spec.replicas},
+        "spec": {**live["spec"], "replicas": replicas},
     }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from reconciler.api.model import Json
 from reconciler.cluster.sleep import access
 from reconciler.cluster.sleep.network_policies import Peers, Pod
-from reconciler.cluster.sleep.ports import PortRegister
+from reconciler.cluster.sleep.ports import PortAllocator
 from reconciler.cluster.watching.watches import Watches
 from reconciler.kube.cache import name_of
 from reconciler.kube.client import Kube
@@ -20,7 +20,7 @@ class ActivatorPolicy:
         self,
         kube: Kube,
         watches: Watches,
-        ports: PortRegister,
+        ports: PortAllocator,
         on_change: Callable[[str | None], None],
     ) -> None:
         self._kube = kube

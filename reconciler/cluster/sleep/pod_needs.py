@@ -34,11 +34,14 @@ class PodNeeds:
         for kind in self._caches:
             watches.listen(kind, partial(self._changed, kind))
 
-    def missing(self, key: Key, pod_spec: Json) -> str | None:
-        """The first thing that such a pod lacks. The Function gets a pass when that may change."""
-        needs = needs_of(pod_spec)
-        self._follow(key, needs)
-        return next(filter(None, (self._lack(key.namespace, need) for need in needs)), None)
+    def follow(self, key: Key, pod_spec: Json) -> None:
+        """Give the Function a pass whenever something changes that such a pod needs."""
+        self._follow(key, needs_of(pod_spec))
+
+    def missing(self, namespace: str, pod_spec: Json) -> str | None:
+        """The first thing that such a pod lacks."""
+        lacks = (self._lack(namespace, need) for need in needs_of(pod_spec))
+        return next(filter(None, lacks), None)
 
     def forget(self, key: Key) -> None:
         self._follow(key, [])

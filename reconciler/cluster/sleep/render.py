@@ -1,4 +1,4 @@
-"""A detour: a second EndpointSlice on a Function's Service, which leads to the activators.
+"""An activator slice: a second EndpointSlice on a Function's Service, which leads to activators.
 
 The controller opens and closes it. Each activator lists itself in an open one once it listens on
 its port. A closed one lists nobody, and keeps the port for the next sleep.
@@ -18,17 +18,19 @@ from reconciler.api.labels import (
 from reconciler.api.model import Json
 
 SERVICE_NAME = "kubernetes.io/service-name"
+ACTIVATOR_SLICES = f"{SLICE_MANAGED_BY}={ACTIVATOR_MANAGER}"
+"""A label selector."""
 
 FORMAT, FORMAT_VERSION = "gitfn.dev/detour", "1"
 WAKES = "gitfn.dev/wakes"
-"""An annotation of an open detour: `DEPLOYMENT=REPLICAS`."""
+"""An annotation of an open slice: `DEPLOYMENT=REPLICAS`."""
 
 PORTS = range(16_000, 32_000)
 """Above a mesh's own, and below those that Linux gives to outgoing connections."""
 
 
-class Detour(NamedTuple):
-    """What an activator needs of an open one."""
+class WakeTarget(NamedTuple):
+    """The Function that an open slice stands for, and what a call to its port starts."""
 
     namespace: str
     function: str
@@ -39,7 +41,7 @@ class Detour(NamedTuple):
 
     @classmethod
     def of(cls, endpoint_slice: Json) -> Self | None:
-        """None for one that is closed, damaged or of a later format."""
+        """Read a slice. None for one that is closed, damaged or of a later format."""
         metadata, port = endpoint_slice["metadata"], port_of(endpoint_slice)
         deployment, _, replicas = metadata.get("annotations", {}).get(WAKES, "").partition("=")
         function, uid = label(endpoint_slice, FUNCTION_NAME), label(endpoint_slice, UUID)
@@ -59,16 +61,16 @@ def addresses_in(endpoint_slice: Json) -> set[str]:
     return {each["addresses"][0] for each in endpoint_slice.get("endpoints") or ()}
 
 
-def detour(
-    function: Function, family: str, port: int, wakes: str | None, live: Json | None
+def activator_slice(
+    function: Function, family: str, port: int, wakes: tuple[str, int] | None, live: Json | None
 ) -> Json:
-    """Open if `wakes` names the Function's Deployment."""
+    """The slice, which is open if `wakes` gives the Function's Deployment and its count."""
     name = function.metadata.name
     labels = {SERVICE_NAME: name, SLICE_MANAGED_BY: ACTIVATOR_MANAGER, FORMAT: FORMAT_VERSION}
     metadata = live["metadata"] if live else child_metadata(function, f"{name}-activator", {})
     annotations = {k: v for k, v in metadata.get("annotations", {}).items() if k != WAKES}
     if wakes:
-        annotations[WAKES] = f"{wakes}={function.spec.replicas}"
+        annotations[WAKES] = "=".join(map(str, wakes))
     is_same = live and wakes and port_of(live) == port
     return {
         "metadata": {

@@ -1,15 +1,16 @@
 """Puts Functions to sleep and wakes them, so that their Service leads somewhere at every moment.
 
-The detour opens some seconds before the pods stop, and closes only once the Service lists a pod.
+The activator slice opens some seconds before the pods stop, and closes only once the Service
+lists a pod.
 """
 
 import math
-import time
-from dataclasses import dataclass
+from collections.abc import Collection
 from functools import partial
 
 from reconciler.api.function.revision import Revision
-from reconciler.api.function.spec import Function
+from reconciler.api.function.source import FunctionSource
+from reconciler.api.function.spec import Function, FunctionMetadata, FunctionSpec
 from reconciler.api.labels import FUNCTION_NAME, label
 from reconciler.api.model import Json
 from reconciler.cluster.children import Children
@@ -17,159 +18,206 @@ from reconciler.cluster.pod.layers import stored_source
 from reconciler.cluster.pod.template import CALL_REPORT
 from reconciler.cluster.serving.diagnosis import diagnose, is_leaving, is_ready
 from reconciler.cluster.serving.render import SLEPT_WITH, slept_with
-from reconciler.cluster.serving.workload import ServingWorkload
-from reconciler.cluster.settings import SleepSettings
+from reconciler.cluster.serving.step import ServingStep
+from reconciler.cluster.sleep import rules
 from reconciler.cluster.sleep.activator_policy import ActivatorPolicy
 from reconciler.cluster.sleep.pod_needs import PodNeeds, refusal_of_new_pod
-from reconciler.cluster.sleep.ports import PortRegister
-from reconciler.cluster.sleep.render import PORTS, Detour, addresses_in, detour, port_of
+from reconciler.cluster.sleep.ports import PortAllocator
+from reconciler.cluster.sleep.render import (
+    PORTS,
+    WakeTarget,
+    activator_slice,
+    addresses_in,
+    port_of,
+)
+from reconciler.cluster.sleep.rules import Listing, Observation, Timers
 from reconciler.cluster.sleep.waking import pods_in_service
-from reconciler.cluster.watching.watches import Watches
-from reconciler.engine import Key
-from reconciler.engine.platform import WAKING_SECONDS, SleepPhase, SleepStatus
-from reconciler.kube.client import ApiError, Kube
+from reconciler.cluster.step import Context, Step
+from reconciler.engine.platform import Desired, Key, SleepDecision, SleepPhase, SleepStatus
+from reconciler.kube.cache import name_of
+from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import ENDPOINT_SLICE
 
-SPREADING_SECONDS = 2.0
-"""For every node and ingress controller to hear of a new endpoint."""
 _LOOK_AGAIN_SECONDS = 0.25
-# A new activator has every detour to write, so it gets longer for that than to turn ready.
-_ENLISTING_PATIENCES = 4
-_TRY_AGAIN_SECONDS = 600.0
 
 
-@dataclass(slots=True)
-class _Sleeper:
-    """A new leader starts these times afresh, which costs only seconds."""
-
-    covered_from: float = math.inf
-    uncovered_since: float | None = None
-    waking_until: float = 0.0
-    failure: str | None = None
-    retry_at: float = 0.0
-    obstacle: str | None = None
-
-
-class Sleepers:
-    def __init__(
-        self, kube: Kube, watches: Watches, serving: ServingWorkload, settings: SleepSettings
-    ) -> None:
+class SleepStep(Step):
+    def __init__(self, context: Context, serving: ServingStep) -> None:
+        kube, watches = context.kube, context.watches
         self._kube = kube
         self._watches = watches
+        self._clock = context.clock
+        self._settings = context.settings.sleep
         self._activators = watches.activators
         self._serving = serving
-        self._settings = settings
-        self._detours = Children(kube, ENDPOINT_SLICE, watches.detours)
-        self._ports = PortRegister(PORTS)
-        self._known: dict[Key, _Sleeper] = {}
+        self._slices = Children(kube, ENDPOINT_SLICE, watches.activator_slices)
+        self._ports = PortAllocator(PORTS, context.clock)
+        # Of the Functions that may sleep, or have yet to wake for good.
+        self._timers: dict[Key, Timers] = {}
         self._needs = PodNeeds(kube, watches)
-        self._policy = ActivatorPolicy(kube, watches, self._ports, self._look_again)
-        watches.listen(ENDPOINT_SLICE, self._detour_changed)
-        watches.activators.on_change = self._look_again
+        self._policy = ActivatorPolicy(kube, watches, self._ports, self._enqueue_all)
+        watches.listen(ENDPOINT_SLICE, self._slice_changed)
+        watches.activators.on_change = self._enqueue_all
 
-    def observe(
-        self, function: Function, revision: Revision | None, live: Json | None, pods: list[Json]
-    ) -> SleepStatus:
-        key, now = Key.of(function), time.time()
-        has_slept = live is not None and SLEPT_WITH in live["metadata"].get("annotations", {})
-        if not (function.spec.sleep_after or has_slept or key in self._known):
+    def follow(self, specs: Collection[Function]) -> None:
+        """Give a Function that may sleep a pass whenever something changes that bears on that."""
+        if function := next((each for each in specs if each.spec.sleep_after), None):
+            self._follow(function)
+
+    def observe(self, function: Function, revision: Revision | None) -> SleepStatus:
+        if not self._is_concerned(function):
             return SleepStatus()
-        sleeper = self._known.setdefault(key, _Sleeper())
-        no_activator = self._want_of_activator(key, now)
-        lack = None if no_activator or live is None else self._lack(key, live)
-        staying = [pod for pod in pods if not is_leaving(pod)]
-        # A pod that lacks something is not on its way, though it may show no fault.
-        if lack or any(map(is_ready, staying)) or diagnose(staying, None):
-            sleeper.waking_until = 0.0
-        elif has_slept and slept_with(live) is None:
-            sleeper.waking_until = now + WAKING_SECONDS
-        self._follow_detour(function, sleeper, now)
-        sleeper.obstacle = (
-            no_activator
-            or _unfitness(revision, live)
-            or lack
-            or (self._policy.obstacle(live) if live else None)
-            or sleeper.failure
+        timers, seen = self._timers.get(Key.of(function), Timers()), self._look(function, revision)
+        return rules.status_of(rules.advance(timers, seen, self._clock()), seen)
+
+    def apply(self, desired: Desired) -> None:
+        function, stable = desired.function, desired.stable
+        if not self._is_concerned(function):
+            return
+        if stable:
+            self._apply(function, stable.revision, stable.replicas, desired.sleep)
+        elif target := self._wake_target(function):  # its status is lost, and calls must go on
+            self._apply(function, None, target.replicas, desired.sleep)
+
+    def keep_reachable(self, stored: Json) -> None:
+        """Wake a Function whose spec is refused, if a call could no longer do that."""
+        slices = self._watches.activator_slices.labelled(*name_of(stored))
+        if not (target := next(filter(None, map(WakeTarget.of, slices)), None)):
+            return
+        # The spec may not parse, and sleep needs only the count that was last accepted.
+        function = Function.model_construct(
+            metadata=FunctionMetadata.model_construct(
+                name=target.function, namespace=target.namespace, uid=stored["metadata"]["uid"]
+            ),
+            spec=FunctionSpec.model_construct(source=FunctionSource.model_construct()),
         )
-        return SleepStatus(
-            sleeper.obstacle, sleeper.covered_from, slept_with(live), sleeper.waking_until
+        self._follow(function)
+        status = self.observe(function, None)
+        may_sleep_on = status.slept_with and not status.obstacle
+        decision = SleepDecision(SleepPhase.ASLEEP if may_sleep_on else SleepPhase.AWAKE)
+        self._apply(function, None, target.replicas, decision)
+
+    def forget(self, key: Key) -> None:
+        self._timers.pop(key, None)
+        self._needs.forget(key)
+        self._slices.forget(key)
+        # A slice that outlives its Function, as after an orphaning delete, still has its port.
+        if not self._watches.activator_slices.labelled(*key):
+            self._ports.release(key)
+
+    def _follow(self, function: Function) -> None:
+        key = Key.of(function)
+        self._timers.setdefault(key, Timers())
+        if live := self._serving.deployment(function):
+            self._needs.follow(key, live["spec"]["template"]["spec"])
+
+    def _is_concerned(self, function: Function) -> bool:
+        if function.spec.sleep_after or Key.of(function) in self._timers:
+            return True
+        return _has_mark(self._serving.deployment(function)) or self._slice(function) is not None
+
+    def _look(self, function: Function, revision: Revision | None) -> Observation:
+        namespace, live = function.metadata.namespace, self._serving.deployment(function)
+        not_served, missing = self._why_not_served(namespace), None
+        if live and not not_served:
+            missing = self._needs.missing(namespace, live["spec"]["template"]["spec"])
+        staying = [pod for pod in self._serving.pods(function) if not is_leaving(pod)]
+        return Observation(
+            patience_seconds=self._settings.patience_seconds,
+            activators_absent_since=self._activators.absent_since,
+            not_served=not_served,
+            obstacle=_why_unfit(revision, live)
+            or (missing and f"{missing}, which a new pod needs")
+            or (self._policy.obstacle(live) if live else None),
+            listing=self._listing(function),
+            slept_with=slept_with(live),
+            is_just_woken=_has_mark(live) and slept_with(live) is None,
+            is_start_over=bool(missing or any(map(is_ready, staying)) or diagnose(staying, None)),
         )
 
-    def rest(self, function: Function, depth: SleepPhase, judged: str) -> None:
-        key = Key.of(function)
-        if key not in self._known and not self._detours.of(function):
-            return
-        sleeper = self._known.setdefault(key, _Sleeper())
+    def _why_not_served(self, namespace: str) -> str | None:
+        if not self._settings.has_activator:
+            return "there is no activator; see the chart's activator.replicas"
+        if self._settings.namespaces and namespace not in self._settings.namespaces:
+            return f"the chart's activator.namespaces does not list {namespace}"
+        return "gitfn is being uninstalled" if self._activators.is_closing else None
+
+    def _listing(self, function: Function) -> Listing:
+        live = self._slice(function)
+        if not (live and WakeTarget.of(live) and self._activators.ready):
+            return Listing.NONE
+        return Listing.DONE if addresses_in(live) & self._activators.addresses else Listing.AWAITED
+
+    def _advance(self, function: Function, revision: Revision | None) -> SleepStatus:
+        """Store the timers as they stand now, and ask for a pass at their next deadline."""
+        key, now, seen = Key.of(function), self._clock(), self._look(function, revision)
+        before = self._timers.get(key, Timers())
+        self._timers[key] = timers = rules.advance(before, seen, now)
+        # One that has just passed counts too: this pass may have observed the moment before it.
+        if (deadline := rules.next_deadline(timers, seen, before.advanced_at)) < math.inf:
+            self._watches.enqueue(key, after=max(deadline - now, 0))
+        return rules.status_of(timers, seen)
+
+    def _apply(
+        self, function: Function, revision: Revision | None, replicas: int, decision: SleepDecision
+    ) -> None:
+        """`replicas` is the count while awake."""
+        key, phase, status = Key.of(function), decision.phase, self._advance(function, revision)
         live, service = self._serving.deployment(function), self._serving.service(function)
         if live is None or service is None:
             return
-        if depth is SleepPhase.AWAKE or (depth is SleepPhase.DOZING and not self._activators.ready):
+        if phase is SleepPhase.AWAKE or (phase is SleepPhase.DOZING and not self._activators.ready):
             if slept_with(live):
-                self._serving.set_sleep(function, live, None)
-                sleeper.waking_until = time.time() + WAKING_SECONDS
-            self._close(function, service, sleeper)
-            if self._open_detour(function):
-                self._admit_callers(key, live, sleeper)
+                self._serving.scale(function, live, replicas, mark=None)
+            self._close(function, service, replicas, may_sleep=not status.obstacle)
+            if self._wake_target(function):
+                self._admit_callers(key, live)
             return
-        if not (self._open_detour(function) or slept_with(live)):  # once for each sleep
-            self._try_new_pod(function, live, sleeper)
-        self._admit_callers(key, live, sleeper)
-        if sleeper.failure:
-            return
-        self._write(function, service, sleeper, wakes=live["metadata"]["name"])
-        if depth is SleepPhase.FALLING_ASLEEP:
-            self._serving.set_sleep(function, live, judged)
+        is_first = not (self._wake_target(function) or slept_with(live))  # once for each sleep
+        template = live["spec"]["template"]
+        if is_first and (refusal := refusal_of_new_pod(self._kube, function, template)):
+            self._give_up(key, refusal)
+        self._admit_callers(key, live)
+        if not self._timers[key].failure:
+            self._write(function, service, wakes=(live["metadata"]["name"], replicas))
+        if phase is SleepPhase.FALLING_ASLEEP and not self._timers[key].failure:
+            self._serving.scale(function, live, 0, mark=decision.mark)
 
-    def forget(self, key: Key) -> None:
-        self._known.pop(key, None)
-        self._needs.forget(key)
-        self._detours.forget(key)
-        # A detour that outlives its Function, as after an orphaning delete, still has its port.
-        if not self._watches.detours.labelled(*key):
-            self._ports.release(key)
-
-    def _lack(self, key: Key, live: Json) -> str | None:
-        missing = self._needs.missing(key, live["spec"]["template"]["spec"])
-        return missing and f"{missing}, which a new pod needs"
-
-    def _try_new_pod(self, function: Function, live: Json, sleeper: _Sleeper) -> None:
-        if refusal := refusal_of_new_pod(self._kube, function, live["spec"]["template"]):
-            self._give_up(Key.of(function), sleeper, refusal)
-
-    def _admit_callers(self, key: Key, live: Json, sleeper: _Sleeper) -> None:
-        if sleeper.failure or not (port := self._ports.port_of(key)):
+    def _admit_callers(self, key: Key, live: Json) -> None:
+        if self._timers[key].failure or not (port := self._ports.port_of(key)):
             return
         try:
             self._policy.admit(live, port)
         except ApiError as error:
             if not error.may_relent:
                 raise
-            self._give_up(key, sleeper, f"the activator's NetworkPolicy is not updated: {error}")
+            self._give_up(key, f"the activator's NetworkPolicy is not updated: {error}")
 
-    def _open_detour(self, function: Function) -> Detour | None:
-        live = self._detour(function)
-        return Detour.of(live) if live else None
+    def _slice(self, function: Function) -> Json | None:
+        return next(iter(self._slices.of(function)), None)
 
-    def _detour(self, function: Function) -> Json | None:
-        return next(iter(self._detours.of(function)), None)
+    def _wake_target(self, function: Function) -> WakeTarget | None:
+        """What its slice names, if that is open."""
+        live = self._slice(function)
+        return WakeTarget.of(live) if live else None
 
-    def _write(
-        self, function: Function, service: Json, sleeper: _Sleeper, *, wakes: str | None
-    ) -> None:
+    def _write(self, function: Function, service: Json, *, wakes: tuple[str, int] | None) -> None:
         key = Key.of(function)
         if port := self._ports.port_of(key):
-            build = partial(detour, function, service["spec"]["ipFamilies"][0], port, wakes)
-            self._detours.ensure(function, self._detour(function), build)
+            family = service["spec"]["ipFamilies"][0]
+            build = partial(activator_slice, function, family, port, wakes)
+            self._slices.ensure(function, self._slice(function), build)
         else:
-            self._give_up(key, sleeper, f"all {len(PORTS):,} of the activator's ports are taken")
+            self._give_up(key, f"all {len(PORTS):,} of the activator's ports are taken")
 
-    def _close(self, function: Function, service: Json, sleeper: _Sleeper) -> None:
-        key, spec, live = Key.of(function), function.spec, self._detour(function)
+    def _close(self, function: Function, service: Json, replicas: int, *, may_sleep: bool) -> None:
+        """Close the slice once a pod takes the calls, or delete it if no sleep is to follow."""
+        key, live = Key.of(function), self._slice(function)
         if live is None:
-            if not spec.sleep_after:
+            if not function.spec.sleep_after:
                 self.forget(key)
             return
-        if spec.replicas and Detour.of(live):
+        if replicas and WakeTarget.of(live):
             pods = self._serving.pods(function)
             ready = {it["metadata"]["name"] for it in pods if is_ready(it) and not is_leaving(it)}
             if not ready:
@@ -177,52 +225,16 @@ class Sleepers:
             if ready.isdisjoint(pods_in_service(self._kube, *key)):
                 self._watches.enqueue(key, after=_LOOK_AGAIN_SECONDS)
                 return
-        if spec.sleep_after and spec.replicas and not sleeper.obstacle:
-            self._write(function, service, sleeper, wakes=None)
+        if function.spec.sleep_after and replicas and may_sleep:
+            self._write(function, service, wakes=None)
         else:
-            self._detours.delete(live)
+            self._slices.delete(live)
 
-    def _follow_detour(self, function: Function, sleeper: _Sleeper, now: float) -> None:
-        key, live = Key.of(function), self._detour(function)
-        is_open = live is not None and Detour.of(live) is not None
-        if live and is_open and addresses_in(live) & self._activators.addresses:
-            sleeper.covered_from = min(sleeper.covered_from, now + SPREADING_SECONDS)
-            sleeper.uncovered_since = None
-        elif is_open and self._activators.ready:
-            sleeper.covered_from = math.inf
-            sleeper.uncovered_since = sleeper.uncovered_since or now
-            patience = _ENLISTING_PATIENCES * self._settings.patience_seconds
-            if (left := sleeper.uncovered_since + patience - now) > 0:
-                self._watches.enqueue(key, after=left)
-            elif sleeper.failure is None:
-                self._give_up(key, sleeper, "no activator takes its calls; see their log")
-        else:
-            sleeper.covered_from, sleeper.uncovered_since = math.inf, None
-        if sleeper.failure and now < sleeper.retry_at:
-            self._watches.enqueue(key, after=sleeper.retry_at - now)
-        else:
-            sleeper.failure = None
-
-    def _give_up(self, key: Key, sleeper: _Sleeper, failure: str) -> None:
-        sleeper.failure, sleeper.retry_at = failure, time.time() + _TRY_AGAIN_SECONDS
+    def _give_up(self, key: Key, failure: str) -> None:
+        self._timers[key] = self._timers[key].failed(failure, self._clock())
         self._watches.enqueue(key)
 
-    def _want_of_activator(self, key: Key, now: float) -> str | None:
-        settings, absent_since = self._settings, self._activators.absent_since
-        if not settings.has_activator:
-            return "there is no activator; see the chart's activator.replicas"
-        if settings.namespaces and key.namespace not in settings.namespaces:
-            return f"the chart's activator.namespaces does not list {key.namespace}"
-        if self._activators.is_closing:
-            return "gitfn is being uninstalled"
-        if absent_since is None:
-            return None
-        if (left := absent_since + settings.patience_seconds - now) <= 0:
-            return "no activator is ready"
-        self._watches.enqueue(key, after=left)
-        return None
-
-    def _detour_changed(self, old: Json | None, new: Json | None) -> None:
+    def _slice_changed(self, old: Json | None, new: Json | None) -> None:
         either = new or old or {}
         key = Key(either["metadata"]["namespace"], label(either, FUNCTION_NAME) or "")
         if new is None:
@@ -230,13 +242,17 @@ class Sleepers:
         elif port := port_of(new):
             self._ports.note(key, port)
 
-    def _look_again(self, namespace: str | None = None) -> None:
-        for key in list(self._known):
+    def _enqueue_all(self, namespace: str | None = None) -> None:
+        for key in list(self._timers):
             if namespace in (None, key.namespace):
                 self._watches.enqueue(key)
 
 
-def _unfitness(revision: Revision | None, live: Json | None) -> str | None:
+def _has_mark(deployment: Json | None) -> bool:
+    return deployment is not None and SLEPT_WITH in deployment["metadata"].get("annotations", {})
+
+
+def _why_unfit(revision: Revision | None, live: Json | None) -> str | None:
     """What would keep the pods from starting again, or from telling that they are idle."""
     if revision and stored_source(revision):
         return "its source is too large for Secrets, so it could not start without the controller"

@@ -37,7 +37,7 @@ def read_last_output(kube: Kube, namespace: str, name: str) -> LastOutput | None
 
 
 def keep_last_output(kube: Kube, secrets: Cache, function: Function, output: LastOutput) -> None:
-    """Going back does not wait on this, so a failure is only logged."""
+    """Store it. A rollback does not wait for this, so a failure is only logged."""
     try:
         OUTPUT.write(kube, secrets, function, output.to_json(), {})
     except OSError as error:

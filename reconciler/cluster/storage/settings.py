@@ -56,13 +56,17 @@ class SettingsSecrets:
     def load(self, function: Function, digest: str) -> Settings | None:
         key = Key.of(function)
         if known := self._read.get(key, {}).get(digest):
-            with suppress(Problem):
-                self.save(function, known)
             return known
         is_there = self._secrets.version(key.namespace, settings_name(key.name, digest))
         if found := is_there and read_settings(self._kube, key, digest):
             self._read.setdefault(key, {})[digest] = found
         return found or None
+
+    def restore(self, function: Function, digests: Collection[str]) -> None:
+        """Store again those that were deleted after they had been read."""
+        for digest, settings in self._read.get(Key.of(function), {}).items():
+            if digest in digests:
+                self.save(function, settings)
 
     def collect(self, function: Function, digests: Collection[str]) -> None:
         """Delete all others."""

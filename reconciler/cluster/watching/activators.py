@@ -1,6 +1,5 @@
 """Which activators are ready, as the controller and the activators themselves see it."""
 
-import time
 from collections.abc import Callable
 
 from reconciler.api.model import Json
@@ -17,13 +16,14 @@ While that one exists, nothing sleeps. Pods with any other value do not count.
 
 
 class Activators:
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
         self.ready: dict[str, list[str]] = {}
         """The addresses of each pod. It is replaced, not changed, so any thread may read it."""
         self.labels: list[dict[str, str]] = []
         """Those of each ready pod."""
         self.is_closing = False
-        self.absent_since: float | None = time.time()
+        self.absent_since: float | None = clock()
         self.on_change: Callable[[], None] = lambda: None
         self._pods: dict[str, Json] = {}
 
@@ -46,7 +46,7 @@ class Activators:
         is_closing = any(pod["closes"] for pod in self._pods.values())
         labels = [self._pods[name]["labels"] for name in sorted(ready)]
         if (ready, labels, is_closing) != (self.ready, self.labels, self.is_closing):
-            self.absent_since = None if ready else self.absent_since or time.time()
+            self.absent_since = None if ready else self.absent_since or self._clock()
             self.labels, self.ready, self.is_closing = labels, ready, is_closing
             self.on_change()
 

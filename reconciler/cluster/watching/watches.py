@@ -1,10 +1,10 @@
 """The controller's view of the cluster, and which Function each change concerns."""
 
+import time
 from collections.abc import Callable
 
 from reconciler.api.function.spec import Function
 from reconciler.api.labels import (
-    DETOURS,
     FUNCTION_NAME,
     MANAGED_BY,
     MANAGER,
@@ -17,6 +17,7 @@ from reconciler.api.model import Json
 from reconciler.api.sets.membership import SET_LABEL
 from reconciler.cluster.kinds import ENVIRONMENT, FUNCTION, FUNCTION_SET
 from reconciler.cluster.settings import ControllerSettings
+from reconciler.cluster.sleep.render import ACTIVATOR_SLICES
 from reconciler.cluster.watching import trim
 from reconciler.cluster.watching.activators import Activators
 from reconciler.cluster.watching.uses import Uses
@@ -31,7 +32,9 @@ Listener = Callable[[Json | None, Json | None], None]
 
 
 class Watches:
-    def __init__(self, kube: Kube, settings: ControllerSettings) -> None:
+    def __init__(
+        self, kube: Kube, settings: ControllerSettings, clock: Callable[[], float] = time.time
+    ) -> None:
         self._queue: WorkQueue | None = None
         self._listeners: dict[kinds.Kind, list[Listener]] = {}
         self._informers: list[Informer] = []
@@ -78,9 +81,9 @@ class Watches:
         route_kinds = [kinds.INGRESS, *([kinds.HTTP_ROUTE] if settings.routes.gateway else [])]
         self.routes = {kind: watch(kind, trim.whole, scopes, ours) for kind in route_kinds}
         self.pods = watch(kinds.POD, trim.pod, scopes, ours)
-        self.detours = watch(kinds.ENDPOINT_SLICE, trim.whole, scopes, DETOURS)
+        self.activator_slices = watch(kinds.ENDPOINT_SLICE, trim.whole, scopes, ACTIVATOR_SLICES)
         self.own_namespace = settings.namespace
-        self.activators = Activators()
+        self.activators = Activators(clock)
         for_sleep: list[str | None] = []
         if settings.sleep.has_activator and settings.namespace:
             self._informers.append(self.activators.informer(kube, settings.namespace))

@@ -1,18 +1,19 @@
-"""Keeps this activator listening for every open detour, and listed in it.
+"""Keeps this activator listening for every open slice, and listed in it.
 
-It lists itself only once it listens, and strikes off those that are not ready in the same write.
-One that is leaving never strikes itself off, so a detour is not left empty.
+It lists itself only once it listens, and removes those that are not ready in the same write.
+One that is leaving never removes itself, so a slice is not left empty.
 """
 
 import asyncio
 import random
+import time
 from collections.abc import Collection
 from http import HTTPStatus
 
 import structlog
 
 from reconciler.api.model import Json
-from reconciler.cluster.sleep.render import Detour, addresses_in
+from reconciler.cluster.sleep.render import WakeTarget, addresses_in
 from reconciler.cluster.watching import trim
 from reconciler.cluster.watching.activators import Activators
 from reconciler.engine import Key, WorkQueue
@@ -24,19 +25,19 @@ from reconciler.proxy.port_bank import PortBank
 log = structlog.get_logger()
 
 
-class Roster:
+class Listeners:
     """Its keys are the names of EndpointSlices. Threads run `work`, beside the loop of `bank`."""
 
     def __init__(
         self,
         kube: Kube,
         bank: PortBank,
-        served: dict[int, Detour],
+        served: dict[int, WakeTarget],
         pod_name: str,
         linger_seconds: float,
     ) -> None:
         self.slices = Cache(trim.whole, lambda old, new: self._changed(new or old or {}))
-        self.activators = Activators()
+        self.activators = Activators(time.time)
         self.activators.on_change = self._activators_changed
         self.queue = WorkQueue()
         self._kube = kube
@@ -58,32 +59,32 @@ class Roster:
     def work(self) -> None:
         while (key := self.queue.take()) is not None:
             try:
-                self._keep(key)
+                self._sync(key)
                 self.queue.succeeded(key)
             except OSError as error:
                 if not (isinstance(error, ApiError) and error.status == HTTPStatus.CONFLICT):
-                    log.warning("cannot serve a detour", **key._asdict(), error=str(error))
+                    log.warning("cannot serve a slice", **key._asdict(), error=str(error))
                 self.queue.retry(key)
             except Exception:
-                log.exception("cannot serve a detour", **key._asdict())
+                log.exception("cannot serve a slice", **key._asdict())
                 self.queue.retry(key)
             self.queue.done(key)
 
-    def _keep(self, key: Key) -> None:
+    def _sync(self, key: Key) -> None:
         self._own = self.activators.addresses_of(self._pod_name) or self._own
         live = self.slices.get(*key)
-        detour = Detour.of(live) if live else None
-        listed = addresses_in(live) if live and detour else set()
+        target = WakeTarget.of(live) if live else None
+        listed = addresses_in(live) if live and target else set()
         (self._listed.add if listed & self._own else self._listed.discard)(key)
         try:
-            asyncio.run_coroutine_threadsafe(self._listen(key, detour), self._loop).result()
+            asyncio.run_coroutine_threadsafe(self._listen(key, target), self._loop).result()
         except OSError:
             # After a restore it can list this activator for a port that is another Function's.
             if live and listed & self._own:
                 self._write(live, listed - self._own)
             raise
         ready = self.activators.ready
-        if live and detour and self._pod_name in ready:
+        if live and target and self._pod_name in ready:
             is_v6 = live["addressType"] == "IPv6"
             own = {each for each in ready[self._pod_name] if (":" in each) == is_v6}
             if own and (wanted := (listed & self.activators.addresses) | own) != listed:
@@ -95,21 +96,21 @@ class Roster:
         ]
         self.slices.wrote(self._kube.replace(ENDPOINT_SLICE, {**live, "endpoints": endpoints}))
 
-    async def _listen(self, key: Key, detour: Detour | None) -> None:
+    async def _listen(self, key: Key, target: WakeTarget | None) -> None:
         """A port is open only while its Function sleeps: it is a way past NetworkPolicies."""
-        if (port := self._ports.get(key)) and not (detour and detour.port == port):
+        if (port := self._ports.get(key)) and not (target and target.port == port):
             del self._ports[key]
             self._served[port] = self._served[port]._replace(replicas=0)
             self._closing[port] = self._loop.call_later(self._linger_seconds, self._close, port)
-        if detour is None:
+        if target is None:
             return
-        port, holder = detour.port, self._served.get(detour.port)
-        is_back = port in self._closing and holder and holder[:2] == detour[:2]
+        port, holder = target.port, self._served.get(target.port)
+        is_back = port in self._closing and holder and holder[:2] == target[:2]
         if holder and not (is_back or self._ports.get(key) == port):
             raise OSError(f"port {port} is that of {holder.namespace}/{holder.function}")
         if timer := self._closing.pop(port, None):
             timer.cancel()
-        self._served[port], self._ports[key] = detour, port
+        self._served[port], self._ports[key] = target, port
         try:
             await self._bank.open(port)
         except OSError:

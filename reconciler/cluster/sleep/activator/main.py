@@ -8,10 +8,11 @@ from contextlib import AsyncExitStack, suppress
 
 import structlog
 
-from reconciler.api.labels import DETOURS, MANAGED_BY, MANAGER, RESOURCE, Role, selector_text
-from reconciler.cluster.sleep.activator.handler import Reception
-from reconciler.cluster.sleep.activator.listeners import Roster
+from reconciler.api.labels import MANAGED_BY, MANAGER, RESOURCE, Role, selector_text
+from reconciler.cluster.sleep.activator.handler import CallHandler
+from reconciler.cluster.sleep.activator.listeners import Listeners
 from reconciler.cluster.sleep.activator.settings import ActivatorSettings
+from reconciler.cluster.sleep.render import ACTIVATOR_SLICES
 from reconciler.control.app import health_app
 from reconciler.engine.platform import CannotRun
 from reconciler.kube.client import Kube
@@ -35,14 +36,17 @@ async def activate(
 ) -> None:
     """Serve until `stop` is set, and then until no call is led here. Raises CannotRun."""
     _allow_all_files()
-    reception = Reception(kube, settings.hold)
-    bank = PortBank(reception.app, host)
-    roster = Roster(kube, bank, reception.detours, settings.pod_name, settings.linger_seconds)
+    handler = CallHandler(kube, settings.hold)
+    bank = PortBank(handler.app, host)
+    listeners = Listeners(kube, bank, handler.targets, settings.pod_name, settings.linger_seconds)
     serving = selector_text({MANAGED_BY: MANAGER, RESOURCE: Role.SERVING})
     informers = [
-        roster.activators.informer(kube, settings.namespace),
-        *(Informer(kube, POD, reception.pods, scope, serving) for scope in settings.scopes),
-        *(Informer(kube, ENDPOINT_SLICE, roster.slices, it, DETOURS) for it in settings.scopes),
+        listeners.activators.informer(kube, settings.namespace),
+        *(Informer(kube, POD, handler.pods, scope, serving) for scope in settings.scopes),
+        *(
+            Informer(kube, ENDPOINT_SLICE, listeners.slices, it, ACTIVATOR_SLICES)
+            for it in settings.scopes
+        ),
     ]
     health = health_app(
         live=lambda: all(informer.is_alive() for informer in informers),
@@ -55,15 +59,15 @@ async def activate(
             informer.start()
             shutdown.callback(informer.stop)
         shutdown.push_async_callback(bank.stop, LAST_CALLS_SECONDS)
-        shutdown.callback(roster.queue.close)
+        shutdown.callback(listeners.queue.close)
         for _ in range(_WRITERS):
-            threading.Thread(target=roster.work, name="roster", daemon=True).start()
+            threading.Thread(target=listeners.work, name="listeners", daemon=True).start()
 
         await _until(stop.is_set)
         log.info("leaving once no call is led here")
         with suppress(TimeoutError):
-            await asyncio.wait_for(_until(lambda: not roster.is_listed), SUCCESSOR_SECONDS)
-        if reception.detours:
+            await asyncio.wait_for(_until(lambda: not listeners.is_listed), SUCCESSOR_SECONDS)
+        if handler.targets:
             await asyncio.sleep(settings.linger_seconds)
 
 

@@ -1,4 +1,4 @@
-"""Wakes Functions and removes their detours, with no help from the controller.
+"""Wakes Functions and removes their slices, with no help from the controller.
 
 The chart runs it before an uninstall, and for the namespaces that an upgrade takes from the
 activator.
@@ -12,9 +12,8 @@ from http import HTTPStatus
 
 import structlog
 
-from reconciler.api.labels import DETOURS
 from reconciler.api.model import Json
-from reconciler.cluster.sleep.render import Detour
+from reconciler.cluster.sleep.render import ACTIVATOR_SLICES, WakeTarget
 from reconciler.cluster.sleep.waking import pods_in_service, wake_deployment
 from reconciler.engine.platform import CannotRun
 from reconciler.kube.client import ApiError, Kube
@@ -32,27 +31,27 @@ def wake_all(kube: Kube, scopes: list[str | None], spared: Collection[str]) -> N
     deadline = time.monotonic() + PATIENCE_SECONDS
     try:
         with ThreadPoolExecutor(_THREADS) as pool:
-            # One round without waiting is enough: a controller may open detours again for ever.
+            # One round without waiting is enough: a controller may open slices again for ever.
             while True:
-                end = partial(_end, kube, is_late=time.monotonic() > deadline)
-                if all(list(pool.map(end, _detours(kube, scopes, spared)))):
+                end = partial(_wake_and_delete, kube, is_late=time.monotonic() > deadline)
+                if all(list(pool.map(end, _slices(kube, scopes, spared)))):
                     return
                 time.sleep(_PAUSE_SECONDS)
     except ApiError as error:
         raise CannotRun(f"cannot wake every Function: {error}") from None
 
 
-def _detours(kube: Kube, scopes: list[str | None], spared: Collection[str]) -> list[Json]:
-    query = {"labelSelector": DETOURS}
+def _slices(kube: Kube, scopes: list[str | None], spared: Collection[str]) -> list[Json]:
+    query = {"labelSelector": ACTIVATOR_SLICES}
     pages = (page for scope in scopes for page in kube.pages(ENDPOINT_SLICE, scope, query))
     found = (each for page in pages for each in page["items"])
     return [each for each in found if each["metadata"]["namespace"] not in spared]
 
 
-def _end(kube: Kube, endpoint_slice: Json, *, is_late: bool) -> bool:
-    """Whether the detour is gone. It stays while calls would otherwise find no pod."""
-    if detour := Detour.of(endpoint_slice):
-        namespace, function, uid, _, deployment, replicas = detour
+def _wake_and_delete(kube: Kube, endpoint_slice: Json, *, is_late: bool) -> bool:
+    """Whether the slice is gone. It stays while calls would otherwise find no pod."""
+    if target := WakeTarget.of(endpoint_slice):
+        namespace, function, uid, _, deployment, replicas = target
         try:
             if wake_deployment(kube, namespace, deployment, uid, replicas):
                 log.info("woken", namespace=namespace, name=function)

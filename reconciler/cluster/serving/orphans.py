@@ -26,19 +26,19 @@ from reconciler.kube.client import Kube
 from reconciler.kube.kinds import DEPLOYMENT, REPLICA_SET
 
 
-class Leftovers(NamedTuple):
+class Orphans(NamedTuple):
     deployments: list[Json]
     replica_sets: list[Json]
     is_serving: bool
 
 
-class HandOver:
+class OrphanRemover:
     def __init__(self, kube: Kube, watches: Watches) -> None:
         self._kube = kube
         self._watches = watches
 
-    def leftovers(self, function: Function, deployments: list[Json]) -> Leftovers:
-        """`deployments` are the orphans. Asks the API server only while they or pods are left."""
+    def find(self, function: Function, deployments: list[Json]) -> Orphans:
+        """Add the ReplicaSets to orphaned `deployments`. Asks only while they or pods are left."""
         pods = [
             pod
             for pod in self._watches.pods.labelled(*Key.of(function))
@@ -53,16 +53,19 @@ class HandOver:
             listed = self._kube.request("GET", path, query=query)["items"]
             replica_sets = [each for each in listed if is_orphan_of(each, function)]
         is_serving = bool(deployments or replica_sets) and any(map(is_ready, pods))
-        return Leftovers(deployments, replica_sets, is_serving)
+        return Orphans(deployments, replica_sets, is_serving)
 
-    def retire(self, function: Function, leftovers: Leftovers, successor: Json | None) -> None:
-        for old in leftovers.deployments:
+    def scale_down(
+        self, function: Function, orphans: Orphans, replicas: int, successor: Json | None
+    ) -> None:
+        """Leave them only those of the `replicas` that their successor does not have yet."""
+        for old in orphans.deployments:
             if "deletionTimestamp" not in old["metadata"]:
-                propagation = "Orphan" if leftovers.is_serving else "Background"
+                propagation = "Orphan" if orphans.is_serving else "Background"
                 self._kube.delete(DEPLOYMENT, old, propagation=propagation)
         available = (successor or {}).get("status", {}).get("availableReplicas", 0)
-        for replica_set in leftovers.replica_sets:
-            self._shrink(function, replica_set, function.spec.replicas - available)
+        for replica_set in orphans.replica_sets:
+            self._shrink(function, replica_set, replicas - available)
 
     def _shrink(self, function: Function, replica_set: Json, needed: int) -> None:
         metadata, spec = replica_set["metadata"], replica_set["spec"]
