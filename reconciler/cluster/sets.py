@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
 
+from reconciler.api.function.settings import Settings
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.cluster.events import EventRecorder
 from reconciler.cluster.kinds import FUNCTION, FUNCTION_SET
 from reconciler.cluster.routes.grants import has_default_profile
 from reconciler.cluster.settings import RouteSettings
+from reconciler.cluster.storage.settings import read_settings
 from reconciler.cluster.watching.secrets import FunctionSecrets
 from reconciler.cluster.watching.watches import Watches
 from reconciler.engine import Event, Key, Problem, Stale
@@ -82,6 +84,9 @@ class ClusterSets(SetPlatform):
         with _applying(stored, "deleted"):
             self._kube.delete(FUNCTION, stored)
         self._watches.functions.deleted(stored)
+
+    def read_settings(self, key: Key, digest: str) -> Settings | None:
+        return read_settings(self._kube, key, digest)
 
     def follow_secrets(self, key: Key, names: Iterable[str]) -> None:
         self._secrets.follow_names(key, names)

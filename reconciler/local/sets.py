@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
+from reconciler.api.function.settings import Settings
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, Reason
-from reconciler.api.sets.status import parse_set_status
+from reconciler.api.sets.status import FunctionSetStatus, parse_set_status
 from reconciler.engine import Event, Key, Problem, WorkQueue
 from reconciler.engine.sets.platform import SetPlatform, set_key, sets_named_by
 from reconciler.engine.sets.reconcile import SETTLE_SECONDS
@@ -24,6 +25,8 @@ class LocalSets(SetPlatform):
     def __init__(
         self, functions: Records, queue: WorkQueue, console: Console, only: Collection[str] = ()
     ) -> None:
+        # With only some Functions, the others would seem to be pruned.
+        self._histories = None if only else functions.state
         self._functions = functions
         self._queue = queue
         self._console = console
@@ -44,9 +47,9 @@ class LocalSets(SetPlatform):
                     continue  # it comes back once it has left
                 if key not in self._records:
                     self._functions.recall_members(key, self.takes)
-                self._records[key] = edited(
-                    self._records.get(key, Record(manifest, 1, {})), manifest
-                )
+                    history = self._histories.read_set_history(key) if self._histories else {}
+                    self._records[key] = Record(manifest, 1, history)
+                self._records[key] = edited(self._records[key], manifest)
             for key in self._records:
                 self._queue.add(set_key(*key))
 
@@ -77,12 +80,14 @@ class LocalSets(SetPlatform):
         with self._lock:
             self._records[key] = replace(self._records[key], status=status)
         before, after = parse_set_status(stored), parse_set_status({"status": status})
-        old, new, speaker = before.condition(READY), after.condition(READY), set_key(*key).name
+        if (history := _history_in(after)) != _history_in(before):
+            self._keep_history(key, history.to_json())
+        old, new, label = before.condition(READY), after.condition(READY), set_key(*key).name
         if new and new.status == "True" and new.message != (old and old.message):
-            self._console.success(speaker, new.message)
+            self._console.success(label, new.message)
         for row in after.functions:
             if row.ready and "Warning: " in (row.message or ""):
-                self._console.note(speaker, (row.message or "").partition("Warning: ")[2])
+                self._console.note(label, (row.message or "").partition("Warning: ")[2])
 
     def guard(self, stored: Json, *, on: bool) -> Json:
         key = _key_of(stored)
@@ -90,6 +95,7 @@ class LocalSets(SetPlatform):
             if not on and key in self._leaving:
                 del self._records[key]
                 self._leaving.discard(key)
+                self._keep_history(key, None)
                 self.update()
         return stored
 
@@ -112,6 +118,9 @@ class LocalSets(SetPlatform):
     def delete_function(self, stored: Json) -> None:
         self._put(_key_of(stored), None)
 
+    def read_settings(self, key: Key, digest: str) -> Settings | None:
+        return self._functions.state.function(key).read_settings(digest)
+
     def follow_secrets(self, key: Key, names: Iterable[str]) -> None:
         """Any edit of the manifests enqueues every set."""
 
@@ -122,9 +131,13 @@ class LocalSets(SetPlatform):
         return self._functions.catalog.webhook_token(namespace, secret) is not None
 
     def record(self, stored: Json, event: Event) -> None:
-        speaker = set_key(*_key_of(stored)).name
-        self._console.journal.add_event(speaker, event)
-        (self._console.error if event.warning else self._console.say)(speaker, event.message)
+        label = set_key(*_key_of(stored)).name
+        self._console.journal.add_event(label, event)
+        (self._console.error if event.warning else self._console.say)(label, event.message)
+
+    def _keep_history(self, key: Key, history: Json | None) -> None:
+        if self._histories:
+            self._histories.write_set_history(key, history)
 
     def _put(self, key: Key, manifest: Json | None) -> None:
         try:
@@ -137,6 +150,17 @@ class LocalSets(SetPlatform):
     def _function_changed(self, function: Json) -> None:
         for key in sets_named_by(function):
             self._queue.add_after(key, SETTLE_SECONDS)
+
+
+def _history_in(status: FunctionSetStatus) -> FunctionSetStatus:
+    """What a later run needs of a status, without all that is about this run's processes."""
+    rows = (it if it.refused else it.edited(ready=False, message=None) for it in status.functions)
+    return FunctionSetStatus(
+        commit=status.commit,
+        functions=tuple(rows),
+        timeline=status.timeline,
+        field_hashes=status.field_hashes,
+    )
 
 
 def _key_of(stored: Json) -> Key:

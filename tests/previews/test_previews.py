@@ -94,6 +94,16 @@ def test_a_preview_follows_its_request_and_gets_nothing_of_production(
     assert shop.previews() == {name, "tax-pr-1"}
     assert set(shop.rows()) == {"functions/orders", "functions/prices"}
 
+    unloadable = {"name": "orders", "spec": {"env": []}}
+    shop.edit(previews={"overrides": [unloadable]})
+    pull.comment_says(
+        f"{mended[:7]}: Failed**", "The edit of env.FOUR in the set's overrides failed"
+    )
+    shop.serves(name, "FOUR")
+    assert shop.function(name)["status"]["revisions"][0]["edit"]["manager"]
+    shop.edit(previews={"overrides": None})
+    pull.comment_says(f"{mended[:7]}: Ready**")
+
     shop.edit(previews={"allowed": {"packageRegistry": True, "serviceAccountToken": True}})
     eventually(lambda: "serverless-package-registry-config" in json.dumps(shop.app(name).template))
     assert "automountServiceAccountToken" not in shop.app(name).template["spec"]

@@ -85,6 +85,7 @@ def test_a_granted_field_lifts_no_list():
     [
         "tax-bundle-0123456789abcdef",
         "tax-versions-0123456789abcdef",
+        "tax-settings-0123456789abcdef",
         "tax-rollout",
         "tax-output",
         "serverless-package-registry-config",

@@ -19,6 +19,9 @@ def member(
     path = f"fn/{declaration('any', text, policy).name}"
     (membership,) = plan({path: text}, {}, policy, commit="first").wanted.values()
     revision = {"digest": "d", "origin": "o", "manifest": membership.manifest}
+    phase = {"phase": "Starting" if not has_run else "Probation" if is_new else "Proven"}
+    if ready == "False CallsFailing":
+        phase = {"phase": "Failing", "failedIn": phase["phase"]}
     conditions = [("Ready", *ready.split()), ("Running", running, "Any")]
     status = {
         "observedGeneration": 1,
@@ -27,7 +30,7 @@ def member(
             for kind, truth, reason in conditions
         ],
         "history": [revision] * has_run,
-        "rollout": {"target": revision, "unproven": ["d"] * is_new},
+        "revisions": [revision | {"roles": ["stable"], **phase}],
     }
     return {membership.name: Member.of(stored(membership, policy) | {"status": status}, policy)}
 

@@ -18,6 +18,9 @@ ADOPT_BY = "gitfn.dev/adopt-by"
 MEMBERSHIP = "gitfn.dev/membership"
 """The annotation that holds a `Membership`, as JSON."""
 
+CHECKOUT = "HEAD"
+"""Stands for the commit when a set follows the files of a checkout."""
+
 FORMAT_VERSION = 1
 
 

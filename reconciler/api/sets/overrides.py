@@ -1,8 +1,22 @@
-"""Names the fields that overrides set, so that messages can leave their values out."""
+"""The fields that overrides set: their names, for messages, and which are settings."""
 
 from collections.abc import Iterable
 
+from reconciler.api.function.spec import RevisionSettings
 from reconciler.api.model import Json
+
+_SETTINGS = {info.alias for info in RevisionSettings.model_fields.values()}
+
+
+def settings_parts(patches: Iterable[Json]) -> tuple[Json, ...]:
+    """The parts of overrides that pods start with, and that so make a new revision."""
+    parts = ({name: patch[name] for name in patch if name in _SETTINGS} for patch in patches)
+    return tuple(part for part in parts if part)
+
+
+def without_settings(patch: Json) -> Json:
+    """The part of an override that applies at once, such as replicas and routes."""
+    return {name: value for name, value in patch.items() if name not in _SETTINGS}
 
 
 def override_fields(patch: Json) -> Json:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from reconciler.api.function.phases import TimelineEntry
 from reconciler.api.function.status import Condition, Report
 from reconciler.api.model import Json, Model
 from reconciler.api.reasons import Reason
@@ -50,6 +51,17 @@ class MemberStatus(Model):
     ready: bool
     refused: bool | None = Field(None, description="The folder's manifest was not applied.")
     message: str | None = None
+    commit: str | None = Field(None, description="The start of the commit that last changed it.")
+    settings: str | None = Field(None, description="A hash of the settings that overrides give it.")
+    change: int | None = Field(None, description="The last change in the timeline that reached it.")
+
+
+class SetTimelineEntry(TimelineEntry):
+    """A commit, an edit of the set, or a refusal."""
+
+    change: int | None = Field(
+        None, description="Counts those that changed Functions. What came together shares one."
+    )
 
 
 class FunctionSetStatus(Model):
@@ -63,6 +75,17 @@ class FunctionSetStatus(Model):
     previews: tuple[PreviewStatus, ...] = ()
     last_handled_sync_at: str | None = Field(None, description="Acknowledges the sync annotation.")
     reported: Report | None = None
+    timeline: tuple[SetTimelineEntry, ...] = Field(
+        (), description="The last changes, oldest first."
+    )
+    field_hashes: dict[str, str] | None = Field(
+        None, description="Of the spec's fields, to tell which ones an edit changes."
+    )
+
+    @property
+    def last_change(self) -> int:
+        """The number of the last commit or edit that changed a Function, or 0."""
+        return max((entry.change or 0 for entry in self.timeline), default=0)
 
     def condition(self, kind: str) -> Condition | None:
         return next((found for found in self.conditions if found.type == kind), None)

@@ -110,7 +110,7 @@ HARMLESS: Mapping[str, object] = {
 }
 
 # Bundles, resolved versions, the rollout's memory and a failed pod's output, made or yet to be.
-_OWN_SECRET = re.compile(r".+-(?:(?:bundle|versions)-[0-9a-f]{16}|rollout|output)")
+_OWN_SECRET = re.compile(r".+-(?:(?:bundle|settings|versions)-[0-9a-f]{16}|rollout|output)")
 _OWN_KEY = re.compile(rf"(?:[^/]*\.)?(?:gitfn\.dev|{re.escape(GROUP)})/.*", re.IGNORECASE)
 _PLAIN_KEY = re.compile(r"(?:app\.kubernetes\.io/)?[^/]*")
 

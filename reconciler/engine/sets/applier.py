@@ -10,7 +10,7 @@ from reconciler.api.model import Json
 from reconciler.api.printable import printable
 from reconciler.api.reasons import Reason
 from reconciler.api.sets.listed import listed
-from reconciler.api.sets.membership import MEMBERSHIP, Membership
+from reconciler.api.sets.membership import CHECKOUT, MEMBERSHIP, Membership
 from reconciler.api.sets.overrides import changed_fields
 from reconciler.engine.platform import Event, Key, Problem, Stale
 from reconciler.engine.queue import WorkQueue
@@ -106,7 +106,7 @@ class Applier:
                 each for each in self._declarations.values() if self._platform.takes(each.name)
             ],
             is_empty=not listing.folders,
-            commit=listing.commit or "HEAD",
+            commit=listing.commit or CHECKOUT,
             ref=reading.ref,
             signer=listing.signer,
             closed=listing.closed,
@@ -194,7 +194,7 @@ class Applier:
 
 def _event_of(wanted: Membership, member: Member | None) -> Event | None:
     origin = f"{wanted.name} from {wanted.path}"
-    if wanted.commit != "HEAD":  # as for a checkout's files
+    if wanted.commit != CHECKOUT:
         origin += f" at {wanted.commit[:7]}"
     if member is None:
         return Event(Reason.FUNCTION_CREATED, f"Created {origin}")

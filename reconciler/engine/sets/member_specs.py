@@ -1,10 +1,11 @@
 """From a membership to its Function: as it is stored, and as each of its revisions runs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.routes import Route
+from reconciler.api.function.settings import Settings
 from reconciler.api.function.spec import API_VERSION, Function, FunctionSpec, parse_function
 from reconciler.api.function.status import parse_status
 from reconciler.api.model import Json
@@ -18,6 +19,7 @@ from reconciler.api.sets.membership import (
     read_membership,
 )
 from reconciler.api.sets.merge_patch import merged
+from reconciler.api.sets.overrides import settings_parts, without_settings
 from reconciler.api.sets.spec import API_VERSION as SET_API_VERSION
 from reconciler.engine.sets.policy import SetPolicy
 
@@ -101,15 +103,29 @@ def as_declared(member: Json) -> Json:
     }
 
 
-def released_function(membership: Membership, live: Json) -> Json:
-    """A Function of no set, whose spec says what it runs: that may be an earlier revision."""
-    state, spec = parse_status(live).rollout, live["spec"]
-    if (target := state and state.target) and target.manifest:
-        running = spec_of(membership, target.manifest)
-        if target.commit and (git := running["source"].get("gitRepository")):
-            running["source"] = {"gitRepository": git | {"reference": target.commit}}
-        if (target.manifest, target.commit) != (membership.manifest, membership.commit):
-            spec = merged(running, {name: spec.get(name) for name in ("replicas", "suspend")})
+def released_function(
+    membership: Membership, live: Json, read_settings: Callable[[str], Settings | None]
+) -> Json:
+    """A Function of no set, whose spec says what it runs.
+
+    A commit or an override that was rolled back is left out, since nothing would keep it out.
+    """
+    status, spec = parse_status(live), live["spec"]
+    if stable := status.revision("stable"):
+        running = membership
+        kept = next((it for it in status.history if it.has_files_of(stable)), None)
+        if kept and kept.manifest:
+            repository = membership.repository | {"reference": kept.commit or membership.commit}
+            running = running.edited(manifest=kept.manifest, repository=repository)
+        asked = Settings(overrides=settings_parts(membership.overrides))
+        own = (
+            read_settings(stable.settings) if stable.settings not in (None, asked.digest) else None
+        )
+        if own and own.overrides is not None:
+            rest = map(without_settings, membership.overrides)
+            running = running.edited(overrides=(*own.overrides, *rest))
+        if running != membership:
+            spec = merged(spec_of(running), {it: spec.get(it) for it in ("replicas", "suspend")})
     metadata = _without_marks(live["metadata"])
     if wish := live["metadata"].get("annotations", {}).get(ADOPT_BY):
         metadata["annotations"][ADOPT_BY] = wish

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.phases import Phase, RevisionStatus
 from reconciler.api.function.spec import InvalidSpec, parse_function
 from reconciler.api.function.status import Condition, FunctionStatus, parse_status
 from reconciler.api.model import Json
@@ -49,6 +50,9 @@ class Member:
     ready: Condition = UNSEEN
     is_stalled: bool = False
     has_failed: bool = False
+    """A commit or an edit of it failed, and stays out."""
+    is_rolled_back: bool = False
+    """A rollback is done: the older revision serves."""
     sync: str | None = None
 
     @property
@@ -75,7 +79,7 @@ class Member:
         sync = annotations.get(SYNC_REQUESTED_AT)
         is_observed = status.observed_generation == metadata["generation"]
         is_observed &= sync in (None, status.last_handled_sync_at)
-        state, kept = status.rollout, status.history
+        kept = status.history
         return cls(
             name=name,
             membership=membership,
@@ -93,12 +97,12 @@ class Member:
             ),
             groups=_groups(status, stored["spec"]),
             is_running=is_observed and _is_running(status, stored["spec"], membership),
-            is_established=state is not None
-            and any(it.key not in (state.unproven or ()) for it in kept),
+            is_established=any(map(_has_passed_probation, status.revisions)),
             never_ran=is_observed and not (kept or _is_true(status.condition(RUNNING))),
             ready=(status.condition(READY) if is_observed else None) or UNSEEN,
             is_stalled=is_observed and status.condition(STALLED) is not None,
-            has_failed=bool(status.rollout and status.rollout.failed),
+            has_failed=status.revision("failed") is not None,
+            is_rolled_back=is_observed and status.phase == Phase.ROLLED_BACK,
             sync=sync,
         )
 
@@ -112,14 +116,23 @@ def _groups(status: FunctionStatus, spec: Json) -> tuple[tuple[str, str], ...]:
 
 
 def _is_running(status: FunctionStatus, spec: Json, membership: Membership | None) -> bool:
-    ready, newest = status.condition(READY), status.rollout and status.rollout.newest
-    if not (ready and newest and membership) or newest.manifest != membership.manifest:
+    ready, newest = status.condition(READY), status.revision("trial") or status.revision("stable")
+    if not (ready and newest and membership):
+        return False
+    served = next((kept for kept in status.history if kept.has_files_of(newest)), None)
+    if served and served.manifest != membership.manifest:
+        return False
+    if not served and newest.commit not in (None, membership.commit):
         return False
     if ready.reason != Reason.ROUTE_CONFLICT:
         return _is_true(ready)
     # The Function that it replaces may hold that route, and lets go only when it is pruned.
-    has_started = any(kept.digest == newest.digest for kept in status.history)
-    return spec.get("replicas") == 0 or (has_started and _is_true(status.condition(RUNNING)))
+    return spec.get("replicas") == 0 or (bool(served) and _is_true(status.condition(RUNNING)))
+
+
+def _has_passed_probation(revision: RevisionStatus) -> bool:
+    phase = revision.failed_in if revision.phase == Phase.FAILING else revision.phase
+    return phase in (Phase.AWAITING_CALLS, Phase.PROVEN, Phase.STAYED_UP, Phase.UNJUDGED)
 
 
 def _is_true(condition: Condition | None) -> bool:

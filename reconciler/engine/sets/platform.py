@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 
+from reconciler.api.function.settings import Settings
 from reconciler.api.model import Json
 from reconciler.api.sets.membership import ADOPT_BY, SET_LABEL
 from reconciler.engine.platform import Event, Key
@@ -57,6 +58,10 @@ class SetPlatform(ABC):
 
     @abstractmethod
     def delete_function(self, stored: Json) -> None: ...
+
+    @abstractmethod
+    def read_settings(self, key: Key, digest: str) -> Settings | None:
+        """Those of one of a Function's revisions. None if they are lost."""
 
     @abstractmethod
     def follow_secrets(self, key: Key, names: Iterable[str]) -> None:

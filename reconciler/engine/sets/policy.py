@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple, Self
 
+from reconciler.api.kubernetes.managers import last_manager
 from reconciler.api.model import Json
 from reconciler.api.sets.spec import Allowed, FunctionSet, Override
 from reconciler.api.validation import nearest
@@ -20,15 +21,8 @@ class OverrideManagers(NamedTuple):
 
     @classmethod
     def of(cls, stored: Json) -> Self:
-        """Each list has one owner once it is changed, since it is replaced as a whole."""
-        of_set = of_previews = None
-        for entry in stored["metadata"].get("managedFields", ()):
-            spec = entry.get("fieldsV1", {}).get("f:spec", {})
-            if "f:overrides" in spec:
-                of_set = of_set or entry.get("manager")
-            if "f:overrides" in spec.get("f:previews", {}):
-                of_previews = of_previews or entry.get("manager")
-        return cls(of_set, of_previews)
+        paths = ("spec", "overrides"), ("spec", "previews", "overrides")
+        return cls(*(last_manager(stored, [path]) for path in paths))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,6 +23,7 @@ from reconciler.engine.sets.platform import SetPlatform, set_key
 from reconciler.engine.sets.policy import OverrideManagers, SetPolicy, secrets_of
 from reconciler.engine.sets.previews.previewer import Previewer, PreviewOutcome, PreviewTools
 from reconciler.engine.sets.reports import commit_status_of, refused_status, set_status_of
+from reconciler.engine.sets.timeline import SetPass, with_timeline
 from reconciler.engine.source.file_cache import FileCache
 from reconciler.engine.timestamps import stamp
 from reconciler.projects.layer_key import REGISTRY_SECRET
@@ -121,8 +122,9 @@ class SetReconciler:
         due = commit_status_of(function_set, reading, applied)
         due = due and replace(due, ref=reading.ref)
         reported = self._commits.report(stored, function_set, due, before.reported)
-        status = set_status_of(function_set, before, reading, applied, self._now())
-        return status.edited(reported=reported)
+        status = set_status_of(function_set, before, reading, applied, now := self._now())
+        done = SetPass(stored, function_set, before, reading, applied, now)
+        return with_timeline(status, done).edited(reported=reported)
 
     def _write(self, stored: Json, status: FunctionSetStatus) -> None:
         metadata, before = stored["metadata"], parse_set_status(stored)
@@ -161,7 +163,9 @@ class SetReconciler:
                 if found.preview is not None or (prunes and metadata["uid"] in owners):
                     self._platform.delete_function(live)
                 else:
-                    self._platform.write_function(released_function(found, live), is_new=False)
+                    settings = partial(self._platform.read_settings, Key(namespace, member))
+                    released = released_function(found, live, settings)
+                    self._platform.write_function(released, is_new=False)
             except Problem as problem:
                 self._platform.record(stored, Event(problem.reason, problem.message, warning=True))
                 return True

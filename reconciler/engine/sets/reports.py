@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gitsync.hosts import CommitStatus
 from reconciler.api.function.status import Condition
 from reconciler.api.reasons import READY, STALLED, Reason
+from reconciler.api.sets.listed import listed
 from reconciler.api.sets.spec import FunctionSet
 from reconciler.api.sets.status import FunctionSetStatus, MemberStatus
 from reconciler.engine.platform import Problem
@@ -122,8 +123,7 @@ def _members_problems(applied: Applied) -> Iterator[Problem]:
 def _remarks(function_set: FunctionSet, applied: Applied) -> Iterator[str]:
     """What `Ready` adds to its message, whether it is true or not."""
     if waiting := applied.plan.waiting:
-        more = f" and {len(waiting) - 1} more" if waiting[1:] else ""
-        yield f"Not pruned yet: {waiting[0]}{more}"
+        yield f"Not pruned yet: {listed(waiting, 1)}"
     # Only the first, since guessing a name among thousands is slow.
     if warning := next(unmatched_overrides(function_set, applied.names), None):
         yield f"Warning: {warning}"
@@ -146,11 +146,15 @@ def _ready(
         return verdict(Reason.PROGRESSING, f"{ready} of {len(wanted)} Functions are ready")
     summary = "1 Function is ready" if ready == 1 else f"{ready} Functions are ready"
     summary += f" at commit {commit[:7]}" if commit else ""
+    # One that was rolled back because it failed is not ready.
+    names = sorted(name for name in wanted if applied.found[name].is_rolled_back)
+    held = f". Rolled back by hand: {listed(names)}" if names else ""
     if is_suspended:
-        message = f"{summary}, and no new commits are taken"
+        message = f"{summary}, and no new commits are taken{held}"
         return verdict(Reason.SUSPENDED, message, is_ready=bool(commit or wanted))
     signer = reading.folders and reading.folders.signer
-    return verdict(Reason.SERVING, summary + f", signed by {signer}" * bool(signer), is_ready=True)
+    summary += f", signed by {signer}" * bool(signer)
+    return verdict(Reason.SERVING, summary + held, is_ready=True)
 
 
 def _trouble(kind: str, problem: Problem, others: int = 0) -> Condition:
