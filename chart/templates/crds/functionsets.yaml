@@ -503,10 +503,21 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              fieldHashes:
+                additionalProperties:
+                  type: string
+                description: Of the spec's fields, to tell which ones an edit changes.
+                type: object
               functions:
                 items:
                   description: A Function of the set, or a folder that could not become one.
                   properties:
+                    change:
+                      description: The last change in the timeline that reached it.
+                      type: integer
+                    commit:
+                      description: The start of the commit that last changed it.
+                      type: string
                     message:
                       type: string
                     name:
@@ -519,6 +530,9 @@ spec:
                     refused:
                       description: The folder's manifest was not applied.
                       type: boolean
+                    settings:
+                      description: A hash of the settings that overrides give it.
+                      type: string
                   required:
                   - path
                   - ready
@@ -597,6 +611,41 @@ spec:
                 - commit
                 - state
                 type: object
+              timeline:
+                description: The last changes, oldest first.
+                items:
+                  description: A commit, an edit of the set, or a refusal.
+                  properties:
+                    at:
+                      type: string
+                    by:
+                      description: A commit's author, or a field manager.
+                      type: string
+                    change:
+                      description: Counts those that changed Functions. What came together shares one.
+                      type: integer
+                    kind:
+                      enum:
+                      - Commit
+                      - Edit
+                      - Verdict
+                      - Rollback
+                      - Request
+                      type: string
+                    message:
+                      type: string
+                    reason:
+                      type: string
+                    revision:
+                      description: Its commit, or else its digest.
+                      type: string
+                  required:
+                  - at
+                  - kind
+                  - reason
+                  - message
+                  type: object
+                type: array
             type: object
         required:
         - spec
