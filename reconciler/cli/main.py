@@ -32,6 +32,7 @@ SECTIONS = {
     "Inspect": {
         "get": Verb("get", "List Functions."),
         "describe": Verb("describe", "Show a Function's conditions, history and Events."),
+        "history": Verb("history", "List commits, edits, verdicts and rollbacks."),
         "logs": Verb("logs", "Print what a Function's pods have written."),
         "call": Verb("call", "Send a request to a Function."),
         "publish": Verb("publish", "Send a message to the topic of a Function's trigger."),
@@ -65,7 +66,6 @@ _SYNONYMS = {
     "list": "get",
     "ls": "get",
     "status": "describe",
-    "history": "describe",
     "events": "describe",
     "invoke": "call",
     "dashboard": "ui",

@@ -4,6 +4,7 @@ import click
 
 from reconciler.cli import options
 from reconciler.cli.output import note, report
+from reconciler.cli.sets.rollback import resume_set, roll_back_set
 from reconciler.cli.sets.set_progress import once_applied
 from reconciler.client import set_steering, steering
 from reconciler.client.site import Site
@@ -34,11 +35,11 @@ def sync(site: Site, name: str, wait: bool, timeout: float) -> None:
 
 
 @click.command()
-@options.function_name()
+@options.function_name(or_set=True)
 @click.option(
     "--to",
     metavar="COMMIT",
-    help="Return to the files of a commit that 'describe' lists, under the present settings.",
+    help="Return to the files of a commit that 'history' lists, under the present settings.",
 )
 @options.waiting(default=True)
 @options.dry_run
@@ -54,8 +55,13 @@ def rollback(site: Site, name: str, to: str | None, wait: bool, timeout: float) 
 
     The rollback holds until the files or the settings that it undid change again, or until
     'gitfn resume'.
+
+    With set/NAME, undo the set's last commit or edit of overrides on each Function that it changed.
     """
-    report(site, steering.roll_back(site, name, to), wait=wait, timeout=timeout)
+    if set_name := options.set_named(name):
+        roll_back_set(site, set_name, to, wait=wait, timeout=timeout)
+    else:
+        report(site, steering.roll_back(site, name, to), wait=wait, timeout=timeout)
 
 
 @click.command()
@@ -94,6 +100,6 @@ def resume(site: Site, name: str, wait: bool, timeout: float) -> None:
     Also takes set/NAME.
     """
     if set_name := options.set_named(name):
-        report(site, set_steering.resume_set(site, set_name), wait=wait, timeout=timeout)
+        resume_set(site, set_name, wait=wait, timeout=timeout)
     else:
         report(site, steering.resume(site, name), wait=wait, timeout=timeout)
