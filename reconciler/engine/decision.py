@@ -26,6 +26,7 @@ from reconciler.engine.rollout import outage, probation, rollback
 from reconciler.engine.rollout.memory import Memory, Standing
 from reconciler.engine.rollout.overtaken import Overtaken
 from reconciler.engine.rollout.probation import ProbationPolicy, Verdict
+from reconciler.engine.rollout.requests import handle_requests
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.rollout.targets import Choice, choose
 from reconciler.engine.scaling.sleep import SleepInput, decide_sleep, wants_fresh_reports
@@ -131,7 +132,7 @@ def _advance(memory: Memory, view: View) -> tuple[Judged, bool]:
     inputs, source = view.inputs, view.inputs.source
     if source.answered:
         memory = memory.edited(source=source.source, latest=source.latest or memory.state.latest)
-    memory = rollback.handle_requests(memory, inputs.specs, inputs.requester, inputs.now)
+    memory = handle_requests(memory, inputs.specs, inputs.requester, inputs.now)
     tested = judge_trial(outage.without_outdated(memory, inputs.specs), view)
     judged = judge_target(tested.memory, view)
     memory, failed, is_behind = judged.memory, judged.failed or tested.failed, False

@@ -76,7 +76,7 @@ def test_history_names_the_fields_and_who_edited_them_and_no_value(world):
 
     entry = world.run(5).status.timeline[-1]
     assert (entry.kind, entry.by) == ("Edit", "argocd" if world.manifest else "kubectl-edit")
-    assert world.status.history[0].edit.fields == ("handler", "env.PRICE", "env.NEW")
+    assert world.status.history[0].edit.fields == ("env.NEW", "env.PRICE", "handler")
     assert any(event.reason == "SettingsUpdated" for event in world.platform.events)
     assert "hunter" not in json.dumps([world.stored["status"], world.platform.events])
 
@@ -251,3 +251,20 @@ def test_an_upgrade_does_not_give_old_files_the_edits_that_wait_for_their_source
     assert runs(world.run(10)) == ("a", GOOD)
     world.push("b", "next")
     assert runs(world.run(10)) == ("b", {"FOR": "next"})
+
+
+def test_overrides_that_suit_only_the_newer_manifest_block_no_rollback():
+    world = World("a", in_set=True)
+    world.calls_a_second = 10
+    world.run(PROBATION).manifest["volumes"] = [{"name": "data", "emptyDir": {}}]
+    world.push("b")
+    world.run(10).edit(volumeMounts=[{"name": "data", "mountPath": "/data"}])
+
+    world.run(10).ask("rollback-to", world.first)
+
+    assert (world.run(10).serving.code, world.says("Ready")) == ("a", ("True", "RolledBack"))
+    assert "overrides do not suit the manifest of commit 0000001" in world.message(
+        "ConfigurationReady"
+    )
+    world.ask("resume-requested-at")
+    assert world.run(10).platform.desired.function.spec.volume_mounts

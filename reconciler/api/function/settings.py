@@ -31,6 +31,11 @@ class Settings(Model):
     def digest(self) -> str:
         return fingerprint(self.spec, self.overrides)
 
+    @property
+    def parts(self) -> tuple[Json, ...]:
+        """As a list of partial specs."""
+        return (self.spec or {},) if self.overrides is None else self.overrides
+
     def to_json(self) -> Json:
         # A null in an override removes a field, so it must stay.
         return {"spec": self.spec} if self.overrides is None else {"overrides": self.overrides}

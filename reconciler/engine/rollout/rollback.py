@@ -1,4 +1,4 @@
-"""Undoes the newest change of a revision, because it failed or because somebody asked.
+"""Undoes the newest change of a revision that has failed.
 
 A failed revision is replaced by one that has run. Its change is then kept out, and whatever else it
 had brought is taken up again by `targets.choose`, as a revision of its own.
@@ -20,7 +20,7 @@ from reconciler.engine.wording import sentence
 
 def may_run_again(memory: Memory, specs: Specs) -> list[Revision]:
     """The kept revisions, less those whose manifests its set has since stopped allowing."""
-    barred = _barred(specs)
+    barred = barred_manifests(specs)
     return [kept for kept in memory.history if kept.digest not in barred]
 
 
@@ -81,28 +81,18 @@ def roll_back(
 ) -> Memory:
     """Give up on the target or the candidate, which then counts as never having run."""
     state, took_traffic = memory.state, memory.standing(revision) is not Standing.NEW
-    failure = _failure(specs, revision, to, fault.reason, fault.message, took_traffic=took_traffic)
+    failure = failure_of(
+        specs, revision, to, fault.reason, fault.message, took_traffic=took_traffic
+    )
     blamed = failure.revision
     if not took_traffic:
         memory = with_others_cleared(memory, blamed, lambda it: it.settings == blamed.settings)
-    event = Event(fault.reason, f"{sentence(blamed.change_title)} failed: {fault}", warning=True)
-    # Status goes on naming an earlier failure, which is of a later change that must stay out.
-    is_named = not (
-        memory.state.failed_edit if blamed.change == "settings" else memory.state.failed
-    )
-    memory = (memory.noting if is_named else memory.telling)("Verdict", event, blamed, now)
-    if blamed.change != "settings":
-        memory = memory.edited(failed=memory.state.failed or failure)
-    if blamed.change == "both" or (blamed.change == "settings" and is_named):
-        has_run = any(it.digest == revision.digest for it in memory.without(revision).history)
-        in_doubt = (blamed.change == "settings" and not has_run) or None
-        edit = failure.edited(attempt=revision.settings or "", is_in_doubt=in_doubt)
-        memory = memory.edited(failed_edit=edit)
+    memory = _kept_out(memory, failure, now)
     memory = memory.edited(candidate=None, rolling_since=None)
     if revision.is_same(state.candidate):
         return memory
     if to and blamed.change == "settings" and to.digest == revision.digest:
-        to = _with_settings_of(to, revision)
+        to = with_settings_of(to, revision)
     return memory.without(revision).edited(
         target=to,
         rolling_back=blamed.name if took_traffic else state.rolling_back,
@@ -113,130 +103,34 @@ def roll_back(
     )
 
 
+def _kept_out(memory: Memory, failure: Failure, now: float) -> Memory:
+    """Record a failure. An earlier one stays, since it is of a later change that must stay out."""
+    state, blamed = memory.state, failure.revision
+    earlier = state.failed_edit if blamed.change == "settings" else state.failed
+    message = f"{sentence(blamed.change_title)} failed: {failure.message}"
+    event = Event(failure.reason, message, warning=True)
+    # The conditions tell of the one that is recorded.
+    memory = (memory.telling if earlier else memory.noting)("Verdict", event, blamed, now)
+    edit = failure.edited(attempt=blamed.settings or "")
+    if blamed.change == "files":
+        return memory.edited(failed=earlier or failure)
+    if blamed.change == "both":
+        return memory.edited(failed=earlier or failure, failed_edit=edit)
+    has_run = any(kept.digest == blamed.digest for kept in memory.without(blamed).history)
+    return memory.edited(failed_edit=earlier or edit.edited(is_in_doubt=not has_run or None))
+
+
 def names_of(instances: Sequence[Instance]) -> tuple[str, ...] | None:
     return tuple(sorted(each.name for each in instances)) or None
 
 
-def handle_requests(memory: Memory, specs: Specs, by: str | None, now: float) -> Memory:
-    """Act, once for each value, on the resume, restart and rollback annotations."""
-    resume = specs.request(annotations.RESUME_REQUESTED_AT)
-    if resume != (state := memory.state).handled_resume:
-        if resume and state.is_held_by_hand:
-            event = Event(Reason.RESUMED, "The rollback is over: following the source again")
-            edit = (
-                state.failed_edit
-                if state.failed_edit and not state.failed_edit.is_by_hand
-                else None
-            )
-            memory = memory.edited(hold=None, failed_edit=edit).telling(
-                "Request", event, None, now, by
-            )
-        memory = memory.edited(handled_resume=resume)
-
-    restart = specs.request(annotations.RESTART_REQUESTED_AT)
-    if restart and restart != state.handled_restart:
-        memory = memory.edited(handled_restart=restart)
-        if state.target:
-            event = Event(Reason.RESTARTED, f"Starting {state.target.title} anew")
-            memory = memory.telling("Request", event, state.target, now, by)
-
-    rollback = specs.request(annotations.ROLLBACK_TO)
-    if rollback != state.handled_rollback:
-        memory = memory.edited(handled_rollback=rollback)
-        try:
-            if rollback:
-                memory = _roll_back_by_hand(memory, specs, rollback.partition("@")[0], by, now)
-        except Problem as refusal:
-            event = Event(refusal.reason, refusal.message, warning=True)
-            memory = memory.telling("Request", event, None, now, by)
-    return memory
-
-
-def undone_by_hand(memory: Memory, specs: Specs) -> tuple[Revision, Change] | None:
-    """Where `previous` leads, and what that undoes."""
-    state = memory.state
-    if state.newest is None:
-        return None
-    previous = state.target if state.candidate else previous_of(state.newest, memory, specs)
-    if previous is None:
-        return None
-    change = newest_change(state.newest, previous)
-    if change == "settings" and previous.digest == state.newest.digest:
-        return _with_settings_of(previous, state.newest), change
-    if change == "files":
-        return _under(state.newest.settings, previous), change
-    # Files that never ran under the earlier settings are not started without their tests.
-    return previous, "both"
-
-
-def _roll_back_by_hand(
-    memory: Memory, specs: Specs, wanted: str, by: str | None, now: float
-) -> Memory:
-    """Raises a Problem if there is nothing to roll back to."""
-    state = memory.state
-    if wanted == annotations.PREVIOUS:
-        found = undone_by_hand(memory, specs)
-    else:
-        named = _named(memory, specs, wanted)
-        found = (_under(state.target.settings, named), "files") if named and state.target else None
-    if found is None or state.latest is None or state.newest is None:
-        choices = ", ".join(dict.fromkeys(kept.id[:7] for kept in memory.history)) or "none yet"
-        message = f"{annotations.ROLLBACK_TO}: {wanted[:64]!r} does not name one kept revision"
-        raise Problem(Reason.ROLLBACK_REFUSED, f"{message}. Kept revisions: {choices}")
-
-    target, change = found
-    undone = _failure(specs, state.newest, target, Reason.ROLLED_BACK, "It was rolled back by hand")
-    undone = undone.edited(revision=undone.revision.edited(change=change))
-    if change != "settings":
-        memory = memory.edited(hold=state.latest.digest, failed=None)
-    if change != "files":
-        edit = state.failed_edit if state.failed_edit and change == "settings" else undone
-        memory = memory.edited(failed_edit=edit.edited(attempt=specs.settings.digest))
-    is_in_place = target.is_same(state.target)
-    left = {*(state.undone or ()), state.newest.key} - {target.key}
-    memory = memory.edited(
-        target=target,
-        candidate=None,
-        rolling_since=None,
-        rolling_back=state.rolling_back if is_in_place else undone.revision.name,
-        rolling_back_since=state.rolling_back_since if is_in_place else exact_stamp(now),
-        undone=tuple(sorted(left)) or None,
-        comparison=None,
-    )
-    what = f"to {target.title}" if change == "files" else undone.revision.change_title
-    event = Event(Reason.ROLLING_BACK, f"Rolling back {what}, as asked")
-    # What somebody rolled back to is the best known, even while it has no replica.
-    if memory.standing(target) is not Standing.NEW:
-        memory = memory.with_served(target, now)
-    elif ran := next((kept for kept in memory.history if kept.has_files_of(target)), None):
-        memory = memory.with_served(ran, now)
-    return memory.telling("Rollback", event, target, now, by)
-
-
-def _named(memory: Memory, specs: Specs, start: str) -> Revision | None:
-    """The kept files whose id starts so, unless several do. Raises a Problem for barred ones."""
-    matches = [kept for kept in memory.history if start and kept.id.startswith(start.lower())]
-    if len({kept.id for kept in matches}) != 1:
-        return None
-    if cause := _barred(specs).get(matches[0].digest):
-        message = f"The manifest of {matches[0].title} is no longer allowed: {cause}"
-        raise Problem(Reason.ROLLBACK_REFUSED, message)
-    return matches[0]
-
-
-def _barred(specs: Specs) -> dict[str, str]:
+def barred_manifests(specs: Specs) -> dict[str, str]:
+    """By digest, why a set no longer allows the manifest of some kept files."""
     membership = membership_of(specs.function)
     return membership.barred if membership else {}
 
 
-def _under(settings: str | None, files: Revision) -> Revision:
-    """Kept files with other settings, which are then what is new in them."""
-    if files.settings == settings:
-        return files
-    return files.edited(settings=settings, change="settings", edit=None, served_at=None)
-
-
-def _with_settings_of(previous: Revision, files: Revision) -> Revision:
+def with_settings_of(previous: Revision, files: Revision) -> Revision:
     """The same commit as before, where an earlier one had the same files."""
     return files.edited(settings=previous.settings, change=previous.change, edit=previous.edit)
 
@@ -246,7 +140,7 @@ def _is_retry(revision: Revision) -> bool:
     return revision.change == "files" and revision.edit is not None
 
 
-def _failure(
+def failure_of(
     specs: Specs,
     revision: Revision,
     to: Revision | None,
@@ -255,6 +149,7 @@ def _failure(
     *,
     took_traffic: bool = False,
 ) -> Failure:
+    """A record whose revision names the change that a rollback to `to` undoes."""
     change = newest_change(revision, to)
     if to and change != "files":
         manager = revision.edit.manager if revision.edit else None

@@ -1,21 +1,22 @@
 """What a Function's spec asks for, and the spec under which each of its revisions runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Edit, Revision
 from reconciler.api.function.settings import Settings
-from reconciler.api.function.spec import Function, RevisionSettings
+from reconciler.api.function.spec import Function, InvalidSpec, RevisionSettings
 from reconciler.api.function.status import Inherited, InUse, Rollout
 from reconciler.api.kubernetes.resources import FunctionResources, ResourceConfiguration
 from reconciler.api.model import Json, fingerprint
 from reconciler.api.printable import printable
 from reconciler.api.sets.membership import membership_of
+from reconciler.api.sets.overrides import changed_fields
 from reconciler.engine.sets.member_specs import as_run
 
-_SETTINGS = {name: info.alias for name, info in RevisionSettings.model_fields.items()}
+_SETTINGS = {field.alias for field in RevisionSettings.model_fields.values()}
 _NOT_WHICH_CODE = ("auth", "commitStatus", "interval", "rollOn", "verify")
 _NOT_WHAT_RUNS = {"replicas", "sleep_after", "suspend"}
 _MOST_FIELDS = 16
@@ -90,14 +91,22 @@ class Specs:
             function = function.edited(spec=function.spec.edited(**dict(own)))
         return _with_profile(function, self.inherited)
 
+    def fit(self, revision: Revision) -> bool:
+        """Whether its settings suit its files. An override may mount what a manifest lacks."""
+        try:
+            self.of(revision)
+        except InvalidSpec:
+            return False
+        return True
+
     def edit_between(self, old: Revision, new: Revision, manager: str | None) -> Edit:
         """Which settings differ, by name."""
-        before, after = self.of(new.edited(settings=old.settings)), self.of(new)
-        fields = [printable(name)[:_FIELD_LENGTH] for name in _differences(before, after)]
+        before, after = (self.stored.get(it.settings or "") or self.settings for it in (old, new))
+        names = changed_fields(before.parts, after.parts)[:_MOST_FIELDS]
         return Edit(
-            fields=tuple(fields[:_MOST_FIELDS]),
+            fields=tuple(printable(name, keep="")[:_FIELD_LENGTH] for name in names),
             manager=manager,
-            in_overrides=membership_of(self.function) is not None or None,
+            in_overrides=after.overrides is not None or None,
         )
 
     @cached_property
@@ -110,23 +119,11 @@ class Specs:
 
 
 def _only_settings(spec: Json) -> Json:
-    return {name: value for name, value in spec.items() if name in _SETTINGS.values()}
+    return {name: value for name, value in spec.items() if name in _SETTINGS}
 
 
 def _without_settings(spec: Json) -> Json:
-    return {name: value for name, value in spec.items() if name not in _SETTINGS.values()}
-
-
-def _differences(before: Function, after: Function) -> Iterator[str]:
-    for name, alias in _SETTINGS.items():
-        old, new = getattr(before.spec, name), getattr(after.spec, name)
-        if old == new:
-            continue
-        variables = []
-        if name == "env":
-            old, new = ({each.name: each for each in env} for env in (old, new))
-            variables = [f"env.{each}" for each in {**new, **old} if old.get(each) != new.get(each)]
-        yield from variables or [str(alias)]
+    return {name: value for name, value in spec.items() if name not in _SETTINGS}
 
 
 def _with_profile(function: Function, inherited: Inherited | None) -> Function:

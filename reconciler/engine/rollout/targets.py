@@ -34,42 +34,51 @@ class Choice:
 
 def choose(memory: Memory, choice: Choice) -> tuple[Memory, bool]:
     """Move on to the next revision, if there is one. Also says whether newer files have to wait."""
-    specs, failed = choice.specs, memory.state.failed
-    is_joint = _is_joint(memory.state.failed_edit)
-    may_follow = _may_follow(memory.state, choice)
-    state = _with_files_retried(memory.state, choice) if may_follow else memory.state
-    state = _with_edit_retried(state, specs)
-    memory, latest = replace(memory, state=state), state.latest
-
-    files, is_behind = state.target, False
-    if latest and may_follow and not (state.hold or state.failed):
-        known = (each for each in (state.target, state.candidate) if each)
-        files = next((each for each in known if not _is_news(each, latest, choice)), latest)
-        files = files.edited(origin=latest.origin, source=specs.in_use.source)  # it may have moved
-        if choice.is_busy and specs.has_same_source(state) and not files.has_files_of(state.newest):
-            files, is_behind = state.newest, True
+    specs, before = choice.specs, memory.state
+    state = _with_files_retried(before, choice) if _may_follow(before, choice) else before
+    memory = replace(memory, state=_with_edit_retried(state, specs))
+    files, is_behind = _next_files(memory.state, choice)
     if files is None:
         return memory.edited(candidate=None), False
 
-    memory = _with_doubt_settled(memory, files)
-
     # The rest of the spec goes with its source, and waits while that has given no files.
-    has_arrived = bool(
-        choice.is_source_clear and latest and (state.hold or files.digest == latest.digest)
-    )
-    takes_edits = specs.has_same_source(state) or has_arrived
+    has_same_source, latest = specs.has_same_source(state), state.latest
+    is_latest = latest is not None and bool(state.hold or files.digest == latest.digest)
+    takes_edits = has_same_source or (choice.is_source_clear and is_latest)
     if takes_edits:
         memory = with_settings(memory, specs)
-    target = memory.state.target
-    wanted = files.edited(settings=specs.settings.digest)
-    if target and (memory.state.failed_edit or not takes_edits):
-        wanted = files.edited(settings=target.settings)
-    is_retry = bool(failed and failed.revision.digest == files.digest and not is_joint)
+    memory = _with_doubt_settled(memory, files, specs)
+    wanted = _with_next_settings(files, memory.state, specs, takes_edits=takes_edits)
+    failed = None if _is_joint(before.failed_edit) else before.failed
+    is_retry = failed is not None and failed.revision.digest == files.digest
     memory = _with_wanted(memory, wanted, choice, is_retry=is_retry)
     target = memory.state.target
-    if specs.has_same_source(state) or (has_arrived and target and target.digest == files.digest):
+    if has_same_source or (takes_edits and target and target.digest == files.digest):
         memory = memory.edited(in_use=specs.in_use)
     return memory, is_behind
+
+
+def _next_files(state: Rollout, choice: Choice) -> tuple[Revision | None, bool]:
+    """A revision with the files that should run, and whether newer ones have to wait."""
+    latest, specs = state.latest, choice.specs
+    if latest is None or state.hold or state.failed or not _may_follow(state, choice):
+        return state.target, False
+    known = (each for each in (state.target, state.candidate) if each)
+    files = next((each for each in known if not _is_news(each, latest, choice)), latest)
+    if choice.is_busy and specs.has_same_source(state) and not files.has_files_of(state.newest):
+        return state.newest, True
+    return files.edited(
+        origin=latest.origin, source=specs.in_use.source
+    ), False  # it may have moved
+
+
+def _with_next_settings(
+    files: Revision, state: Rollout, specs: Specs, *, takes_edits: bool
+) -> Revision:
+    as_asked = files.edited(settings=specs.settings.digest)
+    if state.target is None or (takes_edits and not state.failed_edit and specs.fit(as_asked)):
+        return as_asked
+    return files.edited(settings=state.target.settings)
 
 
 def _may_follow(state: Rollout, choice: Choice) -> bool:
@@ -120,9 +129,11 @@ def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
     return state if stays_out else state.edited(failed_edit=None)
 
 
-def _with_doubt_settled(memory: Memory, files: Revision) -> Memory:
-    """An edit that failed on files that never ran is blamed only once those run without it."""
-    edit = memory.state.failed_edit
+def _with_doubt_settled(memory: Memory, files: Revision, specs: Specs) -> Memory:
+    """Let an edit in again if it was blamed on files that never ran, or if these files need it."""
+    edit, target = memory.state.failed_edit, memory.state.target
+    if edit and target and not specs.fit(files.edited(settings=target.settings)):
+        return memory.edited(failed_edit=None)
     if not (edit and edit.is_in_doubt):
         return memory
     if any(kept.digest == edit.revision.digest for kept in memory.history):

@@ -180,6 +180,9 @@ def _warnings(outcome: Outcome) -> Iterable[str]:
         yield "spec.signature has no effect on spec.source.image; remove it"
     if why_not := desired.sleep.why_not:
         yield f"it does not sleep: {why_not}"
+    specs, target = outcome.inputs.specs, outcome.state.target
+    if target and not specs.fit(target.edited(settings=specs.settings.digest)):
+        yield f"the set's overrides do not suit the manifest of {target.title}, which keeps its own"
     if warning := outcome.applied.warning:
         yield warning
     yield from warnings_of(desired.function, outcome.state.newest, outcome.inputs.language)

@@ -7,7 +7,7 @@ from reconciler.api.function.revision import Revision, RevisionName
 from reconciler.api.function.status import Failure
 from reconciler.api.reasons import Reason
 from reconciler.engine.rollout.memory import Standing
-from reconciler.engine.rollout.rollback import undone_by_hand
+from reconciler.engine.rollout.requests import undone_by_hand
 from reconciler.engine.status.outcome import Outcome
 
 _PHASES = {
