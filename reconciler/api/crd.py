@@ -57,6 +57,7 @@ def function_crd() -> Json:
                 _column("Reason", _condition("Ready", "reason")) | {"priority": 1},
                 _column("Message", _condition("Ready", "message")) | {"priority": 1},
                 _column("URL", ".status.url") | {"priority": 1},
+                _column("Phase", ".status.phase"),  # last, so that no earlier column moves
             ],
             "schema": {"openAPIV3Schema": schema},
         },

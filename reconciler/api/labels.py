@@ -23,8 +23,6 @@ PORT = 8080
 
 SLICE_MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
 ACTIVATOR_MANAGER = "activator.gitfn.dev"
-DETOURS = f"{SLICE_MANAGED_BY}={ACTIVATOR_MANAGER}"
-"""A label selector."""
 
 
 class Role(StrEnum):

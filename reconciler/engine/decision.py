@@ -33,7 +33,7 @@ from reconciler.engine.scaling.sleep import SleepInput, decide_sleep, wants_fres
 from reconciler.engine.settings import EngineSettings
 from reconciler.engine.subscriptions import subscriptions_of
 from reconciler.engine.timestamps import exact_stamp
-from reconciler.engine.tracks import kept_of, last_served_of, stable_of, trial_of
+from reconciler.engine.tracks import awake_replicas, kept_of, last_served_of, stable_of, trial_of
 
 _QUICK_SECONDS = 1.0
 _WATCHFUL_SECONDS = 5.0
@@ -94,9 +94,11 @@ def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Deci
     )
     obstacle = _what_is_lost(memory, view)
     trial, trial_fault = trial_of(memory, specs), view.trial(memory.state).fault
+    runs = stable or memory.state.inherited
     desired = Desired(
         function=function,
         stable=stable,
+        replicas=awake_replicas(specs) if runs and not sleep.is_asleep else 0,
         trial=trial,
         may_roll=_may_roll(memory, specs) and not sleep.is_waking,
         is_inherited=memory.state.inherited is not None,

@@ -244,6 +244,8 @@ class Desired:
     function: Function
     """As the stable track runs it or, while there is none, as it is declared."""
     stable: Track | None
+    replicas: int
+    """How many the stable track, or an inherited workload, should have now. Sleep is zero."""
     trial: Track | None
     """A replica that takes its smoke tests, and no calls."""
     may_roll: bool
@@ -256,11 +258,6 @@ class Desired:
     consumer: Consumer
     keep: Collection[Kept]
     """Those whose bundles, settings and installed dependencies must stay."""
-
-    @property
-    def replicas(self) -> int:
-        """How many the stable track should have now. Sleep is a count of zero."""
-        return self.stable.replicas if self.stable and not self.sleep.is_asleep else 0
 
     @property
     def routed(self) -> Function:

@@ -60,6 +60,9 @@ spec:
       name: URL
       priority: 1
       type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
     name: v1alpha2
     schema:
       openAPIV3Schema:
