@@ -65,14 +65,18 @@ def report(**changes):
     return json.dumps(REPORT | changes).encode()
 
 
+def finished(calls):
+    return [process.finished for process in calls().processes]
+
+
 def test_counts_add_up_across_restarts_of_a_process(watch, server):
     calls = watch(report())
-    eventually(lambda: calls().finished == 30)
+    eventually(lambda: finished(calls) == [30])
 
     server.body = report(process="b", finished=5, failed=5)
 
-    eventually(lambda: calls().finished == 35)
-    assert calls().recent.failed == 15
+    eventually(lambda: finished(calls) == [5])
+    assert (calls().recent.finished, calls().recent.failed) == (35, 15)
 
 
 def test_a_report_is_stamped_by_the_clock_that_was_given(watch):
@@ -84,11 +88,11 @@ def test_a_report_is_stamped_by_the_clock_that_was_given(watch):
 
 def test_old_failures_of_a_long_lived_process_are_not_recent(watch, server):
     calls = watch(report(), is_all_recent=False)
-    eventually(lambda: calls().finished == 30)
+    eventually(lambda: finished(calls) == [30])
 
     server.body = report(finished=32)
 
-    eventually(lambda: calls().finished == 32)
+    eventually(lambda: finished(calls) == [32])
     assert (calls().recent.finished, calls().recent.failed) == (2, 0)
 
 
