@@ -209,6 +209,7 @@ class Chaos:
         failed = [each for each in status.revisions if "failed" in each.roles]
         is_concluded = status.revision("stable").phase == "Proven" and not status.rollout.comparison
         is_concluded = is_concluded and not (status.rollout.candidate or self.last_outage)
+        is_concluded = is_concluded and not world.spec.get("suspend")  # no commit is retried then
         self.holds(
             "only a change that has a fault stays out",
             not is_concluded or all(map(self.has_faulty_change, failed)),

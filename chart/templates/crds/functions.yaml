@@ -2224,6 +2224,9 @@ spec:
                       awaitsRecovery:
                         description: The older one has failed again.
                         type: boolean
+                      crashedAfter:
+                        description: Seconds from its first ready replica.
+                        type: integer
                       percent:
                         description: Of its calls that failed. Absent for crashes.
                         type: integer

@@ -93,6 +93,7 @@ class Comparison(Model):
     percent: int | None = Field(None, description="Of its calls that failed. Absent for crashes.")
     asked: str = Field(description="A hash of the files and settings that were asked for.")
     since: str
+    crashed_after: int | None = Field(None, description="Seconds from its first ready replica.")
     returned_at: str | None = Field(None, description="When the newest was put back.")
     raised: str | None = Field(None, description="A hash of the older one's type of exception.")
     awaits_recovery: bool | None = Field(None, description="The older one has failed again.")

@@ -25,6 +25,7 @@ SHORT_EXCUSE_SECONDS = 60.0
 """For a revision that raises another exception than the older one did."""
 
 _ABOUT_AS_BADLY = 2 / 3
+_CRASH_SPANS = 3
 _CRASH_SECONDS = 600.0
 
 
@@ -33,12 +34,17 @@ def opened(
 ) -> Comparison:
     """The comparison that follows a rollback. It goes on while older revisions fail in turn."""
     known, since = state.comparison, exact_stamp(now)
-    if known is None:
-        asked = _asked(state, specs)
-        return Comparison(revisions=(failed,), percent=percent, asked=asked, since=since)
-    if has_returned(state):
-        return known.edited(revisions=(failed,), percent=percent, since=since)
-    return known.edited(revisions=(*known.revisions, failed), since=since)
+    if known and not has_returned(state):
+        return known.edited(revisions=(*known.revisions, failed), since=since)
+    began = state.evidence and state.evidence.since
+    return Comparison(
+        revisions=(failed,),
+        percent=percent,
+        crashed_after=round(now - seconds_of(began)) if began and percent is None else None,
+        asked=_asked(state, specs),
+        since=since,
+        returned_at=known.returned_at if known else None,
+    )
 
 
 def without_outdated(memory: Memory, specs: Specs) -> Memory:
@@ -100,9 +106,10 @@ def compare(memory: Memory, found: Findings, calls: Calls, now: float) -> Memory
 
 def end_of(known: Comparison, *, has_enough_calls: bool) -> float:
     """When an older revision that shows no such failure has been watched for long enough."""
-    if not has_enough_calls:
-        return seconds_of(known.since) + COMPARISON_SECONDS
-    return seconds_of(known.since) + _CRASH_SECONDS if known.percent is None else 0.0
+    seconds = COMPARISON_SECONDS
+    if has_enough_calls:  # crashes may take about as long to come as they did for the newer one
+        seconds = min(_CRASH_SPANS * (known.crashed_after or 0), _CRASH_SECONDS)
+    return seconds_of(known.since) + seconds
 
 
 def fails_as_badly(state: Rollout, calls: Tally) -> bool:
