@@ -4,6 +4,7 @@ import itertools
 
 import yaml
 
+from tests.cli.harness import Gitfn
 from tests.controller.app import App
 from tests.kube import FUNCTION, FUNCTION_SET, condition
 from tests.local.harness import git
@@ -70,6 +71,9 @@ class Shop:
     def serves(self, name, variable):
         eventually(lambda: self.answers(name, variable))
 
+    def phase(self, name):
+        return self.function(name)["status"].get("phase")
+
     def request(self, value=""):
         return f"{value}@{next(self._requests)}"
 
@@ -91,6 +95,10 @@ class OnCluster(Shop):
     def delete(self, **query):
         self.kube.delete(*FUNCTION_SET, "shop", self.namespace, **query)
         eventually(lambda: self.get() is None)
+
+    def gitfn(self, line, *more, code=0):
+        environment = {"KUBECONFIG": self.kubeconfig}
+        return Gitfn(environment)(line, *more, "-n", self.namespace, code=code)
 
     def restart(self):
         self.controller.stop()
@@ -135,6 +143,9 @@ class OnLaptop(Shop):
         self._manifest["spec"] |= spec
         self.laptop.write(self._manifest, *self._others)
         eventually(lambda: self.get()["metadata"]["generation"] > generation)
+
+    def gitfn(self, line, *more, code=0):
+        return Gitfn({})(line, *more, "--local", code=code)
 
     def restart(self):
         self.run.stop()

@@ -1,6 +1,7 @@
 """What a set does on a cluster, it does in `gitfn run`. Each test is one story, to start few."""
 
 import contextlib
+import json
 
 import pytest
 
@@ -21,6 +22,7 @@ def shop(request, repository, tmp_path, monkeypatch):
         if request.param == "cluster":
             need("node").outcome = by_variables
             shop = OnCluster(repository, need("kube"), need("namespace"))
+            shop.kubeconfig = need("control_plane").kubeconfig
             routes = {"hosts": {HOST: [shop.namespace]}, "scheme": "http"}
             shop.controller = need("new_controller")(routes=routes).start()
         else:
@@ -120,3 +122,57 @@ def test_code_and_variables_go_forward_and_back_together(shop):
     shop.settles(shop.push(folder("orders", "FOUR")))
     assert shop.answers("orders", "FOUR")
     assert shop.function("orders")["spec"]["replicas"] == 2
+
+
+def test_a_commit_is_rolled_back_on_all_that_it_changed_and_history_tells_of_it(shop, git_server):
+    untouched = shop.push(folder("stock") | folder("tax"))
+    shop.settles(untouched)
+    changes = folder("orders", "TWO") | folder("prices", "TWO") | folder("cart")
+    second = shop.push(changes | folder("tax", "TWO", needs="OTHER"), "Raise \x1b[2Jprices")
+    eventually(lambda: shop.function("cart") and shop.phase("tax") == "Failed")
+    for name, variable in [("orders", "TWO"), ("prices", "TWO"), ("cart", "ONE")]:
+        shop.serves(name, variable)
+    shop.says("False", "FunctionsNotReady", shop.push({"README.md": "Hello"}))
+    git_server.stop()
+    shop.restart()
+    shop.serves("orders", "TWO")
+
+    planned = shop.gitfn("rollback set/shop --dry-run")
+    assert shop.answers("orders", "TWO")
+    done = shop.gitfn("rollback set/shop")
+    again = shop.gitfn("rollback set/shop")
+
+    assert f"rolling back commit {second[:7]} (dry run)" in planned.stdout
+    assert f"prices is serving commit {shop.first[:7]}" in done.stdout
+    assert f"cart cannot be rolled back: it is new in commit {second[:7]}" in done.stderr
+    assert "function/orders is already rolled back" in again.stdout
+    assert all(shop.answers(name, "ONE") for name in ("orders", "prices", "stock", "tax"))
+    for name in ("stock", "tax", "cart"):
+        assert "gitfn.dev/rollback-to" not in shop.function(name)["metadata"].get("annotations", {})
+
+    entries = json.loads(shop.gitfn("history set/shop -o json").stdout)["entries"]
+    told = [(it["kind"], it["revision"], it["functions"]) for it in entries]
+    assert told[:3] == [
+        ("Commit", shop.first, ["orders", "prices"]),
+        ("Commit", untouched, ["stock", "tax"]),
+        ("Commit", second, ["cart", "orders", "prices", "tax"]),
+    ]
+    assert ("Verdict", second, ["tax"]) in told
+    assert ("Rollback", shop.first, ["orders", "prices"]) in told
+    assert entries[2]["message"].endswith("prices) added cart; changed orders, prices, tax")
+    assert entries[2]["by"]
+    for shown in (shop.gitfn(f"history {name}").stdout for name in ("set/shop", "orders")):
+        assert (second[:7] in shown, "Rollback" in shown, "\x1b" in shown) == (True, True, False)
+
+    git_server.start()
+    shop.settles(shop.push(folder("tax", "THREE") | folder("stock", "TWO")))
+    eventually(lambda: "Rolled back by hand: orders, prices" in shop.says("True", "Serving"))
+    shop.gitfn("rollback stock")
+    resumed = shop.gitfn("resume set/shop")
+
+    assert "not resumed: stock" in resumed.stderr
+    assert [shop.answers(name, "TWO") for name in ("orders", "prices")] == [True, True]
+    assert shop.answers("stock", "ONE")
+
+    shop.gitfn("rollback set/shop --to", untouched[:7])
+    assert all(shop.answers(name, "ONE") for name in ("orders", "prices", "stock", "tax"))
