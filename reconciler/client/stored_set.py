@@ -58,6 +58,6 @@ class StoredSet:
     def is_answered(self) -> bool:
         """Status also takes account of the last request to sync, if the set can act on one."""
         asked = self.metadata.get("annotations", {}).get(SYNC_REQUESTED_AT)
-        is_deaf = self.is_suspended or self.ready.reason == Reason.INVALID_SET_SPEC
-        is_handled = is_deaf or asked in (None, "", self.status.last_handled_sync_at)
+        takes_no_request = self.is_suspended or self.ready.reason == Reason.INVALID_SET_SPEC
+        is_handled = takes_no_request or asked in (None, "", self.status.last_handled_sync_at)
         return is_handled and self.ready.reason != "Pending"

@@ -58,7 +58,7 @@ def roll_back_set(site: Site, name: str, to: str | None, *, wait: bool, timeout:
         failures += wait_for_members(site, requests, timeout)
     if rollbacks and not site.dry_run:
         remedy = site.command("resume", function_set.title)
-        note(f"Each stays rolled back until a commit or an edit changes it, or until: {remedy}")
+        note(f"A rollback holds until a commit or an edit replaces it, or until: {remedy}")
     elif requests and not rollbacks and to is None:
         further = site.command("rollback", function_set.title, "--to", "COMMIT")
         note(f"Nothing more was rolled back. To roll back further: {further}")
