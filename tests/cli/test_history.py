@@ -67,6 +67,14 @@ def test_a_retry_has_a_line_of_its_own():
     assert lines == [("c1 came", ["a"]), ("Rolling out", ["a"])]
 
 
+def test_a_retry_is_not_taken_for_an_earlier_edit_that_started_nothing():
+    own = [entry(second, "Edit", "Edited", None, change=second) for second in (5, 10)]
+
+    lines = lines_of(own, a=[entry(second, "Edit", "Rolling out") for second in (10, 30)])
+
+    assert lines == [("Edited", []), ("Edited", ["a"]), ("Rolling out", ["a"])]
+
+
 def test_other_causes_repeats_and_later_changes_are_not_joined():
     own = [entry(50, "Edit", "Edited", None, change=1)]
     a = [entry(1, "Verdict", "It crashed"), entry(9, "Verdict", "It crashed")]

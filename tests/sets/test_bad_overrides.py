@@ -131,7 +131,7 @@ def test_the_override_is_rolled_back_however_far_the_commit_is_proven(shop):
     assert "Edited overrides.env.PRICE, which gave new settings to quotes" in str(entries)
     assert "4.50" not in described + str(entries)
     if isinstance(shop, OnCluster):
-        assert all(entry["by"] for entry in entries if entry["kind"] == "Edit")
+        assert all(entry["by"] for entry in entries if entry["message"].startswith("Edited"))
 
 
 def test_a_member_leaves_its_set_without_an_override_that_was_rolled_back(shop):

@@ -96,7 +96,9 @@ def _causes(entries: Sequence[TimelineEntry], changes: _Changes) -> dict[int, in
     for place, entry in enumerate(entries):
         if entry.at and (candidates := changes.get(_subject(entry))):
             seconds = _seconds(entry)
-            delays = ((seconds - at, index) for at, index in candidates)
+            # Only the changes on either side of it: an earlier one has been replaced.
+            after = bisect_right(candidates, seconds, key=lambda each: each[0])
+            delays = ((seconds - at, it) for at, it in candidates[max(after - 1, 0) : after + 1])
             pairs += [(abs(it), place, index) for it, index in delays if _EARLIEST <= it <= _LATEST]
     causes: dict[int, int] = {}
     for _, place, index in sorted(pairs):
