@@ -121,6 +121,6 @@ def test_who_is_to_blame_for_a_candidate_that_fails(phase, containers, reason, i
     status = {"phase": phase, "containerStatuses": containers}
     pod = trim.pod({"metadata": metadata, "spec": {}, "status": status})
 
-    passed, fault = result_of(pod, {"spec": {"containers": [{}]}})
+    passed, fault = result_of(pod, {"spec": {"containers": [{}]}}, now=2e9)
 
     assert (passed, fault.reason, fault.transient) == (False, reason, not is_to_blame)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from reconciler.api.function.spec import parse_function
 from reconciler.api.function.status import parse_status
-from reconciler.cluster.sleep.render import PORTS, detour
+from reconciler.cluster.sleep.render import PORTS, activator_slice
 from reconciler.engine.scaling.sleep import mark_of
 from tests.bench.scale.fleet import INTERVAL_SECONDS, MANY, Fleet, PeakMemory, wait_long
 from tests.e2e.load import call
@@ -15,7 +15,7 @@ from tests.sleep.stage import Activator, grant
 
 
 def test_the_activator(tmp_path, report):
-    """With the detours alone, which is all that it knows of Functions."""
+    """With the activator slices alone, which is all that it knows of Functions."""
     with ControlPlane(tmp_path / "plane", crds=False) as plane, ThreadPoolExecutor(4) as pool:
         kube, namespace = plane.kube, plane.kube.new_namespace()
         home, objects = grant(kube, None)
@@ -24,7 +24,7 @@ def test_the_activator(tmp_path, report):
             metadata = {"name": f"f{number}", "namespace": namespace, "uid": f"{number:036}"}
             spec = {"runtime": "python312", "source": {"inline": {"source": "pass"}}}
             function = parse_function({"metadata": metadata, "spec": spec})
-            body = detour(function, "IPv4", PORTS[number], metadata["name"], None)
+            body = activator_slice(function, "IPv4", PORTS[number], (metadata["name"], 1), None)
             kube.create({"apiVersion": ENDPOINT_SLICE[0], "kind": ENDPOINT_SLICE[1], **body})
 
         def written():
