@@ -107,6 +107,7 @@ def test_kymas_status_is_kept_and_shown_in_the_columns(kube, kubectl, namespace)
         "runtime": "python312",
         "runtimeImage": "localhost/python:1",
         "url": "https://orders.example.com",
+        "phase": "Starting",
         "functionResourceProfile": "L",
         "functionAnnotations": {"a": "b"},
         "podSecurityContext": {"seccompProfile": {"type": "RuntimeDefault"}},
@@ -116,10 +117,12 @@ def test_kymas_status_is_kept_and_shown_in_the_columns(kube, kubectl, namespace)
     assert stored["status"] == status
 
     header, cells = kubectl("get", "fn", "-n", namespace, "-o", "wide").splitlines()
+    assert header.split()[-2:] == ["URL", "PHASE"]
     row = dict(zip(header.title().split(), cells.split(), strict=True))
     assert row.pop("Age")
     assert row == {
         "Name": "orders",
+        "Phase": "Starting",
         "Configured": "True",
         "Running": "Unknown",
         "Runtime": "python312",

@@ -6,11 +6,9 @@ import pytest
 
 from gitsync import GitSettings
 from gitsync.hosts import CommitStatus, StatusReporter, StatusTarget, outbox
-from reconciler.api.function.spec import parse_function
-from reconciler.api.function.status import Rollout
-from reconciler.engine.platform import Routing
-from reconciler.engine.source.reader import Reading
-from reconciler.engine.status import commit_statuses
+from reconciler.engine.commit_sender import CommitSender
+from reconciler.engine.status.commit_statuses import CommitStatuses
+from tests.engine.world import World
 from tests.waiting import eventually
 
 DUE = CommitStatus("a" * 40, "success", "gitfn/shop/orders", "Serving")
@@ -19,28 +17,26 @@ DUE = CommitStatus("a" * 40, "success", "gitfn/shop/orders", "Serving")
 @pytest.mark.parametrize("withdrawn", ["commitStatus", "Secret"])
 def test_retries_end(git_server, monkeypatch, withdrawn):
     monkeypatch.setattr(outbox, "FIRST_RETRY_SECONDS", 0)
-    monkeypatch.setattr(commit_statuses, "statuses_due", lambda _: [DUE])
     git_server.intercept = lambda http: http.reply(503)
     wish = {"provider": "gitea", "secretName": "status"}
-    git = {"url": f"{git_server.url}/o/orders", "commitStatus": wish}
+    world = World()
+    git = world.git
+    git |= {"url": f"{git_server.url}/o/orders", "commitStatus": wish}
     secrets = {"status": {"token": b"token"}}
     platform = SimpleNamespace(secret=lambda _, name: secrets.get(name), record=lambda *_: None)
     reporter = StatusReporter(GitSettings(), lambda _: None)
-    statuses = commit_statuses.CommitStatuses(platform, reporter)
+    statuses = CommitStatuses(platform, CommitSender(reporter))
 
     def reconcile():
-        spec = {"runtime": "python312", "source": {"gitRepository": git}}
-        stored = {"metadata": {"name": "orders", "namespace": "shop"}, "spec": spec}
-        facts = SimpleNamespace(
-            function=parse_function(stored), state=Rollout(), reading=Reading(), routing=Routing()
-        )
-        statuses.report(stored, facts)
+        world.edit()
+        statuses.report(world.stored, world.leader.outcome)
 
     def calls(name):
         return sum(f"/{name}/" in request.path for request in git_server.requests)
 
     reporter.start()
     try:
+        world.push("better")
         reconcile()
         eventually(lambda: calls("orders") > 2)
         git.pop("commitStatus") if withdrawn == "commitStatus" else secrets.clear()
