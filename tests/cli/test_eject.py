@@ -159,3 +159,15 @@ def test_a_function_that_never_served_cannot_be_ejected(gitfn):
 
     assert "is serving nothing yet" in gitfn.fails("eject never")
     assert not Path("never").exists()
+
+
+def test_a_function_that_has_always_had_no_replicas_is_written(gitfn, app):
+    app.push("one")
+    app.create(app.source, replicas=0)
+    app.wait_for_condition("Ready")
+
+    gitfn(f"eject {app.name} --dir out")
+
+    assert files_of("out/function") == {
+        path: code.encode() for path, code in answering("one").items()
+    }

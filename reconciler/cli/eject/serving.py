@@ -23,6 +23,7 @@ from reconciler.cluster.pod.runtime import PodRuntime, built_in, from_environmen
 from reconciler.cluster.storage.settings import read_settings, settings_name
 from reconciler.cluster.storage.versions import VERSIONS_KEY
 from reconciler.engine import Key
+from reconciler.engine.rollout.memory import kept_revision
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.source.revisions import digest_with
 from reconciler.kube.kinds import CRON_JOB, DEPLOYMENT
@@ -55,7 +56,8 @@ class Serving:
 def read_serving(
     cluster: Cluster, stored: StoredFunction, plain_http_hosts: tuple[str, ...]
 ) -> Serving:
-    revision, owned = stored.serving_in_full, cluster.children(stored, DEPLOYMENT)
+    revision = kept_revision(stored.status, stored.serving)
+    owned = cluster.children(stored, DEPLOYMENT)
     deployments = [each for each in owned if role_of(each) == Role.SERVING]
     if not (revision and deployments):
         describe = cluster.command("describe", stored.name)

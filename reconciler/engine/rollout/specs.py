@@ -13,7 +13,7 @@ from reconciler.api.kubernetes.resources import FunctionResources, ResourceConfi
 from reconciler.api.model import Json, fingerprint
 from reconciler.api.printable import printable
 from reconciler.api.sets.membership import membership_of
-from reconciler.api.sets.overrides import changed_fields
+from reconciler.api.sets.overrides import changed_fields, settings_parts, without_settings
 from reconciler.engine.sets.member_specs import as_run
 
 _SETTINGS = {field.alias for field in RevisionSettings.model_fields.values()}
@@ -42,8 +42,7 @@ class Specs:
     def settings(self) -> Settings:
         """Those that are asked for."""
         if membership := membership_of(self.function):
-            parts = (_only_settings(override) for override in membership.overrides)
-            return Settings(overrides=tuple(part for part in parts if part))
+            return Settings(overrides=settings_parts(membership.overrides))
         return Settings(spec=_only_settings(self._written))
 
     @cached_property
@@ -83,7 +82,7 @@ class Specs:
         function, settings = self.function, self.stored.get(revision.settings or "")
         overrides = None
         if settings and settings.overrides is not None and (membership := membership_of(function)):
-            present = (_without_settings(override) for override in membership.overrides)
+            present = map(without_settings, membership.overrides)
             overrides = (*settings.overrides, *present)
         function = as_run(function, revision, overrides)
         if settings and settings.spec is not None:
@@ -120,10 +119,6 @@ class Specs:
 
 def _only_settings(spec: Json) -> Json:
     return {name: value for name, value in spec.items() if name in _SETTINGS}
-
-
-def _without_settings(spec: Json) -> Json:
-    return {name: value for name, value in spec.items() if name not in _SETTINGS}
 
 
 def _with_profile(function: Function, inherited: Inherited | None) -> Function:
