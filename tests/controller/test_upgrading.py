@@ -48,9 +48,9 @@ def test_format_1_serves_and_rolls_back_with_no_git(new_app, new_controller, nod
     new_controller().start()
 
     app.wait_for_condition("Ready", reason="Suspended")
-    serving, earlier = app.status["history"]
-    assert serving.pop("settings")  # Those that serve are recorded, and nothing else is added.
-    assert (app.commit, [serving, earlier]) == (newer, status["history"])
+    history = app.status["history"]
+    assert len({kept.pop("settings") for kept in history}) == 1  # those of the present spec
+    assert (app.commit, history) == (newer, status["history"])
     assert app.would_answer("two")
     app.annotate("gitfn.dev/rollback-to", older)
     app.wait_for_commit(older)

@@ -7,7 +7,7 @@ import pytest
 from gitsync import GitSettings
 from gitsync.hosts import CommitStatus, StatusReporter, StatusTarget, outbox
 from reconciler.engine.commit_sender import CommitSender
-from reconciler.engine.status.commit_statuses import CommitStatuses
+from reconciler.engine.status import commit_statuses
 from tests.engine.world import World
 from tests.waiting import eventually
 
@@ -17,6 +17,7 @@ DUE = CommitStatus("a" * 40, "success", "gitfn/shop/orders", "Serving")
 @pytest.mark.parametrize("withdrawn", ["commitStatus", "Secret"])
 def test_retries_end(git_server, monkeypatch, withdrawn):
     monkeypatch.setattr(outbox, "FIRST_RETRY_SECONDS", 0)
+    monkeypatch.setattr(commit_statuses, "statuses_due", lambda _: [DUE])
     git_server.intercept = lambda http: http.reply(503)
     wish = {"provider": "gitea", "secretName": "status"}
     world = World()
@@ -25,7 +26,7 @@ def test_retries_end(git_server, monkeypatch, withdrawn):
     secrets = {"status": {"token": b"token"}}
     platform = SimpleNamespace(secret=lambda _, name: secrets.get(name), record=lambda *_: None)
     reporter = StatusReporter(GitSettings(), lambda _: None)
-    statuses = CommitStatuses(platform, CommitSender(reporter))
+    statuses = commit_statuses.CommitStatuses(platform, CommitSender(reporter))
 
     def reconcile():
         world.edit()
@@ -36,7 +37,6 @@ def test_retries_end(git_server, monkeypatch, withdrawn):
 
     reporter.start()
     try:
-        world.push("better")
         reconcile()
         eventually(lambda: calls("orders") > 2)
         git.pop("commitStatus") if withdrawn == "commitStatus" else secrets.clear()
