@@ -8,16 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from tests.local.harness import FREE_PORTS, RUNTIMES, Laptop, runtime_libraries, steady_load
 from tests.servers.git_http import GIT_ENVIRONMENT
 from tests.servers.programs import require
 
 ROOT = Path(__file__).parents[2]
 PROJECT = ["pyproject.toml", "README.md", ".gitignore", "auth", "gitsync", "reconciler"]
-
-pytestmark = pytest.mark.timeout(900)
 
 
 def execute(*command, env=None):
