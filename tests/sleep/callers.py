@@ -13,7 +13,7 @@ from tests.e2e.load import call
 LARGE = random.Random(0).randbytes(8 << 20)
 
 # It answers with its version, its count of calls, the path, and a hash of the body.
-WITNESS = """\
+ECHO = """\
 import asyncio, hashlib, itertools, os
 
 calls = itertools.count(1)
@@ -40,11 +40,11 @@ async def main(scope, receive, send):
 """
 
 
-def witness(version="one"):
-    return {"handler.py": WITNESS.replace("VERSION", version)}
+def echo_handler(version="one"):
+    return {"handler.py": ECHO.replace("VERSION", version)}
 
 
-def statement(count, path="/", body=b"", version="one"):
+def echoed(count, path="/", body=b"", version="one"):
     return (200, f"{version} {count} {path} {hashlib.sha256(body).hexdigest()}")
 
 
@@ -74,3 +74,6 @@ def web_socket(url):
         finally:
             runner.run(socket.close())
             runner.run(session.close())
+
+
+witness, statement = echo_handler, echoed

@@ -7,7 +7,7 @@ import pytest
 
 from tests.e2e.load import call
 from tests.local.harness import Laptop, function, git, inline, runtime_libraries, saying
-from tests.sleep.callers import LARGE, calling, statement, web_socket, witness
+from tests.sleep.callers import LARGE, calling, echo_handler, echoed, web_socket
 
 SLEEPY = {"sleepAfter": "1s", "rollout": {"probation": "0s"}}
 
@@ -24,18 +24,18 @@ def asleep(run, laptop, name="orders"):
 
 
 def test_an_idle_process_is_stopped_and_calls_start_the_next(laptop):
-    run = laptop.run(function("orders", inline(witness()), **SLEEPY))
+    run = laptop.run(function("orders", inline(echo_handler()), **SLEEPY))
     port = run.ports[0]
     asleep(run, laptop)
 
     assert [run.call(f"/orders/{path}").text for path in ("healthz", "metrics")] == ["OK", ""]
     assert "gitfn_wakes_total 0.0" in run.control("/metrics").text
     reply = call("127.0.0.1", port, "/orders/a%2Fb", method="POST", body=LARGE, timeout=120)
-    assert reply == statement(1, "/orders/a%2Fb", LARGE)
+    assert reply == echoed(1, "/orders/a%2Fb", LARGE)
 
     asleep(run, laptop)
     with calling("127.0.0.1", port, 10, "/orders/") as replies:
-        expected = {statement(count, "/orders/") for count in range(1, 11)}
+        expected = {echoed(count, "/orders/") for count in range(1, 11)}
         assert {each.result() for each in replies} == expected
     metrics = run.control("/metrics").text
     assert "gitfn_wakes_total 2.0" in metrics
@@ -48,7 +48,7 @@ def test_an_idle_process_is_stopped_and_calls_start_the_next(laptop):
 
 
 def test_an_open_websocket_keeps_it_awake_and_probes_do_not(laptop):
-    source = inline(witness())
+    source = inline(echo_handler())
     run = laptop.run(function("orders", source, **SLEEPY), function("probed", source, **SLEEPY))
     run.serving("orders")
 

@@ -11,7 +11,7 @@ from reconciler.cluster.sleep.activator_policy import ActivatorPolicy
 from reconciler.cluster.sleep.network_policies import ANYONE, Pod
 from tests.chart.helm import controller_pod, named, render
 from tests.chart.traffic import may_enter
-from tests.sleep.callers import witness
+from tests.sleep.callers import echo_handler
 from tests.waiting import eventually
 
 NETWORK_POLICY = ("networking.k8s.io/v1", "NetworkPolicy")
@@ -100,7 +100,7 @@ POLICIES = st.builds(
 
 @settings(max_examples=300, derandomize=True)
 @given(st.lists(POLICIES, max_size=3), st.booleans())
-def test_whoever_reaches_a_sleeper_could_have_called_it_awake(policies, has_ports_policy):
+def test_whoever_reaches_a_sleeping_function_could_have_called_it_awake(policies, has_ports_policy):
     policies = policies + [PORTS_POLICY] * has_ports_policy
     if access.why_not_asleep(policies, ORDERS, ACTIVATOR):
         return
@@ -174,12 +174,12 @@ def test_one_write_restores_the_rules_of_all_sleepers():
     assert written == [whole]
 
 
-def test_the_controller_follows_the_policies_of_a_sleeper(new_stage, kube, namespace):
-    stage = new_stage(networkPolicy={"enabled": True})
-    home = stage.home
-    stage.activator(), stage.controller()
-    orders = stage.sleeper(witness()).asleep()
-    activator = Pod(home, controller_pod(stage.objects, "gitfn-activator")["metadata"]["labels"])
+def test_the_controller_follows_the_policies_of_a_sleeping_function(new_cluster, kube, namespace):
+    cluster = new_cluster(networkPolicy={"enabled": True})
+    home = cluster.home
+    cluster.activator(), cluster.controller()
+    orders = cluster.function(echo_handler()).asleep()
+    activator = Pod(home, controller_pod(cluster.objects, "gitfn-activator")["metadata"]["labels"])
     web, job, stranger = Pod(namespace, {"app": "web"}), Pod(namespace, {}), Pod("mail", {})
 
     def reaching():
@@ -190,9 +190,9 @@ def test_the_controller_follows_the_policies_of_a_sleeper(new_stage, kube, names
     kube.apply(policy(namespace, admitting(NEIGHBOURS, inside(home))))
     orders.wait_for_condition("Ready", reason="Serving")
     assert "NetworkPolicies (limits) shut out" in orders.condition("ConfigurationReady")["message"]
-    eventually(lambda: orders.detour() is None)
+    eventually(lambda: orders.activator_slice() is None)
 
-    ports_policy = named(stage.objects, "NetworkPolicy", "gitfn-activator-ports")
+    ports_policy = named(cluster.objects, "NetworkPolicy", "gitfn-activator-ports")
     kube.create(ports_policy)
     orders.asleep()
     assert reaching() == [web, job]
@@ -201,5 +201,5 @@ def test_the_controller_follows_the_policies_of_a_sleeper(new_stage, kube, names
     eventually(lambda: reaching() == [web])
     kube.patch(*NETWORK_POLICY, "gitfn-activator-ports", home, {"spec": {"ingress": [{}]}})
     eventually(lambda: reaching() == [web])
-    assert len(stage.node.servers) == 2
-    assert [each for each in stage.requests("gitfn") if each.code in (403, 422)] == []
+    assert len(cluster.node.servers) == 2
+    assert [each for each in cluster.requests("gitfn") if each.code in (403, 422)] == []

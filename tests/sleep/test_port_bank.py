@@ -8,7 +8,7 @@ from aiohttp import web
 
 from reconciler.proxy import port_bank
 from reconciler.proxy.port_bank import MOST_HEAD_BYTES, PortBank, port_called
-from tests.sleep.stage import new_loopback_address
+from tests.sleep.harness import new_loopback_address
 
 GET = b"GET / HTTP/1.1\r\nHost: a\r\n"
 CHUNKED = b"POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n"

@@ -7,8 +7,8 @@ from tests.backup import as_new
 from tests.chart.helm import named, render
 from tests.e2e.functions import secret
 from tests.kube import FUNCTION, NAMESPACE, SECRET, SERVICE_ACCOUNT
-from tests.sleep.callers import calling, statement, witness
-from tests.sleep.stage import RuntimeNode, Sleeper
+from tests.sleep.callers import calling, echo_handler, echoed
+from tests.sleep.harness import RuntimeNode, SleepingApp
 from tests.waiting import eventually
 
 CLAIM, QUOTA = ("v1", "PersistentVolumeClaim"), ("v1", "ResourceQuota")
@@ -18,9 +18,9 @@ def manifest(kind, name, **fields):
     return {"apiVersion": kind[0], "kind": kind[1], "metadata": {"name": name}, **fields}
 
 
-def wait_for_warning(sleeper, text):
+def wait_for_warning(app, text):
     def warns():
-        assert text in sleeper.condition("ConfigurationReady")["message"]
+        assert text in app.condition("ConfigurationReady")["message"]
         return True
 
     eventually(warns)
@@ -65,11 +65,11 @@ def test_what_a_pod_needs():
     assert needs_of({"serviceAccountName": "default", "containers": []}) == []
 
 
-def test_it_stays_awake_or_is_woken_while_a_new_pod_would_lack_something(stage, kube, namespace):
-    stage.activator(), stage.controller()
+def test_it_stays_awake_or_is_woken_while_a_new_pod_would_lack_something(cluster, kube, namespace):
+    cluster.activator(), cluster.controller()
     size = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
-    orders = stage.sleeper(
-        witness(),
+    orders = cluster.function(
+        echo_handler(),
         serviceAccountName="orders",
         env=[{"name": "URL", "valueFrom": {"secretKeyRef": {"name": "db", "key": "url"}}}],
         volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}],
@@ -84,11 +84,11 @@ def test_it_stays_awake_or_is_woken_while_a_new_pod_would_lack_something(stage, 
         ("there is no PersistentVolumeClaim 'data'", manifest(CLAIM, "data", spec=size)),
     ]:
         wait_for_warning(orders, f"it does not sleep: {lack}, which a new pod needs")
-        assert orders.detour() is None
+        assert orders.activator_slice() is None
         kube.apply(remedy, namespace)
     orders.asleep()
 
-    stage.node.is_open.clear()
+    cluster.node.is_open.clear()
     kube.delete(*SECRET, "db", namespace)
     wait_for_warning(orders, "there is no Secret 'db'")
     orders.wait_for_condition("Ready", "Unknown")
@@ -99,11 +99,11 @@ def test_it_stays_awake_or_is_woken_while_a_new_pod_would_lack_something(stage, 
 
 
 @pytest.mark.parametrize("cause", ["PodSecurity", "exceeded quota", None])
-def test_it_stays_awake_if_the_cluster_would_refuse_its_next_pod(stage, kube, namespace, cause):
+def test_it_stays_awake_if_the_cluster_would_refuse_its_next_pod(cluster, kube, namespace, cause):
     """With no cause the quota is only full, and has room again once the pod has stopped."""
-    stage.activator(), stage.controller()
+    cluster.activator(), cluster.controller()
     as_root = {"runAsNonRoot": False}
-    orders = stage.sleeper(witness(), sleepAfter="1h", containerSecurityContext=as_root)
+    orders = cluster.function(echo_handler(), sleepAfter="1h", containerSecurityContext=as_root)
     orders.wait_for_condition("Ready", reason="Serving")
 
     if cause == "PodSecurity":
@@ -119,35 +119,35 @@ def test_it_stays_awake_if_the_cluster_would_refuse_its_next_pod(stage, kube, na
     if cause:
         wait_for_warning(orders, "it does not sleep: the cluster refuses its pods")
         assert cause in orders.condition("ConfigurationReady")["message"]
-        assert (len(orders.pods()), orders.detour()) == (1, None)
+        assert (len(orders.pods()), orders.activator_slice()) == (1, None)
     else:
         orders.asleep()
 
 
-def test_no_call_fails_when_a_sleeper_is_taken_over(stage, kube, namespace):
-    activator, _ = stage.activator(), stage.controller()
-    orders = stage.sleeper(witness()).asleep()
+def test_no_call_fails_when_a_sleeping_function_is_taken_over(cluster, kube, namespace):
+    activator, _ = cluster.activator(), cluster.controller()
+    orders = cluster.function(echo_handler()).asleep()
     port = orders.port
     again = as_new(FUNCTION, orders.get())
     again["spec"]["sleepAfter"] = "1h"
     kube.delete(*FUNCTION, "orders", namespace, propagationPolicy="Orphan")
     eventually(lambda: orders.get() is None)
-    stage.node.is_open.clear()
+    cluster.node.is_open.clear()
 
     with calling(activator.host, port, 1) as (early,):
         eventually(lambda: activator.metric("gitfn_wakes_total"))
         kube.create(again, namespace)
         activator.wait_for_log("cannot wake")
-        stage.node.is_open.set()
+        cluster.node.is_open.set()
 
-    assert early.result() == statement(1)
-    eventually(lambda: not orders.led_to)
+    assert early.result() == echoed(1)
+    eventually(lambda: not orders.listed_activators)
     assert orders.port == port
-    assert orders.call_through(activator) == statement(2)
+    assert orders.call_through(activator) == echoed(2)
 
 
-def upgrade_hooks(stage, **values):
-    objects = render(stage.home, stage.plane.kubeconfig, **values)
+def upgrade_hooks(cluster, **values):
+    objects = render(cluster.home, cluster.plane.kubeconfig, **values)
     return [
         each
         for kind in objects.values()
@@ -162,37 +162,40 @@ def install_activator(kube, home, **values):
     kube.apply(deployment)
 
 
-def test_only_an_upgrade_that_takes_a_namespace_away_has_a_hook(stage, kube, namespace):
+def test_only_an_upgrade_that_takes_a_namespace_away_has_a_hook(cluster, kube, namespace):
     def grants(**values):
-        hooks = upgrade_hooks(stage, **values)
+        hooks = upgrade_hooks(cluster, **values)
         assert [each["kind"] for each in hooks].count("Job") == bool(hooks)
         return [each["metadata"].get("namespace") for each in hooks if "rules" in each]
 
     assert grants(watchNamespaces=[namespace]) == []
-    install_activator(kube, stage.home)
+    install_activator(kube, cluster.home)
     assert grants() == []
     assert grants(activator={"namespaces": [namespace]}) == [None]
-    install_activator(kube, stage.home, watchNamespaces=[namespace, "default", "deleted"])
+    install_activator(kube, cluster.home, watchNamespaces=[namespace, "default", "deleted"])
     assert grants() == grants(watchNamespaces=[namespace, "default", "new"]) == []
     assert grants(watchNamespaces=["default"]) == [namespace]
 
 
 def test_the_hook_wakes_the_namespace_that_leaves_and_no_other(
-    new_stage, kube, namespace, tmp_path
+    new_cluster, kube, namespace, tmp_path
 ):
     other = kube.new_namespace()
-    stage = new_stage(watchNamespaces=[namespace, other])
-    stage.enter_context(RuntimeNode(kube, other, tmp_path))
-    stage.activator(), stage.controller()
-    leaving, staying = stage.sleeper(witness()), Sleeper(kube, other, "orders", stage.repository)
+    cluster = new_cluster(watchNamespaces=[namespace, other])
+    cluster.enter_context(RuntimeNode(kube, other, tmp_path))
+    cluster.activator(), cluster.controller()
+    leaving, staying = (
+        cluster.function(echo_handler()),
+        SleepingApp(kube, other, "orders", cluster.repository),
+    )
     staying.create(staying.source, sleepAfter="1s")
     leaving.asleep().edit(sleepAfter="1h")
     generation = staying.asleep().deployment()["metadata"]["generation"]
-    install_activator(kube, stage.home, watchNamespaces=[namespace, other])
-    (job,) = (it for it in upgrade_hooks(stage, watchNamespaces=[other]) if it["kind"] == "Job")
+    install_activator(kube, cluster.home, watchNamespaces=[namespace, other])
+    (job,) = (it for it in upgrade_hooks(cluster, watchNamespaces=[other]) if it["kind"] == "Job")
 
-    stage.run_hook(job)
+    cluster.run_hook(job)
 
-    assert (len(leaving.pods()), leaving.led_to) == (1, set())
+    assert (len(leaving.pods()), leaving.listed_activators) == (1, set())
     assert staying.deployment()["metadata"]["generation"] == generation
-    assert staying.led_to
+    assert staying.listed_activators

@@ -23,7 +23,7 @@ class RouteHolders:
             watches.listen(kind, partial(self._changed, kind))
 
     def conflicts(self, key: Key, claims: list[RouteClaim]) -> dict[RouteClaim, Problem]:
-        """A Function with any gets a pass whenever the holders of its hosts change."""
+        """The claims that others hold. The Function then gets a pass whenever that may change."""
         # Before looking, or a holder could let go unnoticed in between.
         self._waiting.replace(key, [("", claim.host) for claim in claims])
         found = {}
@@ -51,6 +51,6 @@ class RouteHolders:
                 self._watches.enqueue(key)
 
     def _granted(self, obj: Json | None) -> RouteClaim | None:
-        """Anyone can put our labels on an object, which must block no host that is not theirs."""
+        """Its claim, if its namespace may have the host. Anyone can put our labels on an object."""
         claim = claim_of(obj) if obj else None
         return claim if claim and self._settings.grants(claim.host, claim.owner.namespace) else None

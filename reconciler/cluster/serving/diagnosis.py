@@ -31,7 +31,7 @@ def last_end(container: Json) -> Json | None:
 
 
 def diagnose(pods: Iterable[Json], memory_limit: str | None) -> Problem | None:
-    """The same pods always give the same answer, and the code's own fault comes first."""
+    """Why these pods are not ready. The code's own fault comes first, and the choice is stable."""
     faults = [fault for pod in pods if not is_ready(pod) for fault in _faults(pod, memory_limit)]
     return min(faults, key=lambda fault: (fault.transient, fault.message), default=None)
 
@@ -39,16 +39,16 @@ def diagnose(pods: Iterable[Json], memory_limit: str | None) -> Problem | None:
 def diagnose_deployment(deployment: Json) -> Problem | None:
     refusal = _condition(deployment, "ReplicaFailure")
     if refusal.get("status") == "True":
-        return _passing(Reason.PODS_REFUSED, refusal_of_pods(refusal.get("message", "")))
+        return _transient(Reason.PODS_REFUSED, refusal_of_pods(refusal.get("message", "")))
     if _condition(deployment, "Progressing").get("reason") == "ProgressDeadlineExceeded":
-        return _passing(
+        return _transient(
             Reason.ROLLOUT_TIMED_OUT, "its pods have not turned ready; see their Events"
         )
     return None
 
 
 def refusal_of_pods(message: str) -> str:
-    """Without the pod's name, which is new in each attempt."""
+    """The API server's refusal, less the pod's name, which is new in each attempt."""
     cause = re.sub(r'^(Error creating: )?(pods|Pod) "[^"]*" is (forbidden|invalid): ', "", message)
     return f"the cluster refuses its pods: {cause}"
 
@@ -56,7 +56,7 @@ def refusal_of_pods(message: str) -> str:
 def _faults(pod: Json, memory_limit: str | None) -> Iterator[Problem]:
     scheduled = _condition(pod, "PodScheduled")
     if scheduled.get("reason") == "Unschedulable":
-        yield _passing("Unschedulable", f"no node has room for it: {scheduled.get('message')}")
+        yield _transient("Unschedulable", f"no node has room for it: {scheduled.get('message')}")
     for container in pod["status"]["containers"]:
         if container.get("ready"):
             continue
@@ -71,22 +71,24 @@ def _waiting(container: Json, waiting: Json) -> Problem | None:
     reason, message = waiting.get("reason"), waiting.get("message", "")
     if reason in _PULL_FAILURES:
         cause = _BACK_OFF.sub("", message) or "check its name and the pull secrets"
-        return _passing(Reason.IMAGE_PULL_FAILED, f"cannot pull {container.get('image')}: {cause}")
+        return _transient(
+            Reason.IMAGE_PULL_FAILED, f"cannot pull {container.get('image')}: {cause}"
+        )
     if reason not in _CREATE_FAILURES:
         return None
     for kind in ("Secret", "ConfigMap"):
         if re.search(rf'^{kind} ".*" not found|find key .* in {kind} ', message, re.IGNORECASE):
-            return _passing(
+            return _transient(
                 Reason(f"{kind}NotFound"),
                 f"spec.env or envFrom: {message}; create it, or fix the name",
             )
-    return _passing(Reason.CONTAINER_FAILED, message)
+    return _transient(Reason.CONTAINER_FAILED, message)
 
 
 def why_it_ended(container: str, ended: Json, memory_limit: str | None) -> Problem:
     code, said = ended["exitCode"], ended.get("message", "").strip()
     if ended.get("reason") == "OOMKilled":
-        return _passing(
+        return _transient(
             Reason.OUT_OF_MEMORY,
             f"the {container} container ran out of memory (limit: {memory_limit or 'none'}); "
             "raise the limit in spec.resourceConfiguration.function",
@@ -100,14 +102,14 @@ def why_it_ended(container: str, ended: Json, memory_limit: str | None) -> Probl
     if container == "install" and code == SOURCE_AT_FAULT:
         return Problem(Reason.DEPENDENCIES_REFUSED, said or f"exit code {code}")
     if container == "install":
-        return _passing(Reason.INSTALL_FAILED, said or f"the install ended with exit code {code}")
-    return _passing(
+        return _transient(Reason.INSTALL_FAILED, said or f"the install ended with exit code {code}")
+    return _transient(
         Reason.CRASH_LOOPING,
         f"the {container} container exits with code {code}{said and ': '}{said}",
     )
 
 
-def _passing(reason: str, message: str) -> Problem:
+def _transient(reason: str, message: str) -> Problem:
     return Problem(reason, message, transient=True)
 
 

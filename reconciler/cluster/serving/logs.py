@@ -30,12 +30,12 @@ def tail_of(kube: Kube, pods: list[Json]) -> Tail | None:
     ]
     if not containers:
         return None
-    pod, container = max(containers, key=lambda each: _suspicion(each[1]))
+    pod, container = max(containers, key=lambda each: _priority(each[1]))
     text = _log(kube, pod, container) or (last_end(container) or {}).get("message", "")
     return Tail(pod["metadata"]["name"], container["name"], text)
 
 
-def _suspicion(container: Json) -> tuple[bool, bool]:
+def _priority(container: Json) -> tuple[bool, bool]:
     ended, is_server = last_end(container), container["name"] == CONTAINER
     return bool(ended and (ended["exitCode"] or is_server)), is_server
 

@@ -58,7 +58,7 @@ def workload_of(
 
 
 def are_all_known(pods: list[Json], deployment: Json) -> bool:
-    """False while a watch or Kubernetes lags, and an overtaken revision may yet have a pod."""
+    """Whether these are all its pods. While a watch lags, an older revision may yet have one."""
     status = deployment.get("status", {})
     staying = sum(not pod["metadata"].get("deletionTimestamp") for pod in pods)
     is_observed: bool = status.get("observedGeneration") == deployment["metadata"]["generation"]

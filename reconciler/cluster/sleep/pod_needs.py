@@ -40,8 +40,8 @@ class PodNeeds:
 
     def missing(self, namespace: str, pod_spec: Json) -> str | None:
         """The first thing that such a pod lacks."""
-        lacks = (self._lack(namespace, need) for need in needs_of(pod_spec))
-        return next(filter(None, lacks), None)
+        causes = (self._why_missing(namespace, need) for need in needs_of(pod_spec))
+        return next(filter(None, causes), None)
 
     def forget(self, key: Key) -> None:
         self._follow(key, [])
@@ -52,7 +52,7 @@ class PodNeeds:
             for unused in uses.replace(key, names):
                 self._keys.pop((kind, unused), None)
 
-    def _lack(self, namespace: str, need: PodInput) -> str | None:
+    def _why_missing(self, namespace: str, need: PodInput) -> str | None:
         what, known = f"{need.kind.name} {need.name!r}", self._caches[need.kind]
         if (found := known.get(namespace, need.name)) is None:
             return f"there is no {what}"

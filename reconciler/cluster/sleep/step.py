@@ -67,7 +67,10 @@ class SleepStep(Step):
     def observe(self, function: Function, revision: Revision | None) -> SleepStatus:
         if not self._is_concerned(function):
             return SleepStatus()
-        timers, seen = self._timers.get(Key.of(function), Timers()), self._look(function, revision)
+        timers, seen = (
+            self._timers.get(Key.of(function), Timers()),
+            self._observe_objects(function, revision),
+        )
         return rules.status_of(rules.advance(timers, seen, self._clock()), seen)
 
     def apply(self, desired: Desired) -> None:
@@ -116,7 +119,7 @@ class SleepStep(Step):
             return True
         return _has_mark(self._serving.deployment(function)) or self._slice(function) is not None
 
-    def _look(self, function: Function, revision: Revision | None) -> Observation:
+    def _observe_objects(self, function: Function, revision: Revision | None) -> Observation:
         namespace, live = function.metadata.namespace, self._serving.deployment(function)
         not_served, missing = self._why_not_served(namespace), None
         if live and not not_served:
@@ -150,7 +153,7 @@ class SleepStep(Step):
 
     def _advance(self, function: Function, revision: Revision | None) -> SleepStatus:
         """Store the timers as they stand now, and ask for a pass at their next deadline."""
-        key, now, seen = Key.of(function), self._clock(), self._look(function, revision)
+        key, now, seen = Key.of(function), self._clock(), self._observe_objects(function, revision)
         before = self._timers.get(key, Timers())
         self._timers[key] = timers = rules.advance(before, seen, now)
         # One that has just passed counts too: this pass may have observed the moment before it.

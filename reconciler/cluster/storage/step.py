@@ -124,10 +124,11 @@ class StorageStep(Step):
         self._bundles.collect(function, parts)
         self.settings.collect(function, _settings_of(desired))
 
+        known = list(self._templates.with_runtimes(desired.keep))
+        if len(known) < len(keep):  # what one needs cannot be told until its Environment is back
+            return
         in_use = {item for user in (*pods, *templates) for item in items_used_by(user)}
-        kept = {
-            it for each in self._templates.with_runtimes(desired.keep) for it in items_of(*each)
-        }
+        kept = {item for each in known for item in items_of(*each)}
         self._versions.collect(function, [key for kind, key in in_use | kept if kind == "layer"])
         if self._store:
             self._store.collect(_owner(function), in_use=in_use, kept=kept)

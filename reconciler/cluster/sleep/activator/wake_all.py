@@ -5,7 +5,7 @@ activator.
 """
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http import HTTPStatus
@@ -26,14 +26,19 @@ _THREADS = 8
 log = structlog.get_logger()
 
 
-def wake_all(kube: Kube, scopes: list[str | None], spared: Collection[str]) -> None:
-    """Raises CannotRun if a Function outside the `spared` namespaces might be left asleep."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def wake_all(
+    kube: Kube,
+    scopes: list[str | None],
+    spared: Collection[str],
+    clock: Callable[[], float] = time.monotonic,
+) -> None:
+    """Wake all outside the `spared` namespaces. Raises CannotRun if one might be left asleep."""
+    deadline = clock() + PATIENCE_SECONDS
     try:
         with ThreadPoolExecutor(_THREADS) as pool:
             # One round without waiting is enough: a controller may open slices again for ever.
             while True:
-                end = partial(_wake_and_delete, kube, is_late=time.monotonic() > deadline)
+                end = partial(_wake_and_delete, kube, is_late=clock() > deadline)
                 if all(list(pool.map(end, _slices(kube, scopes, spared)))):
                     return
                 time.sleep(_PAUSE_SECONDS)
