@@ -236,6 +236,8 @@ alerts:
   enabled: false
   labels: {}
   severity: warning
+  # Of GitfnRollbackFailed: a revision that failed may still be taking calls.
+  criticalSeverity: critical
   # How long each must last.
   downFor: 5m
   failingFor: 1m

@@ -18,10 +18,12 @@ spec:
 {{- if .Values.alerts.enabled }}
 {{- $function := "{{ $labels.function_namespace }}/{{ $labels.function }}" }}
 {{- $describe := "gitfn describe -n {{ $labels.function_namespace }} {{ $labels.function }}" }}
+{{- $critical := .Values.alerts.criticalSeverity | default "critical" }}
 {{- $alerts := list
   (list "Down" .Values.alerts.downFor "has no ready replica")
   (list "Failing" .Values.alerts.failingFor "keeps dying or fails its calls")
   (list "RolledBack" .Values.alerts.rolledBackFor "was rolled back to an earlier revision")
+  (list "RollbackFailed" .Values.alerts.rolledBackFor "cannot be rolled back, since the earlier revision does not start")
   (list "GitFailing" .Values.alerts.gitFailingFor "cannot read its repository")
   (list "Refused" .Values.alerts.gitFailingFor "has an invalid spec, so its source is not read")
   (list "Behind" .Values.alerts.behindFor "is not serving its latest commit")
@@ -46,7 +48,7 @@ spec:
           expr: max by (function_namespace, function) (gitfn_function_problem{problem="{{ index . 0 }}"}) > 0
           for: {{ index . 1 }}
           labels:
-            severity: {{ quote $.Values.alerts.severity }}
+            severity: {{ eq (index . 0) "RollbackFailed" | ternary $critical $.Values.alerts.severity | quote }}
           annotations:
             summary: Function {{ $function }} {{ index . 2 }}.
             description: For the cause, run `{{ $describe }}`.

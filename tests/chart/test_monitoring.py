@@ -16,8 +16,8 @@ from tests.chart.helm import ROOT, render
 from tests.servers.programs import require
 
 KEY = Key("shop", "orders")
-REVISION = {"digest": "d", "origin": "o"}
 CAUSE = {"reason": "CallsFailing", "message": "20 of 20"}
+FAILED = {"digest": "d", "phase": "Failed", "roles": ["failed"], **CAUSE}
 
 
 def condition(kind, reason, status="False"):
@@ -28,7 +28,8 @@ def condition(kind, reason, status="False"):
 CASES = [
     ({}, 0, "Down", 5),
     ({"rollout": {"alarm": {"digest": "d", "since": "", **CAUSE}}}, 1, "Failing", 1),
-    ({"rollout": {"failed": {"revision": REVISION, "attempt": "a", **CAUSE}}}, 2, "RolledBack", 1),
+    ({"phase": "RolledBack", "revisions": [FAILED]}, 2, "RolledBack", 1),
+    ({"phase": "RollbackFailed", "revisions": [FAILED]}, 2, "RollbackFailed", 1),
     (condition("ConfigurationReady", "SourceUpdateFailed"), 2, "GitFailing", 15),
     (condition("Ready", "Resolving", "Unknown"), 2, "GitFailing", 15),
     (condition("ConfigurationReady", "InvalidFunctionSpec"), 2, "Refused", 15),
@@ -56,10 +57,10 @@ def promtool(tmp_path):
     return run
 
 
-def exported(status, available, wanted=2):
+def exported(status, available):
     """The labels of the series that name the Function."""
     metrics.observe(KEY, FunctionStatus(), FunctionStatus.model_validate(status), None)
-    metrics.observe_replicas(KEY, wanted=wanted, available=available)
+    metrics.observe_replicas(KEY, is_down=not available, is_asleep=False)
     found = series_of_the_function()
     metrics.forget(KEY)
     assert series_of_the_function() == []
@@ -82,9 +83,8 @@ def firing(name, minute, *alerts):
     return {"expr": expression, "eval_time": f"{minute}m", "exp_samples": samples}
 
 
-def test_a_healthy_function_and_one_that_is_off_have_no_series():
+def test_a_healthy_function_has_no_series():
     assert exported(condition("Ready", "Serving", "True"), available=1) == []
-    assert exported(condition("Ready", "ScaledToZero", "True"), available=0, wanted=0) == []
 
 
 def test_each_problem_fires_in_time_outlasts_a_change_of_leader_and_ends(objects, promtool):
@@ -120,6 +120,17 @@ def test_each_problem_fires_in_time_outlasts_a_change_of_leader_and_ends(objects
     ]
 
     promtool(objects["PrometheusRule"][0]["spec"], tests)
+
+
+def test_only_a_failed_rollback_is_critical_and_both_severities_can_be_set(objects):
+    def severities(objects):
+        (group,) = objects["PrometheusRule"][0]["spec"]["groups"]
+        found = {rule["alert"]: rule["labels"]["severity"] for rule in group["rules"]}
+        return found.pop("GitfnRollbackFailed"), *set(found.values())
+
+    alerts = {"enabled": True, "severity": "ticket", "criticalSeverity": "page"}
+    assert severities(objects) == ("critical", "warning")
+    assert severities(render(alerts=alerts)) == ("page", "ticket")
 
 
 def test_a_failed_schedule_fires_until_a_call_succeeds(objects, promtool):
