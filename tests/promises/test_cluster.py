@@ -16,7 +16,14 @@ import pytest
 import urllib3
 import yaml
 
+from reconciler.api.function.spec import parse_function
+from reconciler.api.function.status import parse_status
 from reconciler.cluster.storage.last_output import read_last_output
+from reconciler.cluster.storage.settings import read_settings
+from reconciler.engine import Key
+from reconciler.engine.rollout.memory import Memory
+from reconciler.engine.rollout.migration import migrated
+from reconciler.engine.rollout.specs import Specs
 from reconciler.kube.client import Kube
 from tests.chart.helm import controller_environment
 from tests.e2e.functions import NAME_LABEL, secret
@@ -28,19 +35,19 @@ from tests.kube import (
     POD,
     REPLICA_SET,
     SECRET,
-    SERVICE_ACCOUNT,
     condition,
 )
 from tests.promises.git_host import GitHost
-from tests.promises.remembered import remembered
+from tests.promises.remembered import remembered, serving_settings
 from tests.servers.controller import Controller
 from tests.servers.node import by_compiling, exited
 from tests.servers.s3 import key_of
-from tests.sleep.stage import Activator, RuntimeNode, Sleeper, grant
+from tests.sleep.harness import Activator, RuntimeNode, SleepingApp, grant, store_credential
 from tests.triggers.consumer_process import ConsumerProcess
 from tests.waiting import eventually
 
 REVISION = "deployment.kubernetes.io/revision"
+BAD, GOOD = ({"name": "MODE", "value": value} for value in ("bad", "good"))
 
 
 class Upgrade(contextlib.ExitStack):
@@ -92,7 +99,7 @@ class Upgrade(contextlib.ExitStack):
         return [each for each in self.objects if each["kind"] == kind]
 
     def app(self, name):
-        return Sleeper(self.kube, self.namespace, name, SimpleNamespace(url=None))
+        return SleepingApp(self.kube, self.namespace, name, SimpleNamespace(url=None))
 
     def settle(self):
         """A rollback to no revision changes nothing, and shows that a pass has ended."""
@@ -117,7 +124,9 @@ class Upgrade(contextlib.ExitStack):
                 machine = file.name.split(".")[2]
                 target = f"layers/{key}/{machine}" if kind == "layer" else f"sources/{key}"
                 url = f"{self.controller.url}/store/v1/{uid}/{target}"
-                reply = urllib3.request("GET", url, headers=self._proof_of(pod), timeout=60)
+                reply = urllib3.request(
+                    "GET", url, headers=store_credential(self.kube, pod), timeout=60
+                )
                 found[kind] = reply.data == file.read_bytes()
         return found
 
@@ -127,14 +136,6 @@ class Upgrade(contextlib.ExitStack):
         eventually(lambda: app.commit == commit)
         app.wait_for_condition("Running")
         return app
-
-    def _proof_of(self, pod):
-        bound = {"apiVersion": "v1", "kind": "Pod", "name": pod["metadata"]["name"]}
-        request = {"spec": {"audiences": ["gitfn.dev/store"], "boundObjectRef": bound}}
-        path = self.kube.path(*SERVICE_ACCOUNT, self.namespace, "functions", "token")
-        return {
-            "Authorization": f"Bearer {self.kube.request('POST', path, request)['status']['token']}"
-        }
 
     def _restore(self):
         """Owners go straight into etcd, since the names of what they own follow from their UIDs."""
@@ -159,6 +160,8 @@ class Upgrade(contextlib.ExitStack):
             status = exited(0)
             status["containerStatuses"][0]["name"] = "smoke-tests"
             return self.smoke_tests_end and status
+        if BAD in pod["spec"]["containers"][0]["env"]:
+            return exited(65, "It does not load")
         is_called = pod["metadata"]["labels"][NAME_LABEL] == "sleeper"
         return self.pods_start and (self._serve if is_called else by_compiling)(pod, files)
 
@@ -212,6 +215,13 @@ class AnyRelease:
         assert_is_whole(upgrade)
         assert upgrade.app("orders").condition("Proven")["status"] == "True"
 
+    def test_the_settings_that_serve_are_recorded(self, upgrade):
+        client = Kube.connect(str(upgrade.plane.kubeconfig))
+
+        for name in upgrade.functions:
+            digest = serving_settings(upgrade.app(name).status)
+            assert read_settings(client, Key(upgrade.namespace, name), digest), name
+
     def test_its_pods_get_their_layer_and_source_from_its_store(self, upgrade):
         assert upgrade.first_downloads == {"layer": True, "source": True}
 
@@ -232,7 +242,7 @@ class AnyRelease:
         key = secret("key", {"ssh-privatekey": ssh_server.client_key.private().decode()})
         kube.create(key, namespace)
         auth = {"type": "key", "secretName": "key"}
-        app = Sleeper(kube, namespace, "ssh", ssh_server.create("functions"), auth=auth)
+        app = SleepingApp(kube, namespace, "ssh", ssh_server.create("functions"), auth=auth)
 
         app.create(app.source).wait_for_condition("Ready", "False", "HostKeyChanged")
         kube.delete(*FUNCTION, "ssh", namespace)
@@ -249,7 +259,17 @@ class AnyRelease:
 
 
 def assert_rolls_back(upgrade):
+    """A bad edit is rolled back, and the release's revisions run under the present spec."""
+    orders = upgrade.app("orders")
+    template = orders.template
+    orders.edit(env=[BAD])
+    orders.wait_for_warning("edit of env.MODE failed")
+    eventually(lambda: orders.template == template)
+    orders.edit(env=[GOOD])
+    eventually(lambda: "edit" in orders.status["history"][0])
+
     assert b"'one '" in upgrade.roll_back("orders").files()["handler.py"]
+    assert GOOD in orders.container["env"]
     assert b"two" in upgrade.roll_back("held").files()["handler.py"]
     digest = upgrade.functions["large"]["status"]["history"][1]["bundle"]["sha256"]
     assert digest in json.dumps(upgrade.roll_back("large").template)
@@ -265,6 +285,24 @@ class TestRelease01(AnyRelease):
 
 class TestRelease02(AnyRelease):
     release = "0.2.0"
+
+    def test_each_function_is_in_the_phase_that_it_had_reached(self, upgrade):
+        expected = {"failing": "RolledBack", "failed": "Failed", "held": "RolledBack"}
+        expected |= {"tested": "Testing", "orders": "Unjudged"}
+
+        assert {name: upgrade.app(name).status["phase"] for name in expected} == expected
+
+    def test_an_alarm_and_a_probation_stay_with_their_revision(self, upgrade):
+        """Checked in memory, since an alarm ends with the pods that raised it."""
+        stored = upgrade.functions["alarmed"]
+        before = parse_status(stored)
+        specs = Specs.declared(parse_function(stored), before.rollout)
+
+        state = migrated(Memory(before.rollout, before.history, ()), specs, before).state
+
+        assert state.alarm.digest == state.probation.digest == state.target.key
+        assert state.target.settings == specs.settings.digest
+        assert state.probation.since == before.rollout.probation.since
 
     def test_a_failed_pods_output_is_read(self, upgrade):
         client = Kube.connect(str(upgrade.plane.kubeconfig))
@@ -325,7 +363,7 @@ class TestRelease02(AnyRelease):
         sleeper, (before,) = upgrade.app("sleeper"), upgrade.stored("EndpointSlice")
 
         assert (sleeper.pods(), sleeper.port) == ([], before["ports"][0]["port"])
-        eventually(lambda: sleeper.led_to == {upgrade.activator.listed_as})
+        eventually(lambda: sleeper.listed_activators == {upgrade.activator.listed_as})
         assert sleeper.call_through(upgrade.activator) == (200, "one")
 
     def test_a_candidate_goes_on_to_serve(self, upgrade):

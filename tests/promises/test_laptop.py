@@ -12,7 +12,7 @@ import yaml
 
 from tests.local.harness import HOOK_SECRET, Laptop, function, git, runtime_libraries, secret
 from tests.promises.git_host import GitHost
-from tests.promises.remembered import remembered
+from tests.promises.remembered import remembered, serving_settings
 
 # Versions are pinned for one minor version of Python, and the samples' was 3.11.
 DEMO = "1.0.0" if sys.version_info[:2] == (3, 11) else "2.0.0"
@@ -35,6 +35,10 @@ class Upgrade:
         self.run = self.laptop.run(*self.objects)
         return self.run
 
+    def edit(self, name, **spec):
+        self.spec_of(name).update(spec)
+        self.laptop.write(*self.objects)
+
     def roll_back(self, name):
         request = {"gitfn.dev/rollback-to": self.statuses[name]["history"][1]["commit"]}
         self._named(name)["metadata"]["annotations"] = request
@@ -47,6 +51,7 @@ class Upgrade:
         assert {name: remembered(self.run.status(name)) for name in self.statuses} == {
             name: remembered(status) for name, status in self.statuses.items()
         }
+        assert all(serving_settings(self.run.status(name)) for name in self.statuses)
         assert re.findall(r"(\S+) +Rolling out", self.run.output) in ([], ["tested"])
         assert "Undid an edit" not in self.run.output
         for kept in self.samples.glob("state/functions/*/*/bundles/*"):
@@ -71,7 +76,9 @@ def upgrade(release, tmp_path, package_index):
 
 
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
-def test_its_revisions_versions_and_host_keys_hold(upgrade, ssh_server):
+def test_its_revisions_versions_and_host_keys_hold_and_a_bad_edit_is_rolled_back(
+    upgrade, ssh_server
+):
     known_hosts = upgrade.laptop.state / "known_hosts/default"
     known = known_hosts.read_text()
     known_hosts.write_text(known.replace(known.split()[0], ssh_server.known_hosts().split()[0]))
@@ -90,8 +97,18 @@ def test_its_revisions_versions_and_host_keys_hold(upgrade, ssh_server):
     assert [run.control(path).status for path in ("/healthz", "/readyz", "/metrics")] == [200] * 3
     assert run.deliver("https://git.example.com/a.git").status in range(200, 300)
 
+    recorded = serving_settings(run.status("orders"))
+
+    upgrade.edit("orders", handler="handler.absent")
+    run.condition("orders", "Stalled", "True", "HandlerFailed")
+    run.answers("orders", f"two {DEMO}")
+    assert run.status("orders")["rollout"]["target"]["settings"] == recorded
+    upgrade.edit("orders", handler="handler.main", env=[{"name": "MODE", "value": "good"}])
+    edited = run.until(lambda: (it := run.status("orders")["history"][0]).get("edit") and it)
+
     upgrade.roll_back("orders")
     run.answers("orders", f"one {DEMO}")
+    assert run.status("orders")["rollout"]["target"]["settings"] == edited["settings"] != recorded
 
 
 @pytest.mark.parametrize("release", ["0.2.0"])
