@@ -81,6 +81,7 @@ class Cluster:
         self.desired = Desired(
             function=function,
             stable=self.track,
+            replicas=count,
             trial=self.track if function.spec.rollout else None,
             may_roll=True,
             is_inherited=False,

@@ -65,7 +65,7 @@ class ServingStep(Step):
         if stable := desired.stable:
             self._deploy(stable, roll=desired.may_roll, has_served=desired.last_served is not None)
         elif desired.is_inherited:
-            self._give_back(desired.function, desired.function.spec.replicas)
+            self._give_back(desired.function, desired.replicas)
 
     def forget(self, key: Key) -> None:
         self._deployments.forget(key)

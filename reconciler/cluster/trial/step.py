@@ -107,7 +107,7 @@ class TrialStep(Step):
         return wait <= 0
 
 
-def result_of(pod: Json, template: Json, now: float = math.inf) -> SmokeResult:
+def result_of(pod: Json, template: Json, now: float) -> SmokeResult:
     memory_limit, ended = memory_limit_of(template), _end_of_tests(pod)
     if death := deaths_in(pod, memory_limit)[1]:
         return SmokeResult(fault=Problem(death.problem.reason, death.problem.message))
