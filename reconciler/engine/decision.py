@@ -6,7 +6,7 @@ from typing import Self
 
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Revision
-from reconciler.api.function.status import FORMAT_VERSION
+from reconciler.api.function.status import FORMAT_VERSION, Rollout
 from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
 from reconciler.engine.calls.reports import Calls
@@ -32,9 +32,11 @@ from reconciler.engine.rollout.targets import Choice, choose
 from reconciler.engine.scaling.sleep import SleepInput, decide_sleep, wants_fresh_reports
 from reconciler.engine.settings import EngineSettings
 from reconciler.engine.subscriptions import subscriptions_of
-from reconciler.engine.timestamps import exact_stamp
+from reconciler.engine.timestamps import exact_stamp, seconds_of
 from reconciler.engine.tracks import awake_replicas, kept_of, last_served_of, stable_of, trial_of
 
+_ROLLBACK_SECONDS = 600.0
+"""As long as Kubernetes gives a Deployment."""
 _QUICK_SECONDS = 1.0
 _WATCHFUL_SECONDS = 5.0
 _RESTING_SECONDS = 15.0
@@ -140,27 +142,36 @@ def _advance(memory: Memory, view: View) -> tuple[Judged, bool]:
     memory, failed, is_behind = judged.memory, judged.failed or tested.failed, False
 
     # A rollback goes first: were what follows to get stuck, what failed would go on serving.
-    waits_until = _unless_stuck(memory, view, memory.state.rolling_back_since)
+    waits_until = _under_way_until(memory, view, _rollback_deadline(memory.state))
     if not waits_until:
-        busy_until = _unless_stuck(memory, view, memory.state.rolling_since)
+        busy_until = _under_way_until(
+            memory, view, view.patience_ends_at(memory.state.rolling_since)
+        )
         memory, is_behind = choose(memory, _choice(inputs, view.settings, is_busy=bool(busy_until)))
         waits_until = busy_until if is_behind else None
     if judged.failed or not memory.state.has_target(judged.memory.state.target):
         judged = judge_target(memory, view)
         memory = judged.memory
-    look_again_at = _earliest(judged.look_again_at, waits_until)
+    compared_until = outage.deadline(memory.state)
+    if compared_until and compared_until <= inputs.now:  # the older revision is not running
+        compared_until = None
+    look_again_at = _earliest(judged.look_again_at, waits_until, compared_until)
     return Judged(_conclude(memory, view), judged.proof, failed, look_again_at), is_behind
 
 
-def _unless_stuck(memory: Memory, view: View, since: str | None) -> float | None:
-    """Until when what began then may go on. Otherwise steady pushes would starve every one."""
+def _rollback_deadline(state: Rollout) -> float:
+    since = state.rolling_back_since
+    return seconds_of(since) + _ROLLBACK_SECONDS if since else 0.0
+
+
+def _under_way_until(memory: Memory, view: View, until: float) -> float | None:
+    """`until`, unless the replicas have finished rolling, or are stuck, or that time has passed."""
     state, workload = memory.state, view.workload(memory.state)
     if state.candidate:
         is_over = view.trial(state).fault is not None
     else:
         is_left_alone = view.is_of(state) and workload.outdated
         is_over = bool(workload.fault or is_left_alone or workload.takes_every_call)
-    until = view.patience_ends_at(since)
     return None if is_over or view.inputs.specs.is_off or view.inputs.now >= until else until
 
 

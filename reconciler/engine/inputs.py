@@ -77,5 +77,5 @@ class View:
         return ProbationPolicy.of(self.inputs.specs.of(revision), self.settings)
 
     def patience_ends_at(self, since: str | None) -> float:
-        """Until when a rollout or a rollback that began then may keep others waiting."""
+        """Until when a rollout that began then may keep newer files waiting."""
         return seconds_of(since) + self.settings.finish_seconds if since else 0.0

@@ -46,7 +46,9 @@ def judge_target(memory: Memory, view: View) -> Judged:
         return Judged(memory)
     if workload.ready:
         memory = memory.with_served(target, now)
-    memory = _with_rollback_done(memory.trimmed(view.settings.history_limit), target, view)
+    memory = _with_rollback_done(
+        memory.aged(now).trimmed(view.settings.history_limit), target, view
+    )
     is_new = memory.standing(target) is Standing.NEW
     if memory.state.rolling_back and not (is_new or workload.ready):
         return Judged(memory)  # that it does not start again is no verdict on it
@@ -114,4 +116,4 @@ def _with_rollback_done(memory: Memory, target: Revision, view: View) -> Memory:
     where = "" if left.change == "settings" else f" to {target.title}"
     message = f"{sentence(left.change_title)} was rolled back{where}"
     event = Event(Reason.ROLLED_BACK, message, warning=not state.is_held_by_hand)
-    return memory.telling("Rollback", event, target, view.inputs.now)
+    return memory.with_event("Rollback", event, target, view.inputs.now)

@@ -74,13 +74,16 @@ def problems_of(status: FunctionStatus) -> list[str]:
     is_ready |= any(ready and ready.message == each.sentence for each in status.triggers or ())
     is_unanswered = ready is not None and ready.reason == Reason.RESOLVING
     trouble = configuration.reason if configuration else None
+    # What failed still serves, while something newer than its rollback starts.
+    serving = status.revision("serving")
+    is_left_serving = serving and serving.phase is Phase.FAILED and "failed" not in serving.roles
     holds = {
         "GitFailing": trouble == Reason.SOURCE_UPDATE_FAILED or is_unanswered,
         "Refused": trouble == Reason.INVALID_FUNCTION_SPEC,
         "Behind": git and git.latest_commit and git.latest_commit != git.commit and not is_ready,
         "RolledBack": status.revision("failed") and status.phase is not Phase.ROLLBACK_FAILED,
         "RollbackFailed": status.phase is Phase.ROLLBACK_FAILED,
-        "Failing": state and state.alarm,
+        "Failing": (state and state.alarm) or is_left_serving,
         "TriggerFailing": any(
             each.ready == "False" or each.reason == Reason.CONNECTING
             for each in status.triggers or ()

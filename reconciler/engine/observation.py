@@ -52,6 +52,7 @@ class Observer:
         stable = stable_of(memory, specs)
         running_as = stable.function if stable else specs.function
         observed = platform.observe(running_as, stable, trial_of(memory, specs))
+        may_take_edits = specs.has_same_source(memory.state) or not source.problem
         overtaken = overtaken_of(memory, observed.workload)
         return memory, Inputs(
             specs=specs,
@@ -64,7 +65,7 @@ class Observer:
             calls=self.watcher.calls(
                 key, overtaken.instances if overtaken else observed.workload.current
             ),
-            editor=self._editor(specs, memory),
+            editor=self._editor(specs, memory) if may_take_edits else None,
             requester=self._requester(specs, memory.state),
             now=self.clock(),
         )

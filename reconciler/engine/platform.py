@@ -81,6 +81,7 @@ class Instance:
     is_current: bool
     """It runs the revision and spec that were asked about, and is not leaving."""
     is_ready: bool
+    is_leaving: bool = False
     started_at: float | None = None
     """The Unix time at which its server last started. None while none runs."""
     address: tuple[str, int] | None = None

@@ -268,3 +268,34 @@ def test_overrides_that_suit_only_the_newer_manifest_block_no_rollback():
     )
     world.ask("resume-requested-at")
     assert world.run(10).platform.desired.function.spec.volume_mounts
+
+
+def test_settings_that_failed_only_on_older_files_come_back_with_the_newer():
+    world = World("allergic")
+    world.calls_a_second = 10
+    world.run(PROBATION).push("needy")
+    world.run(20).edit(env={"X": "1"})
+    world.run(PROBATION).ask("rollback-to", world.first)
+    assert runs(world.run(20)) == ("allergic", {})
+
+    world.ask("resume-requested-at")
+
+    assert (runs(world.run(20)), world.status.phase) == (("needy", {"X": "1"}), "Proven")
+
+
+def test_scaling_retries_no_failed_commit(world):
+    bad = world.push("failing")
+
+    world.run(15).edit(sleepAfter="1h")
+
+    assert world.run(15).platform.kept_output == [bad]
+
+
+def test_an_edit_during_an_upgrade_is_not_taken_for_proven():
+    world = alone()
+    world.downgrade_status()
+    world.edit(env=BAD, is_seen=False)
+
+    world.new_leader()
+
+    assert world.run(3).status.phase == "Probation"

@@ -153,6 +153,7 @@ def test_a_rollback_that_cannot_start_is_a_failure_of_its_own(by_hand):
 
     world.no_longer_starts = set()
     assert (world.run(5).serving.code, world.status.phase) == ("good", "RolledBack")
+    assert codes_since(world.run(60), 2) == ["good"]
 
 
 def test_a_rollout_tells_each_thing_once():
@@ -182,6 +183,8 @@ def test_a_rollback_that_crashes_as_it_starts_is_no_outage():
         world.run(5).platform.pods[-1].die(world.now)
 
     assert (world.run(5).status.phase, world.history) == ("RollingBack", ["good"])
+    world.start_seconds = 2
+    assert codes_since(world.run(60), 2) == ["good"]
 
 
 @pytest.mark.parametrize("seconds", [1, 4])
@@ -195,3 +198,84 @@ def test_a_failing_commit_does_not_stay_behind_one_that_does_not_start(seconds):
     world.run(2).calls_a_second = 10
 
     assert (world.run(40).serving.code, world.platform.template.code) == ("good", "stuck")
+
+
+def test_a_slow_rollback_ends_before_a_newer_commit_starts():
+    world = proven()
+    world.start_seconds = 40
+    world.push("failing")
+
+    world.run(50).push("stuck")
+
+    assert (world.run(60).serving.code, world.platform.template.code) == ("good", "stuck")
+
+
+def test_a_failed_revision_that_still_serves_is_named_while_a_newer_one_starts():
+    world = proven()
+    world.push("failing")
+    world.no_longer_starts = {"good"}
+
+    world.run(30).push("stuck")
+
+    assert world.run(30).message("Ready").endswith("and commit 0000002 is still to be replaced")
+    assert "Failing" in metrics.problems_of(world.status)
+
+
+def test_a_revision_that_has_run_is_not_blamed_for_no_longer_loading():
+    world = proven()
+    world.calls_a_second = 0
+    commit = world.push("better")
+    world.run(PROBATION + 10).no_longer_starts = {"good", "better"}
+
+    world.ask("restart-requested-at")
+    world.run(60).no_longer_starts = set()
+    world.run(10).ready_pods[0].die(world.now)
+
+    assert (world.run(60).serving.commit, world.says("Ready")) == (commit, ("True", "Serving"))
+
+
+@pytest.mark.parametrize(("calls", "days"), [(3, 0), (0, 8)])
+def test_an_outage_does_not_walk_a_quiet_function_back_through_its_history(calls, days):
+    world = World()
+    for number in range(4):
+        world.run(PROBATION).call(calls)
+        world.run(10).now += days * 24 * 3600
+        world.push(f"good {number}")
+    start = len(world.run(10).served)
+
+    world.has_outage, world.calls_a_second = True, 10
+
+    assert codes_since(world.run(30), start) == ["good 2", "good 3"]
+
+
+def test_a_revision_that_returned_is_no_success_until_a_call_is():
+    world = proven()
+    world.calls_a_second = 0
+    commit = world.push("better")
+    world.run(5).has_outage = True
+    for _ in range(2):
+        world.run(5).call(5)
+
+    assert world.run(2 * PROBATION).says("Proven") == ("Unknown", "SharedOutage")
+    assert (world.serving.commit, world.told(commit)[-1]) == (commit, "pending")
+
+
+def test_a_fix_does_not_wait_for_ever_for_what_it_fixes_to_recover():
+    world = World("failing")
+    world.calls_a_second, world.has_outage = 10, True
+    world.run(10).push("fixed")
+
+    world.run(int(EXCUSE_SECONDS) + 60).has_outage = False
+
+    assert world.run(30).serving.code == "fixed"
+
+
+def test_an_edit_that_an_outage_kept_out_comes_back_with_the_next_commit():
+    world = proven()
+    world.has_outage = True
+    world.edit(env={"X": "1"})
+
+    world.run(int(EXCUSE_SECONDS) + 60).push("better")
+    world.has_outage = False
+
+    assert (world.run(30).serving.env, world.says("Ready")) == ((("X", "1"),), ("True", "Serving"))

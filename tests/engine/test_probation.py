@@ -77,6 +77,7 @@ def test_with_a_limit_of_100_percent_it_stays():
 
     assert world.run(PROBATION + 5).says("Ready") == ("True", "Serving")
     assert (world.serving.commit, world.told(bad)) == (bad, ["pending", "success"])
+    assert world.status.phase == "StayedUp"
 
 
 def test_a_lasting_failure_costs_no_writes():
@@ -374,3 +375,14 @@ def test_smoke_tests_run_once_for_the_same_files():
     world.run(5).ask("restart-requested-at")
 
     assert world.run(5).platform.pods_made == pods + 2
+
+
+def test_a_week_does_not_excuse_the_few_calls_that_failed():
+    world = quiet("failing")
+    world.call(4)
+
+    world.run(10).now += 8 * 24 * 3600
+
+    assert world.run(10).says("Proven") == ("Unknown", "TooFewCalls")
+    world.call()
+    assert world.run(10).serving.code == "good"

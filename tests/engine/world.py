@@ -39,7 +39,9 @@ from reconciler.engine.status.commit_verdicts import report_of, statuses_due
 KEY = Key("shop", "orders")
 URL = "https://git.example.com/shop.git"
 CRASH_SECONDS = 20
+RESTART_SECONDS = 10
 SPREADING_SECONDS = 2
+CRASH = Problem("CrashLooping", "it exits with code 1", transient=True)
 FAULTS = ("broken", "stuck", "crashing", "failing", "fatal")
 
 
@@ -64,6 +66,7 @@ class Pod:
     """The code, or the value of a variable, may be one of these.
 
     broken: it does not load. stuck: it never turns ready. needy: it loads only with the variable X.
+    allergic: it loads only without.
     crashing: it dies after a while. fatal: each call kills it. failing: each call fails.
     hanging: no call ends. mute: its report says nothing of idleness.
     """
@@ -75,6 +78,7 @@ class Pod:
     fault: Problem | None = None
     deaths: int = 0
     lasted: float = 0
+    cause: Problem | None = None
     finished: int = 0
     failed: int = 0
     raised: str | None = None
@@ -83,17 +87,20 @@ class Pod:
 
     def live(self, world):
         template, age = self.template, world.now - self.started_at
-        is_needy = template.has("needy") and "X" not in dict(template.env)
-        is_outdated = template.code in world.no_longer_starts and not self.is_ready
+        is_needy = template.has("allergic" if "X" in dict(template.env) else "needy")
+        is_outdated = any(map(template.has, world.no_longer_starts)) and not self.is_ready
         self.fault = None
         if template.has("broken") or is_needy or is_outdated:
             self.fault = Problem("HandlerFailed", "handler.py:1: it does not load")
+            if age >= RESTART_SECONDS:
+                self.die(world.now)
         elif (template.has("crashing") or world.is_deadly) and age >= CRASH_SECONDS:
             self.die(world.now)
         elif not template.has("stuck") and age >= world.start_seconds:
             self.is_ready = True
 
     def die(self, now):
+        self.cause = self.fault or CRASH
         self.deaths, self.lasted = self.deaths + 1, now - self.started_at
         self.started_at, self.is_ready, self.last_end = now, False, None
         self.finished = self.failed = 0
@@ -286,18 +293,18 @@ class MemoryPlatform(Platform):
         )
 
     def _instance(self, pod, is_current):
-        cause = Problem("CrashLooping", "it exits with code 1", transient=True)
         return Instance(
             name=pod.name,
             digest=pod.template.digest,
             commit=pod.template.commit,
             is_current=is_current,
             is_ready=pod.is_ready,
+            is_leaving=pod in self.leaving,
             started_at=pod.started_at,
             address=(pod.name, 8080),
             owes_report=True,
             deaths=pod.deaths,
-            last_death=Death(pod.lasted, cause) if pod.deaths else None,
+            last_death=Death(pod.lasted, pod.cause) if pod.deaths else None,
         )
 
 
@@ -432,7 +439,7 @@ class World:
         def as_before(stored):
             if isinstance(stored, dict):
                 added = ("defaultsVersion", "settings", "change", "edit", "author", "evidence")
-                added += ("comparison", "stayedUp", "phase", "revisions", "timeline")
+                added += ("comparison", "stayedUp", "answered", "phase", "revisions", "timeline")
                 added += ("source",) * ("origin" in stored)
                 return {name: as_before(it) for name, it in stored.items() if name not in added}
             if isinstance(stored, list):

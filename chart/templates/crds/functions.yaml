@@ -2083,6 +2083,11 @@ spec:
                     - message
                     - since
                     type: object
+                  answered:
+                    description: Judged ones whose calls succeeded.
+                    items:
+                      type: string
+                    type: array
                   candidate:
                     description: The target, once its smoke tests pass.
                     properties:
@@ -2221,9 +2226,6 @@ spec:
                       asked:
                         description: A hash of the files and settings that were asked for.
                         type: string
-                      awaitsRecovery:
-                        description: The older one has failed again.
-                        type: boolean
                       crashedAfter:
                         description: Seconds from its first ready replica.
                         type: integer
@@ -2232,9 +2234,6 @@ spec:
                         type: integer
                       raised:
                         description: A hash of the older one's type of exception.
-                        type: string
-                      returnedAt:
-                        description: When the newest was put back.
                         type: string
                       revisions:
                         description: Those rolled back, the newest first.
@@ -2373,10 +2372,19 @@ spec:
                           type: object
                         type: array
                       since:
+                        description: When the stage began, or an older revision took over.
+                        type: string
+                      stage:
+                        enum:
+                        - Comparing
+                        - Returned
+                        - ComparingAgain
+                        - AwaitingRecovery
                         type: string
                     required:
                     - revisions
                     - asked
+                    - stage
                     - since
                     type: object
                   evidence:
@@ -2398,6 +2406,11 @@ spec:
                         additionalProperties:
                           type: integer
                         description: By replica.
+                        type: object
+                      failedStarts:
+                        additionalProperties:
+                          type: integer
+                        description: Deaths that are no crashes.
                         type: object
                       hasEnoughCalls:
                         type: boolean

@@ -74,6 +74,7 @@ class Evidence(Model):
     since: str | None = Field(None, description="When it first had a ready replica.")
     calls: dict[str, Tally] | None = Field(None, description="By process, until there are enough.")
     crashes: dict[str, int] | None = Field(None, description="By replica.")
+    failed_starts: dict[str, int] | None = Field(None, description="Deaths that are no crashes.")
     ignored: tuple[str, ...] | None = Field(None, description="Replicas whose past does not count.")
     has_enough_calls: bool | None = None
 
@@ -92,11 +93,10 @@ class Comparison(Model):
     revisions: tuple[Revision, ...] = Field(description="Those rolled back, the newest first.")
     percent: int | None = Field(None, description="Of its calls that failed. Absent for crashes.")
     asked: str = Field(description="A hash of the files and settings that were asked for.")
-    since: str
+    stage: Literal["Comparing", "Returned", "ComparingAgain", "AwaitingRecovery"]
+    since: str = Field(description="When the stage began, or an older revision took over.")
     crashed_after: int | None = Field(None, description="Seconds from its first ready replica.")
-    returned_at: str | None = Field(None, description="When the newest was put back.")
     raised: str | None = Field(None, description="A hash of the older one's type of exception.")
-    awaits_recovery: bool | None = Field(None, description="The older one has failed again.")
 
 
 class Alarm(Model):
@@ -152,6 +152,7 @@ class Rollout(Model):
     unproven: tuple[str, ...] | None = Field(None, description="Keys in history, on probation.")
     untried: tuple[str, ...] | None = Field(None, description="Those that await their calls.")
     stayed_up: tuple[str, ...] | None = Field(None, description="Those that no calls have proven.")
+    answered: tuple[str, ...] | None = Field(None, description="Judged ones whose calls succeeded.")
     probation: Probation | None = None
     evidence: Evidence | None = None
     comparison: Comparison | None = None

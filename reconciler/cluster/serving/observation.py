@@ -95,6 +95,7 @@ def instance_of(pod: Json, wanted_hash: str | None, memory_limit: str | None) ->
         commit=annotations.get(COMMIT),
         is_current=bool(wanted_hash) and template_hash(pod) == wanted_hash and not is_leaving(pod),
         is_ready=is_ready(pod),
+        is_leaving=is_leaving(pod),
         started_at=unix_time(server.get("state", {}).get("running", {}).get("startedAt")),
         address=(ip, PORT) if ip and report else None,
         owes_report=report == OWED,

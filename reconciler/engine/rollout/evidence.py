@@ -1,6 +1,7 @@
 """What a revision's replicas show of how it does: its calls and its crashes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reconciler.api.function.status import Evidence, Tally
@@ -44,6 +45,25 @@ def findings_of(
         return Findings(evidence, calls.recent, has_enough, crash_loop, crashed_again)
     first = evidence.total
     return Findings(evidence, first, is_conclusive(first), crash_loop, crashed_again)
+
+
+def without_failed_starts(
+    known: Evidence | None, instances: Sequence[Instance], *, is_first: bool
+) -> tuple[Evidence | None, list[Instance]]:
+    """Count only crashes. That a revision which has run no longer starts is not its own fault.
+
+    `is_first` says that no replica was ready before, so that all deaths so far were failed starts.
+    """
+    failed = dict((known and known.failed_starts) or {})
+    counted = []
+    for each in instances:
+        did_not_load = each.last_death and each.last_death.problem.reason == Reason.HANDLER_FAILED
+        excused = each.deaths if did_not_load or is_first else failed.get(each.name, 0)
+        if excused and each.is_ready:
+            failed[each.name] = excused
+        counted.append(replace(each, deaths=max(each.deaths - excused, 0)))
+    failed = {each.name: failed[each.name] for each in instances if each.name in failed}
+    return known and known.edited(failed_starts=failed or None), counted
 
 
 def is_conclusive(first: Tally) -> bool:

@@ -12,8 +12,10 @@ from reconciler.api.function.phases import EntryKind, TimelineEntry
 from reconciler.api.function.revision import Revision, RevisionName
 from reconciler.api.function.status import FunctionStatus, Rollout
 from reconciler.engine.platform import Event
-from reconciler.engine.timestamps import stamp
+from reconciler.engine.timestamps import seconds_of, stamp
 
+LONGEST_SECONDS = 7 * 24 * 3600.0
+"""For how long a revision's first calls are awaited."""
 TIMELINE_LENGTH = 30
 _ENTRY_LENGTH = 300
 
@@ -71,7 +73,28 @@ class Memory:
             others = {*(getattr(self.state, _LISTS[kind]) or ())} - {revision.key}
             return tuple(sorted(others | {revision.key} if kind is standing else others)) or None
 
-        return self.edited(**{name: listed(kind) for kind, name in _LISTS.items()})
+        memory = self.edited(**{name: listed(kind) for kind, name in _LISTS.items()})
+        if standing in (Standing.ON_PROBATION, Standing.AWAITING_CALLS):
+            return memory
+        others = (key for key in self.state.answered or () if key != revision.key)
+        return memory.edited(answered=tuple(others) or None)
+
+    def with_answered(self, revision: Revision) -> Self:
+        """Note that most calls of a revision that is still judged have succeeded."""
+        known = self.state.answered or ()
+        is_awaited = self.standing(revision) in (Standing.ON_PROBATION, Standing.AWAITING_CALLS)
+        is_news = is_awaited and revision.key not in known
+        return self.edited(answered=(*known, revision.key)) if is_news else self
+
+    def aged(self, now: float) -> Self:
+        """Stop awaiting the calls of earlier revisions that began to serve long ago."""
+        memory = self
+        for kept in self.history[1:] if self.state.untried else ():
+            is_old = kept.served_at and now >= seconds_of(kept.served_at) + LONGEST_SECONDS
+            is_serving = kept.key == self.history[0].key
+            if is_old and not is_serving and memory.standing(kept) is Standing.AWAITING_CALLS:
+                memory = memory.with_standing(kept, Standing.STAYED_UP)
+        return memory
 
     def with_served(self, revision: Revision, now: float) -> Self:
         """Put a revision at the head of the history. A new one starts its probation."""
@@ -106,7 +129,7 @@ class Memory:
                 memory = memory.without(kept)
         return memory
 
-    def noting(
+    def with_entry(
         self,
         kind: EntryKind,
         event: Event,
@@ -125,7 +148,7 @@ class Memory:
         )
         return replace(self, timeline=(*self.timeline, entry)[-TIMELINE_LENGTH:])
 
-    def telling(
+    def with_event(
         self,
         kind: EntryKind,
         event: Event,
@@ -134,7 +157,7 @@ class Memory:
         by: str | None = None,
     ) -> Self:
         """Add to the timeline, and to the Events."""
-        return replace(self.noting(kind, event, of, now, by), events=(*self.events, event))
+        return replace(self.with_entry(kind, event, of, now, by), events=(*self.events, event))
 
 
 def kept_revision(status: FunctionStatus, name: RevisionName | None) -> Revision | None:

@@ -4,14 +4,19 @@ from dataclasses import replace
 
 from reconciler.api.function.revision import DEFAULTS_VERSION, Revision
 from reconciler.api.function.status import FunctionStatus
-from reconciler.engine.rollout.memory import Memory
+from reconciler.engine.rollout.memory import Memory, Standing
 from reconciler.engine.rollout.specs import Specs
 
 
 def migrated(memory: Memory, specs: Specs, before: FunctionStatus) -> Memory:
     memory = _with_new_defaults(_with_spec_hashes(memory, specs, before))
     if specs.has_same_source(memory.state) or not specs.edits_wait(memory.state):
+        target, is_edited = memory.state.target, specs.edits_wait(memory.state)
         memory = with_settings(memory, specs)
+        # An edit during the upgrade cannot be undone, since what it replaced is not known.
+        stamped = memory.state.target if is_edited and target and not target.settings else None
+        if stamped and memory.standing(stamped) is not Standing.NEW:
+            memory = memory.with_standing(stamped, Standing.ON_PROBATION)
     return memory.edited(predecessor=None) if memory.state.predecessor else memory
 
 

@@ -1,7 +1,9 @@
 """Whether a failure was the revision's own. The older revision's fresh calls decide.
 
-If that one fails as badly, the cause is outside, and the newer one returns. It returns once: should
-it go on failing, it is rolled back again, and tried once more when the older one has recovered.
+Comparing: the older one serves. If it works, the newer stays out. If it fails as badly:
+Returned: the newer one serves, until its calls succeed. If its excuse runs out first:
+ComparingAgain: the older one serves. If it works, the newer stays out. If it fails as badly:
+AwaitingRecovery: the older one serves until the outage may be over. Then the newer is tried anew.
 """
 
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
@@ -20,6 +22,8 @@ from reconciler.engine.wording import sentence
 
 COMPARISON_SECONDS = 3600.0
 """A failure of the older revision that comes later than this is another matter."""
+RETRY_SECONDS = 3600.0
+"""The older revision may never recover, if the newer one is its fix."""
 EXCUSE_SECONDS = 600.0
 SHORT_EXCUSE_SECONDS = 60.0
 """For a revision that raises another exception than the older one did."""
@@ -42,22 +46,24 @@ def opened(
         percent=percent,
         crashed_after=round(now - seconds_of(began)) if began and percent is None else None,
         asked=_asked(state, specs),
+        stage="ComparingAgain" if known else "Comparing",
         since=since,
-        returned_at=known.returned_at if known else None,
     )
 
 
 def without_outdated(memory: Memory, specs: Specs) -> Memory:
     """End a comparison once something else is asked for."""
     known = memory.state.comparison
-    if known and known.asked != _asked(memory.state, specs):
-        return memory.edited(comparison=None)
-    return memory
+    if known is None or known.asked == _asked(memory.state, specs):
+        return memory
+    return _acquitted(memory, known) if known.stage == "AwaitingRecovery" else _ended(memory)
 
 
 def has_returned(state: Rollout) -> bool:
     known, target = state.comparison, state.target
-    return bool(known and target and known.revisions[0].key == target.key)
+    return bool(
+        known and known.stage == "Returned" and target and known.revisions[0].key == target.key
+    )
 
 
 def is_over(state: Rollout, found: Findings) -> bool:
@@ -68,46 +74,51 @@ def is_over(state: Rollout, found: Findings) -> bool:
 
 def is_comparing(state: Rollout) -> bool:
     """Whether the target is an older revision whose first calls are yet to decide."""
-    return bool(state.comparison and not (has_returned(state) or state.comparison.awaits_recovery))
+    return state.comparison is not None and state.comparison.stage.startswith("Comparing")
 
 
 def excused_until(state: Rollout, calls: Calls) -> float:
     """Until when the target's failures are put down to an outage."""
-    known = state.comparison
-    if not (known and known.returned_at and has_returned(state)):
+    if state.comparison is None or not has_returned(state):
         return 0.0
-    is_different = calls.raised and known.raised not in (None, _type_of(calls))
-    return seconds_of(known.returned_at) + (
-        SHORT_EXCUSE_SECONDS if is_different else EXCUSE_SECONDS
-    )
+    is_different = _raises_another(state.comparison, calls)
+    seconds = SHORT_EXCUSE_SECONDS if is_different else EXCUSE_SECONDS
+    return seconds_of(state.comparison.since) + seconds
+
+
+def explains(state: Rollout, found: Findings) -> bool:
+    """Whether the target's failing calls show an outage, since it has answered calls before."""
+    known, target = state.comparison, state.target
+    if not (known and known.stage == "Comparing" and target and found.evidence):
+        return False
+    return target.key in (state.answered or ()) and _fails_too(state, found)
 
 
 def compare(memory: Memory, found: Findings, calls: Calls, now: float) -> Memory:
     """Act on how the older revision does. The target changes if the newer one returns."""
     state, known = memory.state, memory.state.comparison
-    if known is None or found.evidence is None or has_returned(state):
+    if known is None or (until := deadline(state)) is None:
         return memory
-    if known.awaits_recovery:
+    if known.stage == "AwaitingRecovery":
         is_well = found.calls.finished >= ENOUGH_CALLS and not fails_as_badly(state, found.calls)
-        if not is_well or found.crash_loop:
-            return memory
-        message = f"The outage is over, so {known.revisions[0].change_title} is tried again"
-        memory = memory.telling("Verdict", Event(Reason.RESUMED, message), known.revisions[0], now)
-        return _acquitted(memory, known).edited(comparison=None)
-
-    fresh = found.evidence.total
-    if not (found.crashed_again or (is_conclusive(fresh) and fails_as_badly(state, fresh))):
-        is_over = now >= end_of(known, has_enough_calls=is_conclusive(fresh))
-        return _concluded(memory, known) if is_over else memory
-    if known.returned_at:
-        return memory.edited(comparison=known.edited(awaits_recovery=True))
-    return _returned(memory, known, calls, now)
+        has_changed = (is_well and not found.crash_loop) or _raises_another(known, calls)
+        return _retried(memory, known, now) if has_changed or now >= until else memory
+    if not (found.crashed_again or _fails_too(state, found)):
+        return _concluded(memory, known) if now >= until else memory
+    known = known.edited(since=exact_stamp(now), raised=_type_of(calls))
+    if known.stage == "ComparingAgain":
+        return memory.edited(comparison=known.edited(stage="AwaitingRecovery"))
+    return _returned(memory, known, now)
 
 
-def end_of(known: Comparison, *, has_enough_calls: bool) -> float:
-    """When an older revision that shows no such failure has been watched for long enough."""
-    seconds = COMPARISON_SECONDS
-    if has_enough_calls:  # crashes may take about as long to come as they did for the newer one
+def deadline(state: Rollout) -> float | None:
+    """When the older revision has been watched for long enough."""
+    known, evidence = state.comparison, state.evidence
+    if known is None or known.stage == "Returned":
+        return None
+    seconds = RETRY_SECONDS if known.stage == "AwaitingRecovery" else COMPARISON_SECONDS
+    if is_comparing(state) and evidence and is_conclusive(evidence.total):
+        # Crashes may take about as long to come as they did for the newer one.
         seconds = min(_CRASH_SPANS * (known.crashed_after or 0), _CRASH_SECONDS)
     return seconds_of(known.since) + seconds
 
@@ -119,17 +130,38 @@ def fails_as_badly(state: Rollout, calls: Tally) -> bool:
     )
 
 
+def _fails_too(state: Rollout, found: Findings) -> bool:
+    fresh = found.evidence.total if found.evidence else Tally()
+    return is_conclusive(fresh) and fails_as_badly(state, fresh)
+
+
+def _raises_another(known: Comparison, calls: Calls) -> bool:
+    return calls.raised is not None and known.raised not in (None, _type_of(calls))
+
+
+def _ended(memory: Memory) -> Memory:
+    return memory.edited(comparison=None)
+
+
+def _retried(memory: Memory, known: Comparison, now: float) -> Memory:
+    newest = known.revisions[0]
+    message = f"{sentence(newest.change_title)} is tried again, since the outage may be over"
+    return _acquitted(
+        memory.with_event("Verdict", Event(Reason.RESUMED, message), newest, now), known
+    )
+
+
 def _concluded(memory: Memory, known: Comparison) -> Memory:
     """The last change that was undone is to blame, since the revision without it works."""
     last, keys = known.revisions[-1], {each.key for each in known.revisions}
     culprit = last.edited(change=newest_change(last, memory.state.target))
-    return with_others_cleared(memory, culprit, lambda it: it.key in keys).edited(comparison=None)
+    return _ended(with_others_cleared(memory, culprit, lambda it: it.key in keys))
 
 
-def _returned(memory: Memory, known: Comparison, calls: Calls, now: float) -> Memory:
+def _returned(memory: Memory, known: Comparison, now: float) -> Memory:
     newest = known.revisions[0]
     message = f"{sentence(newest.change_title)} returns: the revision before it fails as badly"
-    memory = memory.telling(
+    memory = memory.with_event(
         "Verdict", Event(Reason.SHARED_OUTAGE, message, warning=True), newest, now
     )
     for revision in reversed(known.revisions):
@@ -139,20 +171,18 @@ def _returned(memory: Memory, known: Comparison, calls: Calls, now: float) -> Me
         candidate=None,
         rolling_back=None,
         rolling_back_since=None,
-        comparison=known.edited(
-            revisions=(newest,), returned_at=exact_stamp(now), raised=_type_of(calls)
-        ),
+        comparison=known.edited(revisions=(newest,), stage="Returned"),
     )
 
 
 def _acquitted(memory: Memory, known: Comparison) -> Memory:
-    """Without the failures of the compared revisions. Those of others stay."""
+    """Without the comparison, and the failures of its revisions. Those of others stay."""
     failed, edit = memory.state.failed, memory.state.failed_edit
     if failed and any(failed.revision.digest == each.digest for each in known.revisions):
         memory = memory.edited(failed=None)
     if edit and any(edit.revision.key == each.key for each in known.revisions):
         memory = memory.edited(failed_edit=None)
-    return memory
+    return _ended(memory)
 
 
 def _asked(state: Rollout, specs: Specs) -> str:

@@ -28,6 +28,10 @@ def overtaken_of(memory: Memory, workload: Workload) -> Overtaken | None:
         return None
     if memory.standing(target) is not Standing.NEW or not memory.standing(last).is_judged:
         return None
-    instances = [it for it in workload.instances if it.digest == last.digest and not it.is_current]
+    instances = [
+        it
+        for it in workload.instances
+        if it.digest == last.digest and not (it.is_current or it.is_leaving)
+    ]
     # While a rollback is under way, they may be those of the revision that it undoes.
     return Overtaken(last, instances) if instances and not memory.state.rolling_back else None

@@ -1,7 +1,7 @@
 """Whether a revision that serves also works."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 from reconciler.api.durations import parse_duration
@@ -18,15 +18,13 @@ from reconciler.engine.rollout.evidence import (
     Findings,
     failing_calls,
     findings_of,
+    without_failed_starts,
 )
-from reconciler.engine.rollout.memory import Memory, Standing
+from reconciler.engine.rollout.memory import LONGEST_SECONDS, Memory, Standing
 from reconciler.engine.rollout.rollback import names_of
 from reconciler.engine.settings import EngineSettings
 from reconciler.engine.timestamps import exact_stamp, seconds_of
 from reconciler.engine.wording import sentence
-
-LONGEST_SECONDS = 7 * 24 * 3600.0
-"""For how long a revision's first calls are awaited."""
 
 
 class ProbationPolicy(NamedTuple):
@@ -85,6 +83,11 @@ def judge(memory: Memory, seen: ProbationInput) -> ProbationResult:
     standing = memory.standing(seen.revision)
     is_judged = standing.is_judged and seen.policy.seconds > 0
     known = _evidence(memory.state, seen) if is_judged or memory.state.comparison else None
+    if standing is not Standing.NEW:
+        known, instances = without_failed_starts(
+            known, seen.instances, is_first=_is_first(memory, seen)
+        )
+        seen = replace(seen, instances=instances)
     found = findings_of(known, seen.instances, seen.calls, seen.now)
     memory = memory.edited(evidence=found.evidence, probation=_clock(memory.state, standing, seen))
     failing = failing_calls(found, seen.calls, seen.policy.max_error_percent)
@@ -93,7 +96,7 @@ def judge(memory: Memory, seen: ProbationInput) -> ProbationResult:
     if is_judged and seen.can_roll_back and seen.now >= excused_until:
         if crashing := found.crash_loop or found.crashed_again:
             return ProbationResult(memory, failure=crashing)
-        if failing:
+        if failing and not outage.explains(memory.state, found):
             return ProbationResult(memory, failure=failing, percent=round(found.calls.percent))
     memory = outage.compare(memory, found, seen.calls, seen.now)
     if not seen.revision.is_same(memory.state.target):
@@ -102,7 +105,7 @@ def judge(memory: Memory, seen: ProbationInput) -> ProbationResult:
         return _with_alarm(memory, seen, trouble, excused_until, is_crashing=bool(found.crash_loop))
     if (alarm := memory.state.alarm) and _may_go_on(alarm, seen):
         return ProbationResult(memory, _alarming(alarm))
-    return _without_trouble(memory.edited(alarm=None), seen, found)
+    return _without_trouble(_with_good_calls(memory.edited(alarm=None), seen, found), seen, found)
 
 
 def outline(state: Rollout, seen: ProbationInput, calls: Calls) -> Hashable:
@@ -117,7 +120,7 @@ def outline(state: Rollout, seen: ProbationInput, calls: Calls) -> Hashable:
         recent.finished > recent.failed == 0,
         counted if is_counting else None,
         outage.fails_as_badly(state, recent),
-        outage.excused_until(state, calls),
+        calls.raised.type if calls.raised and state.comparison else None,
         ends_at is not None
         and (calls.seen_until >= ends_at, calls.read_at >= ends_at, calls.unreadable is None),
     )
@@ -128,6 +131,12 @@ def _evidence(state: Rollout, seen: ProbationInput) -> Evidence:
     if known is None or known.revision != seen.revision.key:
         known = Evidence(revision=seen.revision.key)
     return known.edited(since=exact_stamp(seen.now)) if seen.ready and not known.since else known
+
+
+def _is_first(memory: Memory, seen: ProbationInput) -> bool:
+    """Whether this is the first ready replica since the revision became the target."""
+    known = memory.state.evidence
+    return bool(seen.ready and known and known.revision == seen.revision.key and not known.since)
 
 
 def _clock(state: Rollout, standing: Standing, seen: ProbationInput) -> Probation | None:
@@ -147,31 +156,55 @@ def _end_of(state: Rollout, seen: ProbationInput) -> float | None:
     return max([seconds_of(state.probation.since), *revivals]) + seen.policy.seconds
 
 
+def _with_good_calls(memory: Memory, seen: ProbationInput, found: Findings) -> Memory:
+    """Note what the calls of a revision that shows no trouble have settled."""
+    if found.evidence is None:
+        return memory
+    if found.calls.finished > 2 * found.calls.failed:
+        memory = memory.with_answered(seen.revision)
+    if found.calls.finished < ENOUGH_CALLS:
+        return memory
+    if outage.is_over(memory.state, found):  # its next failure is a new one
+        memory = memory.edited(comparison=None)
+    return memory.edited(evidence=found.evidence.edited(has_enough_calls=True))
+
+
 def _without_trouble(memory: Memory, seen: ProbationInput, found: Findings) -> ProbationResult:
-    standing, evidence = memory.standing(seen.revision), found.evidence
-    if evidence and found.calls.finished >= ENOUGH_CALLS:
-        evidence = evidence.edited(has_enough_calls=True)
-        memory = memory.edited(evidence=evidence)
-        if outage.is_over(memory.state, found):  # its next failure is a new one
-            memory = memory.edited(comparison=None)
+    standing, outage_verdict = memory.standing(seen.revision), _outage_verdict(memory, seen, found)
     if standing is Standing.NEW:
-        return ProbationResult(memory, _outage_verdict(memory, seen, found))
-    if not standing.is_judged:
-        return _passed(memory, seen, standing)
-    if evidence is None or not seen.policy.seconds:
-        has_run = seen.ready or standing is Standing.AWAITING_CALLS
-        return _passed(memory, seen, Standing.STAYED_UP) if has_run else ProbationResult(memory)
+        return ProbationResult(memory, outage_verdict)
     if standing is Standing.ON_PROBATION and (waiting := _on_probation(memory, seen)):
-        return waiting._replace(proof=_outage_verdict(memory, seen, found) or waiting.proof)
+        return waiting._replace(proof=outage_verdict or waiting.proof)
+    standing = _next_standing(memory, seen, found)
+    if standing is not Standing.AWAITING_CALLS:
+        return _passed(memory, seen, standing)
+    # Staying up is an answer to crashes, and none to failed calls.
+    was_about_calls = memory.state.comparison and memory.state.comparison.percent is not None
+    proof = (outage_verdict if was_about_calls else None) or _too_few_calls(seen, found)
+    until = _last_moment(memory.state, seen)
+    memory = _with_standing(memory, seen, standing, proof)
+    return ProbationResult(memory, proof, look_again_at=until if until > seen.now else None)
+
+
+def _next_standing(memory: Memory, seen: ProbationInput, found: Findings) -> Standing:
+    """Of a revision that has stayed up for its time of probation."""
+    standing, evidence = memory.standing(seen.revision), memory.state.evidence
+    if not standing.is_judged:
+        return standing
+    if evidence is None or not seen.policy.seconds:
+        return Standing.STAYED_UP
+    limit, percent = seen.policy.max_error_percent, found.calls.percent
     if evidence.has_enough_calls:
-        return _passed(memory, seen, Standing.PROVEN)
-    until = (seconds_of(evidence.since) if evidence.since else seen.now) + LONGEST_SECONDS
+        return Standing.STAYED_UP if limit == 100 and percent > 50 else Standing.PROVEN
     has_no_report = standing is Standing.ON_PROBATION and not seen.calls.is_reported
-    if has_no_report or seen.now >= until:
-        return _passed(memory, seen, Standing.STAYED_UP)
-    proof = _too_few_calls(seen, found)
-    memory = _with_standing(memory, seen, Standing.AWAITING_CALLS, proof)
-    return ProbationResult(memory, proof, look_again_at=until)
+    is_over = seen.now >= _last_moment(memory.state, seen) and percent <= limit
+    return Standing.STAYED_UP if has_no_report or is_over else Standing.AWAITING_CALLS
+
+
+def _last_moment(state: Rollout, seen: ProbationInput) -> float:
+    """Until when a revision's first calls are awaited."""
+    since = state.evidence and state.evidence.since
+    return (seconds_of(since) if since else seen.now) + LONGEST_SECONDS
 
 
 def _on_probation(memory: Memory, seen: ProbationInput) -> ProbationResult | None:
@@ -179,6 +212,8 @@ def _on_probation(memory: Memory, seen: ProbationInput) -> ProbationResult | Non
     calls, title, ends_at = seen.calls, seen.revision.change_title, _end_of(memory.state, seen)
     if ends_at is None:
         return ProbationResult(memory)
+    if not seen.policy.seconds:
+        return None
     watched = f"{title} is on probation for {seen.policy.length}"
     waiting = Verdict("Unknown", Reason.ON_PROBATION, watched)
     if seen.now < ends_at:
@@ -203,11 +238,9 @@ def _passed(memory: Memory, seen: ProbationInput, standing: Standing) -> Probati
     memory = _with_standing(memory, seen, standing, proof)
     if outage.has_returned(memory.state):
         memory = memory.edited(comparison=None)
-    if (comparison := memory.state.comparison) is None:
-        return ProbationResult(memory.edited(evidence=None), proof)
-    evidence = memory.state.evidence
-    until = outage.end_of(comparison, has_enough_calls=bool(evidence and evidence.has_enough_calls))
-    return ProbationResult(memory, proof, look_again_at=until if until > seen.now else None)
+    return ProbationResult(
+        memory if memory.state.comparison else memory.edited(evidence=None), proof
+    )
 
 
 def _with_standing(
@@ -216,7 +249,7 @@ def _with_standing(
     if memory.standing(seen.revision) is standing:
         return memory
     event = Event(proof.reason, sentence(proof.message))
-    memory = memory.noting("Verdict", event, seen.revision, seen.now)
+    memory = memory.with_entry("Verdict", event, seen.revision, seen.now)
     return memory.with_standing(seen.revision, standing).edited(probation=None)
 
 
@@ -255,9 +288,9 @@ def _with_alarm(
         times.append(excused_until)
     if state.evidence and not outage.is_comparing(state):
         # From now on the alarm stands for these failures, so that it ends when they do.
-        ignored, since = names_of(seen.instances), state.evidence.since
+        afresh = {"calls": None, "crashes": None, "has_enough_calls": None}
         memory = memory.edited(
-            evidence=Evidence(revision=revision.key, since=since, ignored=ignored)
+            evidence=state.evidence.edited(ignored=names_of(seen.instances), **afresh)
         )
     if memory.standing(revision) is Standing.AWAITING_CALLS and seen.policy.seconds:
         memory = memory.with_standing(revision, Standing.ON_PROBATION)
@@ -267,7 +300,7 @@ def _with_alarm(
         message = f"{revision.change_title} is failing: {trouble.message}"
         since = exact_stamp(seen.now)
         alarm = Alarm(digest=revision.key, reason=trouble.reason, message=message, since=since)
-        memory = memory.noting(
+        memory = memory.with_entry(
             "Verdict", Event(alarm.reason, sentence(message)), revision, seen.now
         )
     memory = memory.edited(alarm=alarm)

@@ -26,7 +26,7 @@ def handle_requests(memory: Memory, specs: Specs, by: str | None, now: float) ->
     restart = specs.request(annotations.RESTART_REQUESTED_AT) or state.handled_restart
     if restart != state.handled_restart and state.target:
         event = Event(Reason.RESTARTED, f"Starting {state.target.title} anew")
-        memory = memory.telling("Request", event, state.target, now, by)
+        memory = memory.with_event("Request", event, state.target, now, by)
 
     rollback = specs.request(annotations.ROLLBACK_TO)
     if rollback and rollback != state.handled_rollback:
@@ -34,7 +34,7 @@ def handle_requests(memory: Memory, specs: Specs, by: str | None, now: float) ->
             memory = _roll_back_by_hand(memory, specs, rollback.partition("@")[0], by, now)
         except Problem as refusal:
             event = Event(refusal.reason, refusal.message, warning=True)
-            memory = memory.telling("Request", event, None, now, by)
+            memory = memory.with_event("Request", event, None, now, by)
     return memory.edited(handled_resume=resume, handled_restart=restart, handled_rollback=rollback)
 
 
@@ -42,7 +42,7 @@ def _resumed(memory: Memory, by: str | None, now: float) -> Memory:
     if (edit := memory.state.failed_edit) and edit.is_by_hand:
         memory = memory.edited(failed_edit=None)
     event = Event(Reason.RESUMED, "The rollback is over: following the source again")
-    return memory.edited(hold=None).telling("Request", event, None, now, by)
+    return memory.edited(hold=None).with_event("Request", event, None, now, by)
 
 
 def undone_by_hand(memory: Memory, specs: Specs) -> tuple[Revision, Change] | None:
@@ -109,7 +109,7 @@ def _roll_back_by_hand(
         memory = memory.with_served(target, now)
     elif ran := next((kept for kept in memory.history if kept.has_files_of(target)), None):
         memory = memory.with_served(ran, now)
-    return memory.telling("Rollback", event, target, now, by)
+    return memory.with_event("Rollback", event, target, now, by)
 
 
 def _named(memory: Memory, specs: Specs, start: str) -> Revision | None:

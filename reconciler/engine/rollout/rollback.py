@@ -28,7 +28,8 @@ def previous_of(revision: Revision, memory: Memory, specs: Specs) -> Revision | 
     """What served before it. That is never what somebody has rolled back by hand."""
     state = memory.state
     for kept in may_run_again(memory, specs):
-        is_undone = kept.key in (state.undone or ()) or kept.digest == state.hold != revision.digest
+        is_held_out = kept.digest == state.hold and kept.digest != revision.digest
+        is_undone = is_held_out or kept.key in (state.undone or ())
         usable = kept.edited(settings=revision.settings) if specs.is_lost(kept) else kept
         if usable.key != revision.key and not is_undone:
             return usable
@@ -109,8 +110,10 @@ def _kept_out(memory: Memory, failure: Failure, now: float) -> Memory:
     earlier = state.failed_edit if blamed.change == "settings" else state.failed
     message = f"{sentence(blamed.change_title)} failed: {failure.message}"
     event = Event(failure.reason, message, warning=True)
-    # The conditions tell of the one that is recorded.
-    memory = (memory.telling if earlier else memory.noting)("Verdict", event, blamed, now)
+    if earlier:
+        memory = memory.with_event("Verdict", event, blamed, now)
+    else:  # the conditions tell of the one that is recorded
+        memory = memory.with_entry("Verdict", event, blamed, now)
     edit = failure.edited(attempt=blamed.settings or "")
     if blamed.change == "files":
         return memory.edited(failed=earlier or failure)

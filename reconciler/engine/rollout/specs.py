@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pydantic.alias_generators import to_camel
+
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Edit, Revision
 from reconciler.api.function.settings import Settings
@@ -19,6 +21,7 @@ from reconciler.engine.sets.member_specs import as_run
 _SETTINGS = {field.alias for field in RevisionSettings.model_fields.values()}
 _NOT_WHICH_CODE = ("auth", "commitStatus", "interval", "rollOn", "verify")
 _NOT_WHAT_RUNS = {"replicas", "sleep_after", "suspend"}
+_SCALING = {to_camel(name) for name in _NOT_WHAT_RUNS}
 _MOST_FIELDS = 16
 _FIELD_LENGTH = 80
 
@@ -48,7 +51,15 @@ class Specs:
     @cached_property
     def attempt(self) -> str:
         """Changes when failed files deserve another try. Scaling is no such change."""
-        return fingerprint(self._written)
+        if (overrides := self._written.get("overrides")) is None:
+            return fingerprint(self._written)
+        kept = ({it: each[it] for it in each if it not in _SCALING} for each in overrides)
+        return fingerprint(self._written | {"overrides": [each for each in kept if each]})
+
+    @property
+    def attempts(self) -> tuple[str, str]:
+        """That, and how release 0.2 hashed the same spec."""
+        return self.attempt, fingerprint(self._written)
 
     @cached_property
     def in_use(self) -> InUse:

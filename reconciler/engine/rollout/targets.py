@@ -104,7 +104,7 @@ def _with_files_retried(state: Rollout, choice: Choice) -> Rollout:
     latest, failed = state.latest, state.failed
     if latest is None or state.hold == latest.digest:
         return state
-    is_unchanged = failed and failed.attempt == choice.specs.attempt
+    is_unchanged = failed and failed.attempt in choice.specs.attempts
     if failed and is_unchanged and choice.synced in (None, failed.sync_request):
         if not _is_news(failed.revision, latest, choice):
             return state
@@ -130,10 +130,16 @@ def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
 
 
 def _with_doubt_settled(memory: Memory, files: Revision, specs: Specs) -> Memory:
-    """Let an edit in again if it was blamed on files that never ran, or if these files need it."""
+    """Let an edit in again if its failure says nothing about these files."""
     edit, target = memory.state.failed_edit, memory.state.target
     if edit and target and not specs.fit(files.edited(settings=target.settings)):
         return memory.edited(failed_edit=None)
+    if edit and not edit.is_by_hand and edit.revision.change == "settings":
+        ran_with = {kept.digest for kept in memory.history if kept.settings == edit.attempt}
+        if ran_with and files.digest != edit.revision.digest and not memory.state.hold:
+            return memory.edited(
+                failed_edit=None
+            )  # it failed only on files that were rolled back to
     if not (edit and edit.is_in_doubt):
         return memory
     if any(kept.digest == edit.revision.digest for kept in memory.history):
@@ -153,7 +159,7 @@ def _with_wanted(memory: Memory, wanted: Revision, choice: Choice, *, is_retry: 
 
     wanted = _described(wanted, state.newest, choice, is_retry=is_retry)
     if not (state.newest and state.newest.key == wanted.key):
-        memory = _noting(memory, wanted, choice.now)
+        memory = _with_entries(memory, wanted, choice.now)
     memory = memory.edited(rolling_since=exact_stamp(choice.now))
     has_run = memory.standing(wanted) is not Standing.NEW
     has_run |= state.target is not None and state.target.key == wanted.key
@@ -180,12 +186,12 @@ def _described(
     return wanted.edited(change=change, edit=choice.specs.edit_between(base, wanted, choice.editor))
 
 
-def _noting(memory: Memory, revision: Revision, now: float) -> Memory:
+def _with_entries(memory: Memory, revision: Revision, now: float) -> Memory:
     if edit := revision.edit:
         event = Event(Reason.SETTINGS_UPDATED, f"Rolling out {edit.title}")
-        memory = memory.noting("Edit", event, revision, now, edit.manager)
+        memory = memory.with_entry("Edit", event, revision, now, edit.manager)
     if revision.change != "settings":
         subject = f": {revision.subject}" if revision.subject else ""
         event = Event(Reason.SOURCE_UPDATED, f"Rolling out {revision.title}{subject}")
-        memory = memory.noting("Commit", event, revision, now, revision.author)
+        memory = memory.with_entry("Commit", event, revision, now, revision.author)
     return memory

@@ -8,6 +8,7 @@ from reconciler.api.function.revision import Revision
 from reconciler.api.function.status import Report
 from reconciler.api.reasons import Reason
 from reconciler.engine.platform import Key
+from reconciler.engine.rollout import outage
 from reconciler.engine.rollout.memory import Standing
 from reconciler.engine.source.reader import origin_of
 from reconciler.engine.status.outcome import Outcome
@@ -100,6 +101,7 @@ def _verdict_on(revision: Revision, outcome: Outcome) -> tuple[_State, str] | No
         is_on_probation = all(each is Standing.ON_PROBATION for each in standings)
     else:
         is_on_probation = memory.standing(revision) is Standing.ON_PROBATION
+    is_on_probation |= outage.has_returned(state) and not is_edited
     if state.candidate and not is_edited:
         return "pending", "Taking its smoke tests"
     if is_on_probation and (alarm := state.alarm):

@@ -249,7 +249,9 @@ def _ready(outcome: Outcome, running: _Verdict) -> _Verdict:
     if candidate := outcome.state.candidate:
         return _testing(outcome, sentence(candidate.change_title))
     if target is None or running[0] != "True":
-        return ("Unknown", Reason.PROGRESSING, running[2])
+        left = outcome.state.rolling_back if outcome.decision.workload.available else None
+        meanwhile = f", and {left.change_title} is still to be replaced" if left else ""
+        return ("Unknown", Reason.PROGRESSING, running[2] + meanwhile)
     if outcome.decision.is_behind:
         return ("Unknown", Reason.PROGRESSING, f"Serving {target.title}, and a newer one is next")
     if awaited := outcome.applied.routing.awaits:

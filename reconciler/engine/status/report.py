@@ -72,7 +72,7 @@ def _timeline(outcome: Outcome, conditions: tuple[Condition, ...]) -> tuple[Time
     is_noted = memory.timeline and memory.timeline[-1].reason == Reason.ROLLBACK_FAILED
     if ready.reason == Reason.ROLLBACK_FAILED and not is_noted:
         event = Event(ready.reason, ready.message)
-        memory = memory.noting("Rollback", event, outcome.state.target, outcome.inputs.now)
+        memory = memory.with_entry("Rollback", event, outcome.state.target, outcome.inputs.now)
     return memory.timeline
 
 

@@ -1,6 +1,6 @@
 """Keeps one plan running, as a kubelet keeps a pod: start, watch, start again."""
 
-import itertools
+import secrets
 import threading
 import time
 from collections.abc import Callable
@@ -21,8 +21,6 @@ STABLE_SECONDS = 10.0  # a crash after this long starts the back-off afresh
 DRAIN_SECONDS = 3600.0  # for calls that have no limit
 EXIT_SECONDS = 5.0
 LAST_REPORT_SECONDS = 1.5  # for the engine to hear how a replaced revision was doing
-
-_numbers = itertools.count(1)
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class Replica:
         self.fault: Problem | None = None
         self.last_death: Death | None = None
         self._deaths = 0
-        self._name = f"process {next(_numbers)}"
+        self._name = f"process {secrets.token_hex(3)}"  # status remembers those of earlier runs
         self._started_at: float | None = None
         self._last_port = 0
         self._machine = machine
@@ -75,6 +73,7 @@ class Replica:
             commit=self.plan.revision.commit,
             is_current=is_current,
             is_ready=self.port is not None,
+            is_leaving=self._retired.is_set(),
             started_at=self._started_at if self.port else None,
             address=("127.0.0.1", self._last_port),
             owes_report=True,
