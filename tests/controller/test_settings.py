@@ -237,7 +237,7 @@ def test_history_names_the_manager_and_the_fields_of_each_edit(app, control_plan
     patch = json.dumps({"spec": {"labels": {"team": "a"}}})
     assert kubectl("patch", "fn", app.name, "--type=merge", "-p", patch) == (
         "kubectl-patch",
-        "labels",
+        "labels.team",
     )
     replace = ("replace", "--filename=-")
     assert kubectl(*replace, given=edited(runtime="python313")) == ("kubectl-replace", "runtime")

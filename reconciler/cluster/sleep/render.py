@@ -18,8 +18,6 @@ from reconciler.api.labels import (
 from reconciler.api.model import Json
 
 SERVICE_NAME = "kubernetes.io/service-name"
-ACTIVATOR_SLICES = f"{SLICE_MANAGED_BY}={ACTIVATOR_MANAGER}"
-"""A label selector."""
 
 FORMAT, FORMAT_VERSION = "gitfn.dev/detour", "1"
 WAKES = "gitfn.dev/wakes"

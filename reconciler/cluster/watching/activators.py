@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from reconciler.api.labels import ACTIVATOR_MANAGER, SLICE_MANAGED_BY
 from reconciler.api.model import Json
 from reconciler.kube.cache import Cache, name_of
 from reconciler.kube.client import Kube
@@ -13,6 +14,8 @@ ACTIVATOR = "gitfn.dev/activator"
 
 While that one exists, nothing sleeps. Pods with any other value do not count.
 """
+ACTIVATOR_SLICES = f"{SLICE_MANAGED_BY}={ACTIVATOR_MANAGER}"
+"""A label selector for the EndpointSlices that lead to them."""
 
 
 class Activators:

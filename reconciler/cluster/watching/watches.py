@@ -17,9 +17,8 @@ from reconciler.api.model import Json
 from reconciler.api.sets.membership import SET_LABEL
 from reconciler.cluster.kinds import ENVIRONMENT, FUNCTION, FUNCTION_SET
 from reconciler.cluster.settings import ControllerSettings
-from reconciler.cluster.sleep.render import ACTIVATOR_SLICES
 from reconciler.cluster.watching import trim
-from reconciler.cluster.watching.activators import Activators
+from reconciler.cluster.watching.activators import ACTIVATOR_SLICES, Activators
 from reconciler.cluster.watching.uses import Uses
 from reconciler.engine import Key, WorkQueue
 from reconciler.engine.sets.platform import set_key

@@ -12,7 +12,7 @@ from reconciler.api.labels import MANAGED_BY, MANAGER, RESOURCE, Role, selector_
 from reconciler.cluster.sleep.activator.handler import CallHandler
 from reconciler.cluster.sleep.activator.listeners import Listeners
 from reconciler.cluster.sleep.activator.settings import ActivatorSettings
-from reconciler.cluster.sleep.render import ACTIVATOR_SLICES
+from reconciler.cluster.watching.activators import ACTIVATOR_SLICES
 from reconciler.control.app import health_app
 from reconciler.engine.platform import CannotRun
 from reconciler.kube.client import Kube

@@ -13,8 +13,9 @@ from http import HTTPStatus
 import structlog
 
 from reconciler.api.model import Json
-from reconciler.cluster.sleep.render import ACTIVATOR_SLICES, WakeTarget
+from reconciler.cluster.sleep.render import WakeTarget
 from reconciler.cluster.sleep.waking import pods_in_service, wake_deployment
+from reconciler.cluster.watching.activators import ACTIVATOR_SLICES
 from reconciler.engine.platform import CannotRun
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import ENDPOINT_SLICE
