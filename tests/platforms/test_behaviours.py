@@ -43,8 +43,8 @@ def test_a_bad_edit_is_rolled_back_and_stays_out_while_the_commit_stays(orders):
     orders.edit(env=[{"name": "Y", "value": "CANARY"}])
 
     message = orders.says("Stalled", "True", "HandlerFailed")
-    assert message.startswith("The edit of env.Y, env.X failed")
-    orders.warns("The edit of env.Y, env.X")
+    assert message.startswith("The edit of env.X, env.Y failed")
+    orders.warns("The edit of env.X, env.Y")
     orders.says("Running", "True", "DeploymentReady")
     orders.serves(needy, "two")
     assert "CANARY" not in str(orders.status)
@@ -55,7 +55,7 @@ def test_a_bad_edit_is_rolled_back_and_stays_out_while_the_commit_stays(orders):
     orders.restart_replicas()
     orders.serves(needy, "two")
     orders.serves(orders.push_needy("three"), "three")
-    assert orders.says("Stalled", "True", "HandlerFailed").startswith("The edit of env.Y, env.X")
+    assert orders.says("Stalled", "True", "HandlerFailed").startswith("The edit of env.X, env.Y")
     failed = [each for each in orders.status["revisions"] if "failed" in each.get("roles", ())]
     assert [each["change"] for each in failed] == ["settings"]
 
