@@ -9,7 +9,7 @@ from tests.e2e.load import call
 from tests.kube import POD, condition
 from tests.local.harness import Laptop, runtime_libraries
 from tests.sets.shop import OnCluster, OnLaptop, manifest
-from tests.sleep.stage import RuntimeNode
+from tests.sleep.harness import RuntimeNode
 from tests.waiting import eventually
 
 EDIT = "The edit of env.PRICE in the set's overrides failed"
