@@ -101,10 +101,10 @@ def what_stays_out(site: Site, stored: StoredFunction | StoredSet) -> list[str]:
     """Sentences on what is asked of it and does not run, to follow a wait that has succeeded."""
     notes = [why] if (why := why_not_following(site, stored)) else []
     if isinstance(stored, StoredFunction):
-        remedy = site.command("resume", stored.name)
         notes += [
             f"The spec still has {each.change_title}, which was rolled back. "
-            f"It stays out until it is edited again, or until: {remedy}"
+            "It stays out until it is edited again, or until: "
+            + site.command("sync" if "failed" in each.roles else "resume", stored.name)
             for each in stored.edits_left_out
             if each.change == "settings"
         ]
@@ -127,7 +127,8 @@ def _kept_files(function: StoredFunction, start: str) -> RevisionName:
     history = function.status.history
     matches = [kept for kept in history if start and kept.id.startswith(start.lower())]
     if len({kept.id for kept in matches}) != 1:
-        problem = f"does not keep exactly one revision that starts with {start!r}"
+        how_many = "more than one" if matches else "no"
+        problem = f"keeps {how_many} revision that starts with {start!r}"
         raise ClientError(f"{function.name} {problem}. {_choices(function)}")
     return matches[0]
 

@@ -16,7 +16,7 @@ from reconciler.cluster.pod.template import pod_template
 from reconciler.cluster.settings import ControllerSettings
 from reconciler.cluster.watching.configuration import Configuration
 from reconciler.cluster.watching.watches import Watches
-from reconciler.engine.platform import Kept, Key, Problem, Track
+from reconciler.engine.platform import KeptRevision, Key, Problem, Track
 
 
 class Templates:
@@ -33,7 +33,7 @@ class Templates:
         self._watches.environment_uses.replace(key, runtimes)
 
     def with_runtimes(
-        self, kept: Iterable[Kept]
+        self, kept: Iterable[KeptRevision]
     ) -> Iterator[tuple[Function, Revision, PodRuntime]]:
         """Each with its runtime, less those whose Environments are gone."""
         for revision, function in kept:

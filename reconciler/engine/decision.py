@@ -12,7 +12,7 @@ from reconciler.api.reasons import Reason
 from reconciler.engine.calls.reports import Calls
 from reconciler.engine.calls.watcher import PollRequest
 from reconciler.engine.inputs import Inputs, View
-from reconciler.engine.judging import Judged, judge_target, judge_trial, probation_input
+from reconciler.engine.judging import Judgement, judge_target, judge_trial, probation_input
 from reconciler.engine.platform import (
     Consumer,
     ConsumerHint,
@@ -42,7 +42,7 @@ _WATCHFUL_SECONDS = 5.0
 _RESTING_SECONDS = 15.0
 
 
-class Turn(Enum):
+class GateRequest(Enum):
     """What a Function needs of the gate that limits how many roll at once."""
 
     NONE = auto()
@@ -67,7 +67,7 @@ class Decision:
     """Newer files wait for the rollout under way."""
     failed: Revision | None
     """The revision that failed in this pass."""
-    turn: Turn
+    gate_request: GateRequest
     is_queued: bool = False
     poll: PollRequest | None
     look_again_at: float | None
@@ -125,13 +125,15 @@ def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Deci
         obstacle=obstacle,
         is_behind=is_behind,
         failed=judged.failed,
-        turn=_turn(memory, specs, workload, is_testing=bool(trial and not trial_fault)),
+        gate_request=_gate_request(
+            memory, specs, workload, is_testing=bool(trial and not trial_fault)
+        ),
         poll=_poll(sleep_input, sleep, view) if sleep_input else None,
         look_again_at=look_again_at,
     )
 
 
-def _advance(memory: Memory, view: View) -> tuple[Judged, bool]:
+def _advance(memory: Memory, view: View) -> tuple[Judgement, bool]:
     """Act on requests and verdicts, and move on. Also says whether newer files have to wait."""
     inputs, source = view.inputs, view.inputs.source
     if source.answered:
@@ -156,7 +158,7 @@ def _advance(memory: Memory, view: View) -> tuple[Judged, bool]:
     if compared_until and compared_until <= inputs.now:  # the older revision is not running
         compared_until = None
     look_again_at = _earliest(judged.look_again_at, waits_until, compared_until)
-    return Judged(_conclude(memory, view), judged.proof, failed, look_again_at), is_behind
+    return Judgement(_conclude(memory, view), judged.proof, failed, look_again_at), is_behind
 
 
 def _rollback_deadline(state: Rollout) -> float:
@@ -217,7 +219,7 @@ def _what_is_lost(memory: Memory, view: View) -> Problem | None:
     if target and view.inputs.specs.is_lost(target):
         message = (
             f"The stored settings of {target.title} were deleted, so its replicas stay as they "
-            "are. To go on with the spec's settings, edit it or run gitfn resume"
+            "are. To go on with the spec's settings, edit them"
         )
         return Problem(Reason.SETTINGS_MISSING, message)
     return view.inputs.lost_bundle if view.is_of(memory.state) else None
@@ -251,7 +253,9 @@ def _consumer(memory: Memory, specs: Specs, workload: Workload, proof: Verdict |
     )
 
 
-def _turn(memory: Memory, specs: Specs, workload: Workload, *, is_testing: bool) -> Turn:
+def _gate_request(
+    memory: Memory, specs: Specs, workload: Workload, *, is_testing: bool
+) -> GateRequest:
     """Only a Function that adds replicas to those that serve needs a place."""
     state = memory.state
     replaces = (
@@ -263,8 +267,8 @@ def _turn(memory: Memory, specs: Specs, workload: Workload, *, is_testing: bool)
     is_edit_undone = state.failed_edit and state.rolling_since is None
     is_rollback = state.failed or state.hold or state.rolling_back or is_edit_undone
     if replaces and (is_rollback or not workload.outdated):
-        return Turn.KEEP
-    return Turn.ASK if replaces or (is_testing and workload.available) else Turn.NONE
+        return GateRequest.KEEP
+    return GateRequest.ASK if replaces or (is_testing and workload.available) else GateRequest.NONE
 
 
 def _poll(seen: SleepInput, sleep: SleepDecision, view: View) -> PollRequest:

@@ -17,7 +17,7 @@ from reconciler.engine.timestamps import exact_stamp
 from reconciler.engine.wording import sentence
 
 
-class Judged(NamedTuple):
+class Judgement(NamedTuple):
     memory: Memory
     proof: Verdict | None = None
     """Of the target, unless that has just failed."""
@@ -25,25 +25,25 @@ class Judged(NamedTuple):
     look_again_at: float | None = None
 
 
-def judge_trial(memory: Memory, view: View) -> Judged:
+def judge_trial(memory: Memory, view: View) -> Judgement:
     """Promote a candidate that has passed its smoke tests, or give up one that has failed."""
     state, specs, now = memory.state, view.inputs.specs, view.inputs.now
     candidate, (passed, fault) = state.candidate, view.trial(state)
     if passed:
-        return Judged(
+        return Judgement(
             memory.edited(target=candidate, candidate=None, rolling_since=exact_stamp(now))
         )
     if candidate and fault and not fault.transient:
         memory = rollback.roll_back(memory, specs, candidate, fault, to=state.target, now=now)
-        return Judged(memory, failed=candidate)
-    return Judged(memory)
+        return Judgement(memory, failed=candidate)
+    return Judgement(memory)
 
 
-def judge_target(memory: Memory, view: View) -> Judged:
+def judge_target(memory: Memory, view: View) -> Judgement:
     """Keep a target that is ready, and roll back one that does not start or does not work."""
     specs, now, workload = view.inputs.specs, view.inputs.now, view.workload(memory.state)
     if (target := memory.state.target) is None:
-        return Judged(memory)
+        return Judgement(memory)
     if workload.ready:
         memory = memory.with_served(target, now)
     memory = _with_rollback_done(
@@ -51,7 +51,7 @@ def judge_target(memory: Memory, view: View) -> Judged:
     )
     is_new = memory.standing(target) is Standing.NEW
     if memory.state.rolling_back and not (is_new or workload.ready):
-        return Judged(memory)  # that it does not start again is no verdict on it
+        return Judgement(memory)  # that it does not start again is no verdict on it
     has_way_back = rollback.previous_of(target, memory, specs) or not memory.history
     if workload.fault and has_way_back and rollback.is_to_blame(memory, target, workload.fault):
         return _rolled_back(memory, view, target, workload.fault)
@@ -67,7 +67,7 @@ def judge_target(memory: Memory, view: View) -> Judged:
         return judge_target(memory, view)
     if overtaken := view.overtaken(memory.state):
         return _judge_overtaken(memory, overtaken, view)
-    return Judged(memory, result.proof, look_again_at=result.look_again_at)
+    return Judgement(memory, result.proof, look_again_at=result.look_again_at)
 
 
 def probation_input(memory: Memory, target: Revision, view: View) -> ProbationInput:
@@ -83,19 +83,19 @@ def probation_input(memory: Memory, target: Revision, view: View) -> ProbationIn
     )
 
 
-def _judge_overtaken(memory: Memory, overtaken: Overtaken, view: View) -> Judged:
+def _judge_overtaken(memory: Memory, overtaken: Overtaken, view: View) -> Judgement:
     """Roll it back if it fails, unless its successor may be ready soon. That then starts anew."""
     inputs, revision = view.inputs, overtaken.revision
     trouble = overtaken.trouble(inputs.calls, view.policy(revision), inputs.now)
     if not (trouble and rollback.can_roll_back(revision, memory, inputs.specs)):
-        return Judged(memory)
+        return Judgement(memory)
     until = view.patience_ends_at(memory.state.rolling_since)
     if inputs.now < until and not view.workload(memory.state).fault:
-        return Judged(memory, look_again_at=until)
+        return Judgement(memory, look_again_at=until)
     return _rolled_back(memory, view, revision, trouble)
 
 
-def _rolled_back(memory: Memory, view: View, revision: Revision, fault: Problem) -> Judged:
+def _rolled_back(memory: Memory, view: View, revision: Revision, fault: Problem) -> Judgement:
     specs, instances = view.inputs.specs, view.inputs.observed.workload.instances
     to = rollback.previous_of(revision, memory, specs)
     # The replicas of one that never served have not displaced those that are judged next.
@@ -103,7 +103,7 @@ def _rolled_back(memory: Memory, view: View, revision: Revision, fault: Problem)
     memory = rollback.roll_back(
         memory, specs, revision, fault, to=to, instances=replaced, now=view.inputs.now
     )
-    return Judged(memory, failed=revision)
+    return Judgement(memory, failed=revision)
 
 
 def _with_rollback_done(memory: Memory, target: Revision, view: View) -> Memory:

@@ -208,7 +208,7 @@ class Track(NamedTuple):
     """Of a trial. A new one asks for a new run of the smoke tests."""
 
 
-class Kept(NamedTuple):
+class KeptRevision(NamedTuple):
     """A revision that may have to run again, and a spec that it may run under."""
 
     revision: Revision
@@ -257,7 +257,7 @@ class Desired:
     """It may stand in for the stable track while that starts."""
     sleep: SleepDecision
     consumer: Consumer
-    keep: Collection[Kept]
+    keep: Collection[KeptRevision]
     """Those whose bundles, settings and installed dependencies must stay."""
 
     @property

@@ -13,7 +13,7 @@ from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.api.runtimes import Layout
 from reconciler.engine import metrics
-from reconciler.engine.decision import Decision, Turn, decide
+from reconciler.engine.decision import Decision, GateRequest, decide
 from reconciler.engine.gate import RolloutGate
 from reconciler.engine.inputs import Inputs
 from reconciler.engine.observation import Observer
@@ -59,7 +59,7 @@ class Reconciler:
             if found is None:
                 return False
             memory, inputs = found
-            decision = self._take_turn(key, decide(memory, inputs, self.settings))
+            decision = self._ask_gate(key, decide(memory, inputs, self.settings))
         except InvalidSpec as error:
             return self._refuse(key, status, Problem(Reason.INVALID_FUNCTION_SPEC, str(error)))
         except Problem as problem:
@@ -75,10 +75,10 @@ class Reconciler:
         problems = (inputs.source.problem, outcome.obstacle, applied.routing.problem)
         return any(problem.recheck for problem in problems if problem)
 
-    def _take_turn(self, key: Key, decision: Decision) -> Decision:
-        if decision.turn is Turn.NONE:
+    def _ask_gate(self, key: Key, decision: Decision) -> Decision:
+        if decision.gate_request is GateRequest.NONE:
             self.gate.leave(key)
-        elif decision.turn is Turn.KEEP:
+        elif decision.gate_request is GateRequest.KEEP:
             self.gate.stay(key)
         elif not self.gate.enter(key):
             return decision.queued()

@@ -4,7 +4,7 @@ from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.model import fingerprint
-from reconciler.engine.platform import Kept, Track
+from reconciler.engine.platform import KeptRevision, Track
 from reconciler.engine.rollout.memory import Memory
 from reconciler.engine.rollout.rollback import may_run_again
 from reconciler.engine.rollout.specs import Specs
@@ -31,13 +31,13 @@ def last_served_of(memory: Memory, specs: Specs) -> Track | None:
     return _serving(next(iter(may_run_again(memory, specs)), None), specs)
 
 
-def kept_of(memory: Memory, specs: Specs, function: Function) -> list[Kept]:
+def kept_of(memory: Memory, specs: Specs, function: Function) -> list[KeptRevision]:
     """Each kept revision under the settings that run, and under its own if it installs anything."""
     running = memory.state.target and memory.state.target.settings
     others = (each for each in memory.kept if each.dependencies and each.settings != running)
     return [
-        *(Kept(each, function) for each in memory.kept),
-        *(Kept(each, specs.of(each)) for each in others if each.settings),
+        *(KeptRevision(each, function) for each in memory.kept),
+        *(KeptRevision(each, specs.of(each)) for each in others if each.settings),
     ]
 
 

@@ -299,3 +299,27 @@ def test_an_edit_during_an_upgrade_is_not_taken_for_proven():
     world.new_leader()
 
     assert world.run(3).status.phase == "Probation"
+
+
+def test_a_resume_ends_the_hold_and_retries_no_edit_that_failed(world):
+    world.edit(env=BAD)
+    world.run(15).push("b")
+    world.run(PROBATION + 10).ask("rollback-to", "previous")
+    assert "is being rolled back" not in world.message("Ready")
+    assert world.run(10).message("Ready").endswith("It is also held at commit 0000001 by hand")
+    start = len(world.served)
+
+    world.stored["metadata"]["annotations"]["gitfn.dev/sync-requested-at"] = "with the resume"
+    world.ask("resume-requested-at")
+
+    assert [(it.code, dict(it.env)) for it in world.run(20).served[start:]] == [("b", GOOD)]
+
+
+def test_a_rollback_by_hand_does_not_announce_an_old_verdict(world):
+    world.push("b")
+    world.run(10).platform.events.clear()
+
+    world.ask("rollback-to", "previous")
+
+    assert world.run(10).says("Proven")[0] == "True"
+    assert "ProbationPassed" not in [each.reason for each in world.platform.events]

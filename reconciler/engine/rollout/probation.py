@@ -259,6 +259,8 @@ def _too_few_calls(seen: ProbationInput, found: Findings) -> Verdict:
     if found.calls.percent > limit:
         message = f"{title} has failed over {limit}% of its few calls, and {to_come}"
         return Verdict("Unknown", Reason.TOO_FEW_CALLS, message)
+    if found.evidence and found.evidence.crashes and not found.calls.finished:
+        return Verdict("Unknown", Reason.TOO_FEW_CALLS, f"{title} has died once, and {to_come}")
     return Verdict("True", Reason.TOO_FEW_CALLS, f"{title} stayed up, and {to_come}")
 
 

@@ -20,8 +20,8 @@ def handle_requests(memory: Memory, specs: Specs, by: str | None, now: float) ->
     """Act once on each value."""
     state = memory.state
     resume = specs.request(annotations.RESUME_REQUESTED_AT)
-    if resume not in (None, "", state.handled_resume) and state.is_held_by_hand:
-        memory = _resumed(memory, by, now)
+    if resume not in (None, "", state.handled_resume):
+        memory = _resumed(memory, specs, by, now)
 
     restart = specs.request(annotations.RESTART_REQUESTED_AT) or state.handled_restart
     if restart != state.handled_restart and state.target:
@@ -38,9 +38,16 @@ def handle_requests(memory: Memory, specs: Specs, by: str | None, now: float) ->
     return memory.edited(handled_resume=resume, handled_restart=restart, handled_rollback=rollback)
 
 
-def _resumed(memory: Memory, by: str | None, now: float) -> Memory:
-    if (edit := memory.state.failed_edit) and edit.is_by_hand:
-        memory = memory.edited(failed_edit=None)
+def _resumed(memory: Memory, specs: Specs, by: str | None, now: float) -> Memory:
+    """End a rollback by hand. The sync that comes with a resume retries no edit that failed."""
+    is_held, edit = memory.state.is_held_by_hand, memory.state.failed_edit
+    if edit:
+        sync = specs.request(annotations.SYNC_REQUESTED_AT)
+        memory = memory.edited(
+            failed_edit=None if edit.is_by_hand else edit.edited(sync_request=sync)
+        )
+    if not is_held:
+        return memory
     event = Event(Reason.RESUMED, "The rollback is over: following the source again")
     return memory.edited(hold=None).with_event("Request", event, None, now, by)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from reconciler.api.function.revision import Revision
+from reconciler.api.function.revision import Revision, RevisionName
 from reconciler.api.function.status import Condition, Failure, FunctionStatus
 from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, READY, RUNNING, STALLED, Reason
@@ -86,7 +86,12 @@ def _failed_rollback(outcome: Outcome) -> Problem | None:
 def _rollout_problems(outcome: Outcome) -> Iterable[Problem]:
     state, decision = outcome.state, outcome.decision
     if failures := _failures(outcome):
-        yield Problem(failures[0].reason, _rolled_back(outcome, failures))
+        held = (
+            f". It is also held at {state.target.title} by hand"
+            if state.hold and state.target
+            else ""
+        )
+        yield Problem(failures[0].reason, _rolled_back(outcome, failures) + held)
     if state.candidate and (cause := decision.trial_fault):
         message = f"{sentence(state.candidate.change_title)} cannot be tested yet: {cause.message}"
         yield Problem(cause.reason, message, transient=True)
@@ -123,7 +128,7 @@ def _consequence(outcome: Outcome, failure: Failure) -> str:
     where = "" if is_edit else f" to {target.title}"
     if outcome.rollback_fault:
         return f"the rollback{where} does not start"
-    if state.rolling_back:
+    if state.rolling_back and _is_undone_by(failure, state.rolling_back):
         return f"is being rolled back{where}"
     if is_edit:
         verb = "was rolled back" if failure.took_traffic else "stays out"
@@ -132,6 +137,13 @@ def _consequence(outcome: Outcome, failure: Failure) -> str:
         return f"was rolled back{where}"
     is_up = workload.available or workload.stage is Stage.SETTLED
     return f"{target.title} is serving" if is_up else f"{target.title} stays"
+
+
+def _is_undone_by(failure: Failure, leaving: RevisionName) -> bool:
+    """Whether the rollback under way is the one that takes this change out."""
+    if failure.revision.change == "settings":
+        return leaving.settings == failure.revision.settings
+    return leaving.change != "settings"
 
 
 def _proven(outcome: Outcome) -> _Verdict:
@@ -263,8 +275,8 @@ def _at_rest(outcome: Outcome, target: Revision, running: _Verdict) -> _Verdict:
     state, specs, serving = outcome.state, outcome.inputs.specs, f"Serving {target.title}"
     if (edit := state.failed_edit) and edit.revision.edit:
         serving += f" without {edit.revision.edit.title}"
-        if not state.hold:
-            return ("True", Reason.ROLLED_BACK, f"{serving} until it is edited again or resumed")
+        end = "what was undone changes again, or it is" if state.hold else "it is edited again or"
+        return ("True", Reason.ROLLED_BACK, f"{serving} until {end} resumed")
     if state.hold:
         return ("True", Reason.ROLLED_BACK, f"{serving} until its files change or it is resumed")
     if specs.function.spec.suspend:

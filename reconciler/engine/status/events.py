@@ -86,8 +86,12 @@ def _running(before: FunctionStatus, after: FunctionStatus) -> Iterator[Event]:
 
 def _proof(before: FunctionStatus, after: FunctionStatus) -> Iterator[Event]:
     old, new = before.condition(PROVEN), after.condition(PROVEN)
-    is_new = old and new and old.reason != new.reason and new.reason not in _ROUTINE_PROOF
-    if new and is_new:
+    if not (old and new) or old.reason == new.reason or new.reason in _ROUTINE_PROOF:
+        return
+    # A revision that was proven before is not proven anew by serving again.
+    is_old_news = old.reason == Reason.PROGRESSING and new.status == "True"
+    added = {each.reason for each in after.timeline if each not in before.timeline}
+    if new.reason in added or not is_old_news:
         yield Event(new.reason, new.message, new.status != "True")
 
 

@@ -1,6 +1,7 @@
 """Stands in for the API server: each Function with a UID, a generation and a status."""
 
 import copy
+import json
 import threading
 import time
 import uuid
@@ -10,10 +11,11 @@ from dataclasses import dataclass, field, replace
 
 from auth import redact_url
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
+from reconciler.api.function.phases import Phase
 from reconciler.api.function.status import parse_status
 from reconciler.api.model import Json, fingerprint
-from reconciler.api.reasons import READY
-from reconciler.api.sets.membership import ADOPT_BY, MEMBERSHIP, SET_LABEL
+from reconciler.api.reasons import READY, RUNNING
+from reconciler.api.sets.membership import ADOPT_BY, MEMBERSHIP, SET_LABEL, compact, read_membership
 from reconciler.engine import Key, WorkQueue
 from reconciler.engine.sets.member_specs import as_declared
 from reconciler.engine.timestamps import stamp
@@ -170,8 +172,11 @@ class Records:
         problems = (each for each in self.catalog.problems if each.kind == "Function")
         summaries = {problem.name: problem.message for problem in problems if problem.name}
         for key, record in self._records.items():
-            ready = parse_status({"status": record.status}).condition(READY)
-            summaries[key.name] = ready.message if ready else "it is starting"
+            status = parse_status({"status": record.status})
+            # What stays out is not why the revision that replaces it does not answer yet.
+            is_starting = status.revision("failed") and status.phase is not Phase.ROLLBACK_FAILED
+            said = status.condition(RUNNING if is_starting and status.revision("stable") else READY)
+            summaries[key.name] = said.message if said else "it is starting"
         return summaries
 
     def _manifests(self, catalog: Catalog) -> dict[Key, Json]:
@@ -249,14 +254,29 @@ def _without_secrets(stored: Json) -> Json:
     function = copy.deepcopy(stored)
     mask([function["spec"]["source"].get("gitRepository", {})], [function["spec"]])
     # A member's manifests hold its variables too.
-    function["metadata"].get("annotations", {}).pop(MEMBERSHIP, None)
+    annotations = function["metadata"].get("annotations", {})
+    membership = read_membership(function["metadata"]["name"], annotations)
+    annotations.pop(MEMBERSHIP, None)
+    if membership:
+        repository, overrides = copy.deepcopy((membership.repository, membership.overrides))
+        mask([repository], overrides)
+        manifest = _masked_manifest(membership.manifest)
+        shown = membership.edited(manifest=manifest, repository=repository, overrides=overrides)
+        annotations[MEMBERSHIP] = shown.to_text()
     state = function["status"].get("rollout", {})
     roles = [state.get(role) for role in ("latest", "target", "candidate")]
     roles += [state.get(role, {}).get("revision") for role in ("failed", "failedEdit")]
     roles += state.get("comparison", {}).get("revisions", [])
     for revision in filter(None, [*roles, *function["status"].get("history", ())]):
-        revision.pop("manifest", None)
+        if "manifest" in revision:
+            revision["manifest"] = _masked_manifest(revision["manifest"])
     return function
+
+
+def _masked_manifest(text: str) -> str:
+    spec = json.loads(text)
+    mask([], [spec])
+    return compact(spec)
 
 
 def mask(hosts: Iterable[Json], specs: Iterable[Json]) -> None:
