@@ -48,9 +48,10 @@ class Upgrade:
         """Nothing was rolled back, pruned or tried again."""
         for name in self.statuses:
             self.run.condition(name, "Running", "True")
-        assert {name: remembered(self.run.status(name)) for name in self.statuses} == {
-            name: remembered(status) for name, status in self.statuses.items()
-        }
+        expected = {name: remembered(status) for name, status in self.statuses.items()}
+        # The test edits its brokers, and what is edited during an upgrade has to be proven anew.
+        expected["events"]["not proven"] = [expected["events"]["target"]["digest"]]
+        assert {name: remembered(self.run.status(name)) for name in self.statuses} == expected
         assert all(serving_settings(self.run.status(name)) for name in self.statuses)
         assert re.findall(r"(\S+) +Rolling out", self.run.output) in ([], ["tested"])
         assert "Undid an edit" not in self.run.output
