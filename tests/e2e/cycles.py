@@ -9,20 +9,20 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.e2e.functions import wait_for
 from tests.e2e.load import call
 from tests.kube import ENDPOINT_SLICE
-from tests.sleep.callers import LARGE, witness
+from tests.sleep.callers import LARGE, echo_handler
 from tests.waiting import Repeating
 
 SLEEPY = {"sleepAfter": "1s", "rollout": {"probation": "0s"}}
-NAMING_ITS_POD = {"inline": {"source": witness("{os.environ['HOSTNAME']}")["handler.py"]}}
+NAMING_ITS_POD = {"inline": {"source": echo_handler("{os.environ['HOSTNAME']}")["handler.py"]}}
 # From when the activator is listed, and from when the Deployment is at zero. The pod serves for 5
 # seconds after that.
 WHILE_DOZING = (None, 0, None, 1, None, 2, None, 2.5)
 AFTER_FALLING_ASLEEP = (0, 0.2, 5, 0, 0.05, 1, 7)
 
 
-def is_detoured(kube, function):
-    detour = kube.get(*ENDPOINT_SLICE, f"{function.name}-activator", function.namespace)
-    return bool(detour and detour["endpoints"])
+def leads_to_activator(kube, function):
+    activator_slice = kube.get(*ENDPOINT_SLICE, f"{function.name}-activator", function.namespace)
+    return bool(activator_slice and activator_slice["endpoints"])
 
 
 def wait_until_asleep(function):
@@ -62,7 +62,7 @@ class Cycles:
             self._call_until_awake()
             for number in numbers:
                 if (delay := WHILE_DOZING[number % len(WHILE_DOZING)]) is not None:
-                    self._after(delay, lambda: is_detoured(self._kube, self._function))
+                    self._after(delay, lambda: leads_to_activator(self._kube, self._function))
                 delay = AFTER_FALLING_ASLEEP[number % len(AFTER_FALLING_ASLEEP)]
                 self._after(delay, lambda: not self._function.deployment()["spec"]["replicas"])
         return self
@@ -92,7 +92,7 @@ class Cycles:
     def _call_until_awake(self):
         def is_awake():
             is_wanted = self._function.deployment()["spec"]["replicas"]
-            return is_wanted and not is_detoured(self._kube, self._function)
+            return is_wanted and not leads_to_activator(self._kube, self._function)
 
         with ThreadPoolExecutor(100) as pool:
             pool.submit(self._call, LARGE)

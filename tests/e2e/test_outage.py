@@ -1,6 +1,6 @@
 """Functions do not depend on the git host or on the controller in order to serve."""
 
-from tests.e2e.cycles import SLEEPY, Probes, is_detoured, wait_until_asleep
+from tests.e2e.cycles import SLEEPY, Probes, leads_to_activator, wait_until_asleep
 from tests.e2e.functions import answering, git_source, wait_for
 from tests.kube import POD
 
@@ -18,7 +18,7 @@ def test_pods_come_back_without_git_and_without_the_chart(
     with Probes(sleeper.address) as probes:
         release.uninstall()
     assert (sleeper.call(), probes.failures) == ((200, "kept"), [])
-    assert not is_detoured(kube, sleeper)
+    assert not leads_to_activator(kube, sleeper)
     (deleted,) = function.pod_names()
     kube.delete(*POD, deleted, function.namespace)
     wait_for(lambda: deleted not in function.pod_names() and function.pod_answers() == ["kept"])

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.bench.pods import packages
 from tests.bench.pods.bench_layers import project
 from tests.bench.pods.rolls import ROUNDS, PlainDeployment, seconds_until
-from tests.e2e.cycles import NAMING_ITS_POD, SLEEPY, Cycles, is_detoured
+from tests.e2e.cycles import NAMING_ITS_POD, SLEEPY, Cycles, leads_to_activator
 from tests.e2e.functions import answering, git_source, secret, wait_for
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, POD
@@ -87,7 +87,7 @@ def test_an_awake_functions_latency(alone, deploy, kube, report):
     sleeper.edit(sleepAfter="1h")
     for function in (sleeper, other):
         function.wait_for_answer("ok")
-    wait_for(lambda: not is_detoured(kube, sleeper))
+    wait_for(lambda: not leads_to_activator(kube, sleeper))
 
     addresses = (sleeper.address, other.address)
     times = [[1000 * seconds_of_call(each) for each in addresses] for _ in range(CALLS)]

@@ -11,7 +11,7 @@ from tests.bench.scale.fleet import INTERVAL_SECONDS, MANY, Fleet, PeakMemory, w
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, ENDPOINT_SLICE, FUNCTION
 from tests.servers.control_plane import ControlPlane
-from tests.sleep.stage import Activator, grant
+from tests.sleep.harness import Activator, grant
 
 
 def test_the_activator(tmp_path, report):
