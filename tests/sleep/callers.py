@@ -74,6 +74,3 @@ def web_socket(url):
         finally:
             runner.run(socket.close())
             runner.run(session.close())
-
-
-witness, statement = echo_handler, echoed
