@@ -2,8 +2,8 @@
 
 from reconciler.cluster.storage.last_output import read_last_output
 from reconciler.kube.client import Kube
-from tests.e2e.functions import answering, git_source, wait_for
-from tests.kube import POD
+from tests.e2e.functions import answering, git_source, secret, wait_for
+from tests.kube import POD, SECRET
 
 FAILING = {"handler.py": "def main(event, context):\n    return {}['CANARY']\n"}
 DYING = {
@@ -43,6 +43,31 @@ def test_a_commit_that_fails_its_calls_is_rolled_back(deploy, repository):
     assert all(part in message for part in ("KeyError", "handler.py:2"))
     assert "CANARY" not in str([function.status, function.events()])
     wait_for(lambda: function.pod_answers() == ["good"] and function.commit == good)
+
+
+def test_the_failed_starts_of_a_rollback_are_no_crashes(deploy, repository, kube, namespace):
+    kube.create(secret("database", {"SCHEMA": "1"}), namespace)
+    check = "import os\nassert os.environ['SCHEMA'] == '1'\n"
+    good = repository.commit({"handler.py": check + answering("good")["handler.py"]})
+    function = deploy(git_source(repository.url), envFrom=[{"secretRef": {"name": "database"}}])
+    function.wait_until_serving("good", good)
+    kube.patch(*SECRET, "database", namespace, {"stringData": {"SCHEMA": "2"}})
+
+    def restarts():
+        found = (pod["status"].get("containerStatuses", ()) for pod in function.pods())
+        return sum(each["restartCount"] for statuses in found for each in statuses)
+
+    with function.load():
+        bad = repository.commit(FAILING)
+        function.wait_for_condition("Ready", "False", "RollbackFailed")
+        assert function.commit == bad
+        wait_for(restarts)
+        kube.patch(*SECRET, "database", namespace, {"stringData": {"SCHEMA": "1"}})
+        wait_for(lambda: function.status["phase"] == "RolledBack")
+        wait_for(lambda: "comparison" not in function.status["rollout"])
+
+    assert (function.pod_answers(), function.commit) == (["good"], good)
+    assert "SharedOutage" not in [each["reason"] for each in function.status["timeline"]]
 
 
 def test_no_caller_sees_a_commit_that_fails_its_smoke_tests(deploy, repository, kube, kubeconfig):

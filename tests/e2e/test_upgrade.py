@@ -149,7 +149,9 @@ def test_no_call_fails_and_no_function_rolls_twice(
     )
     for function, (rolls_before, history) in before.items():
         assert rolls(function) - rolls_before <= 1, function.name
-        assert function.status["history"] == history
+        migrated = function.status["history"]
+        assert all(each.pop("settings") for each in migrated)
+        assert migrated == history
 
     # The next revision gets the new defaults, and the stored ones start as they did.
     shop.member.wait_until_serving("three False", push(repository, "three"))

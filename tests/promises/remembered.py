@@ -31,7 +31,9 @@ def serving_settings(status):
 
 
 def _is_proven(revision, status):
-    """Time alone moves a revision from one of these lists to the next."""
+    if "inUse" not in status["rollout"]:
+        return False  # release 0.1 had no probation
+    # Time alone moves a revision from one of these lists to the next.
     key = "+".join(revision[field] for field in ("digest", "settings") if field in revision)
     lists = (status["rollout"].get(name, ()) for name in ("unproven", "untried", "stayedUp"))
     return not any(key in each for each in lists)

@@ -288,7 +288,7 @@ class TestRelease02(AnyRelease):
 
     def test_each_function_is_in_the_phase_that_it_had_reached(self, upgrade):
         expected = {"failing": "RolledBack", "failed": "Failed", "held": "RolledBack"}
-        expected |= {"tested": "Testing"}
+        expected |= {"tested": "Testing", "orders": "Unjudged"}
 
         assert {name: upgrade.app(name).status["phase"] for name in expected} == expected
 

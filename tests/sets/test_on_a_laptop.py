@@ -85,4 +85,4 @@ def test_it_starts_again_without_git_and_shows_no_variables_value(shop, git_serv
 
     shop.serves("orders", "ONE")
     assert "hunter2" not in str([shop.get(), shop.function("orders")])
-    assert "KEY (from an override), TOKEN (from git)" in shop.gitfn("describe orders").stdout
+    assert "KEY (from an override), ONE (from git)" in shop.gitfn("describe orders").stdout

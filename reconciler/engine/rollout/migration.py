@@ -10,6 +10,7 @@ from reconciler.engine.rollout.specs import Specs
 
 def migrated(memory: Memory, specs: Specs, before: FunctionStatus) -> Memory:
     memory = _with_new_defaults(_with_spec_hashes(memory, specs, before))
+    memory = _without_unearned_proof(memory, before)
     if specs.has_same_source(memory.state) or not specs.edits_wait(memory.state):
         target, is_edited = memory.state.target, specs.edits_wait(memory.state)
         memory = with_settings(memory, specs)
@@ -46,6 +47,15 @@ def with_settings(memory: Memory, specs: Specs) -> Memory:
             if record
         },
     )
+
+
+def _without_unearned_proof(memory: Memory, before: FunctionStatus) -> Memory:
+    """Mark the revisions of release 0.1, which had no probation, as having only stayed up."""
+    if before.rollout and before.rollout.in_use is None:
+        for kept in memory.history:
+            if kept.settings is None and memory.standing(kept) is Standing.PROVEN:
+                memory = memory.with_standing(kept, Standing.STAYED_UP)
+    return memory
 
 
 def _with_spec_hashes(memory: Memory, specs: Specs, before: FunctionStatus) -> Memory:

@@ -45,7 +45,7 @@ def phase_of(revision: RevisionName, outcome: Outcome) -> Phase:
     if alarm and revision.is_same(state.target) and alarm.reason != Reason.SHARED_OUTAGE:
         return Phase.FAILING
     phase = _PHASES[memory.standing(revision)]
-    is_unjudged = phase is Phase.STAYED_UP and not outcome.decision.policy.seconds
+    is_unjudged = phase in (Phase.STAYED_UP, Phase.PROVEN) and not outcome.decision.policy.seconds
     return Phase.UNJUDGED if is_unjudged else phase
 
 
