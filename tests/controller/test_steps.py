@@ -22,7 +22,7 @@ from reconciler.engine.platform import (
     Consumer,
     ConsumerHint,
     Desired,
-    Kept,
+    KeptRevision,
     SleepDecision,
     SleepPhase,
     Track,
@@ -88,7 +88,7 @@ class Cluster:
             last_served=None,
             sleep=SleepDecision(),
             consumer=Consumer({"new": subscription}, ConsumerHint(), may_change=True),
-            keep=[Kept(revision, function)],
+            keep=[KeptRevision(revision, function)],
         )
         self.platform.follow(self.key, [function])
 
