@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from auth import ANONYMOUS, Credentials, redact_url
-from gitsync.content.census import Census
 from gitsync.content.needs import Finder
 from gitsync.content.recipe import Recipe
+from gitsync.content.scanner import FolderScanner
 from gitsync.content.snapshot import Snapshot
 from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.verification import Verification
@@ -32,7 +32,7 @@ class Source:
     submodules: SubmoduleGrant | None = None
     """With one, only the submodules that it covers are sent the credentials."""
     verification: Verification | None = None
-    census: Census | None = None
+    scanner: FolderScanner | None = None
     """Makes each snapshot a `FolderList`."""
 
     def recipe(self) -> Recipe:
@@ -43,7 +43,7 @@ class Source:
             lfs=self.lfs,
             submodules=self.submodules,
             verification=self.verification,
-            census=self.census,
+            scanner=self.scanner,
         )
 
     def __repr__(self) -> str:

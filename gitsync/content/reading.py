@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from auth import Credentials
 from gitsync.content import submodules
-from gitsync.content.census import Census, FolderList
 from gitsync.content.commit import Commit, Extent, TreeEntry, Want, as_submodule
 from gitsync.content.files import File
 from gitsync.content.gathering import Gathered, gather
@@ -19,6 +18,7 @@ from gitsync.content.large_files import with_large_files
 from gitsync.content.limits import check_sizes
 from gitsync.content.pointers import not_fetched, pointer_files
 from gitsync.content.recipe import Recipe
+from gitsync.content.scanner import FolderList, FolderScanner
 from gitsync.content.snapshot import Snapshot
 from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.trees import Trees
@@ -121,8 +121,8 @@ class _Reading:
             signer = self._signer(recipe)
             if not recipe.wants_files:
                 return replace(Snapshot.of((), self._tip.commit), signer=signer)
-            if isinstance(recipe.census, Census):
-                return self._list(recipe.census, recipe, signer)
+            if isinstance(recipe.scanner, FolderScanner):
+                return self._list(recipe.scanner, recipe, signer)
             walk = Walk(self._commit.root, self._settings, self._deadline.check)
             gathered = gather(walk, recipe)
             entries = gathered.entries
@@ -143,10 +143,12 @@ class _Reading:
         wants = {commit: commit.needed for commit in self._commits if commit.needed}
         return _Missing(wants, self._settings.max_source_size - sum(sizes.values()))
 
-    def _list(self, census: Census, recipe: Recipe, signer: str) -> FolderList | _Missing:
-        commit, shared = self._commit, replace(recipe, census=None)
+    def _list(self, scanner: FolderScanner, recipe: Recipe, signer: str) -> FolderList | _Missing:
+        commit, shared = self._commit, replace(recipe, scanner=None)
         try:
-            listed, changed = census.take(commit.root, shared, self._settings, self._deadline.check)
+            listed, changed = scanner.scan(
+                commit.root, shared, self._settings, self._deadline.check
+            )
         except NotFetched:
             return _Missing({commit: commit.needed}, self._settings.max_source_size)
         # While the commit is at hand. What would wait or fails is left for a fetch of its own.

@@ -21,8 +21,8 @@ class Recipe:
     ref: str = ""
     """For the verification: the ref that led to the commit."""
     wants_files: bool = True
-    census: object = None
-    """A `Census`, whose list is wanted in place of files. The rest holds for each folder in it."""
+    scanner: object = None
+    """A `FolderScanner`, whose list is wanted in place of files. The rest holds for each folder."""
 
     @classmethod
     def of(

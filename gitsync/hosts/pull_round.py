@@ -16,7 +16,7 @@ _MAX_READINGS = 4
 
 
 @dataclass(frozen=True)
-class PullWish:
+class WantedPulls:
     """What a caller wants to know and to have said, by the requests' numbers."""
 
     known: frozenset[int] = frozenset()
@@ -68,18 +68,18 @@ class PullRounds:
     def is_unsure(self) -> bool:
         return any(left for it, (_, left) in self._readings.items() if it not in self.news.faults)
 
-    def run(self, wish: PullWish, *, must_list: bool) -> None:
+    def run(self, wanted: WantedPulls, *, must_list: bool) -> None:
         requests = self.news.requests
-        if must_list or requests is None or not wish.known <= requests.keys():
+        if must_list or requests is None or not wanted.known <= requests.keys():
             try:
-                requests = self._list(wish)
+                requests = self._list(wanted)
             except GitError as error:
                 self.news = replace(self.news, error=error.detached())
                 return
-        self._drop_all_but(wish, requests)
-        followed = sorted(wish.followed & requests.keys())
+        self._drop_all_but(wanted, requests)
+        followed = sorted(wanted.followed & requests.keys())
         steps = [(number, partial(self._read_changes, number, must_list)) for number in followed]
-        steps += [(number, partial(self._comment, number, wish)) for number in wish.comments]
+        steps += [(number, partial(self._comment, number, wanted)) for number in wanted.comments]
         # What failed waits for the next list, however often the caller changes its mind.
         faults = {} if must_list else dict(self.news.faults)
         for number, step in steps:
@@ -91,13 +91,13 @@ class PullRounds:
                 faults[number] = error.detached()
         self.news = replace(self.news, faults=faults)
 
-    def _list(self, wish: PullWish) -> Mapping[int, PullRequest]:
+    def _list(self, wanted: WantedPulls) -> Mapping[int, PullRequest]:
         self.listed_at = self._clock()
         with self._call() as deadline:
             requests = {each.number: each for each in self.api.open_requests(deadline)}
         # That the list lacks it is no proof: pages shift, and a proxy can answer with nothing.
         before = self.news.requests or {}
-        for number in wish.known - requests.keys():
+        for number in wanted.known - requests.keys():
             if number in before and not before[number].is_open:
                 requests[number] = before[number]
             else:
@@ -106,15 +106,15 @@ class PullRounds:
         self.news = replace(self.news, requests=requests, error=None)
         return requests
 
-    def _drop_all_but(self, wish: PullWish, requests: Mapping[int, PullRequest]) -> None:
-        news, followed = self.news, wish.followed & requests.keys()
-        for number in news.comments.keys() - wish.comments.keys():
+    def _drop_all_but(self, wanted: WantedPulls, requests: Mapping[int, PullRequest]) -> None:
+        news, followed = self.news, wanted.followed & requests.keys()
+        for number in news.comments.keys() - wanted.comments.keys():
             self.api.forget_comment(number)
         self._readings = {k: v for k, v in self._readings.items() if k in followed}
         self.news = replace(
             news,
             changes={k: v for k, v in news.changes.items() if k in followed},
-            comments={k: v for k, v in news.comments.items() if k in wish.comments},
+            comments={k: v for k, v in news.comments.items() if k in wanted.comments},
         )
 
     def _read_changes(self, number: int, has_listed: bool) -> None:
@@ -132,8 +132,8 @@ class PullRounds:
         if found.paths != frozenset() or not left:
             self.news = replace(self.news, changes={**self.news.changes, number: found})
 
-    def _comment(self, number: int, wish: PullWish) -> None:
-        if (text := wish.comments[number]) != self.news.comments.get(number):
+    def _comment(self, number: int, wanted: WantedPulls) -> None:
+        if (text := wanted.comments[number]) != self.news.comments.get(number):
             with self._call() as deadline:
                 self.api.keep_comment(number, self._marker, text, deadline)
             self.news = replace(self.news, comments={**self.news.comments, number: text})

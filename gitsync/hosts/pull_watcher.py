@@ -12,7 +12,7 @@ from gitsync.app_tokens import AppTokens
 from gitsync.errors import GitError
 from gitsync.hosts.pull_api import PullApi
 from gitsync.hosts.pull_requests import PullTarget
-from gitsync.hosts.pull_round import PullNews, PullRounds, PullWish
+from gitsync.hosts.pull_round import PullNews, PullRounds, WantedPulls
 from gitsync.network import DeadlineGroup, GuardedHttp
 from gitsync.polling import timing
 from gitsync.polling.host_queue import HostQueue, Priority
@@ -32,7 +32,7 @@ class _Watch:
     key: Hashable
     rounds: PullRounds
     interval: float
-    wish: PullWish = field(default_factory=PullWish)
+    wanted: WantedPulls = field(default_factory=WantedPulls)
     news: PullNews = field(default_factory=PullNews)
     list_at: float = 0.0
     is_woken: bool = False
@@ -84,10 +84,10 @@ class PullWatcher:
                 self._visit_at(watch, 0)
             return watch.news
 
-    def wish(self, key: Hashable, wish: PullWish) -> None:
+    def want(self, key: Hashable, wanted: WantedPulls) -> None:
         with self._lock:
-            if (watch := self._watches.get(key)) and wish != watch.wish:
-                watch.wish = wish
+            if (watch := self._watches.get(key)) and wanted != watch.wanted:
+                watch.wanted = wanted
                 self._visit_at(watch, 0)
 
     def wake(self, keys: Iterable[Hashable]) -> int:
@@ -156,7 +156,7 @@ class PullWatcher:
             was_woken = must_list and watch.is_woken
             watch.is_woken &= not must_list
         try:
-            rounds.run(watch.wish, must_list=must_list)
+            rounds.run(watch.wanted, must_list=must_list)
         except Exception as error:  # a worker must outlive any one round
             log.exception("following pull requests failed")
             message = f"following pull requests failed with {type(error).__name__}"

@@ -32,7 +32,7 @@ class Description:
     """Of a handler's file, in the order that the server tries. Inline source gets the first."""
     dependency_file: str
     """Where inline dependencies are written."""
-    litter: str
+    ignored_folder: str
     """The folder that working in the language leaves behind, for a .gitignore."""
     source_dir: str
     """Where the source is in a pod, as in Kyma's images."""
@@ -57,7 +57,7 @@ LANGUAGES: Mapping[Language, Description] = {
         usual_runtime="python312",
         extensions=(".py",),
         dependency_file="requirements.txt",
-        litter="__pycache__",
+        ignored_folder="__pycache__",
         source_dir="/kubeless",
         libraries=".local",
         registry_key="pip.conf",
@@ -70,7 +70,7 @@ LANGUAGES: Mapping[Language, Description] = {
         usual_runtime="nodejs22",
         extensions=(".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx"),
         dependency_file="package.json",
-        litter="node_modules",
+        ignored_folder="node_modules",
         source_dir="/usr/src/app/function",
         libraries="node_modules",
         registry_key=".npmrc",

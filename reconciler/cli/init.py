@@ -52,7 +52,7 @@ def command(folder: Path, runtime: str | None, template_name: str | None) -> Non
     files = {
         **template.files,
         "function.yaml": MANIFEST.format(name=name, runtime=runtime, signature=signature),
-        ".gitignore": f"{language.litter}/\n",
+        ".gitignore": f"{language.ignored_folder}/\n",
     }
     handler = next(iter(files))
     try:

@@ -129,8 +129,8 @@ class StoredFunction:
 
     @property
     def serving_in_full(self) -> Revision | None:
-        """The serving revision with all that is needed to start it, if history has it."""
-        return next((kept for kept in self.status.history if kept.is_same(self.serving)), None)
+        """The serving revision with all that is needed to start it."""
+        return self.status.in_full(self.serving)
 
     @property
     def serves_latest_files(self) -> bool:

@@ -29,7 +29,7 @@ def is_loopback(address: str | None) -> bool:
     return (getattr(parsed, "ipv4_mapped", None) or parsed).is_loopback
 
 
-def objection_to(peer: str | None, headers: Mapping[str, str]) -> str | None:
+def why_refused(peer: str | None, headers: Mapping[str, str]) -> str | None:
     """Why a request is refused, whatever token it has."""
     host = headers.get("Host", "")
     if not is_loopback(peer):
@@ -55,7 +55,7 @@ def owner_only(token: str | None) -> Middleware:
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if objection := objection_to(request.remote, request.headers):
+        if objection := why_refused(request.remote, request.headers):
             raise web.HTTPForbidden(text=objection)
         if token is not None and not has_token(request.headers, token):
             raise web.HTTPUnauthorized(

@@ -13,7 +13,7 @@ from yarl import URL
 from reconciler.local.gateway_hosts import GatewayHosts
 from reconciler.local.gateway_key import THROUGH_THE_GATEWAY
 from reconciler.local.pending_wake import PendingWake
-from reconciler.proxy.holding import HoldLimits, WaitingRoom, answer_for_sleeper
+from reconciler.proxy.holding import HoldLimits, WaitingRoom, probe_response
 from reconciler.proxy.upstreams import Upstreams
 
 _HOLD = HoldLimits()
@@ -114,7 +114,7 @@ def gateway_app(
         request: web.Request, name: str, path: str, wake: PendingWake
     ) -> web.Response | None:
         """None once the Function is awake."""
-        if (answer := answer_for_sleeper(request.method, path)) is not None:
+        if (answer := probe_response(request.method, path)) is not None:
             return answer
         failure = await room.wait(name, asyncio.wrap_future(wake.trigger()), room.deadline())
         return failure.response() if failure else None

@@ -21,7 +21,7 @@ def is_local(host: str | None) -> bool:
     return f".{host}".endswith(".localhost") or is_loopback(host)
 
 
-def objection_to(
+def why_refused(
     method: str, headers: Mapping[str, str], is_routed: Callable[[str], bool]
 ) -> str | None:
     """Why a request is taken to come from another site's page."""
@@ -57,7 +57,7 @@ def origin_guard(address: str, is_routed: Callable[[str], bool]) -> list[Middlew
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         # A webhook is signed, and comes through a tunnel under that tunnel's name.
         is_hook = request.match_info.route.name == HOOK_ROUTE
-        if not is_hook and (objection := objection_to(request.method, request.headers, is_routed)):
+        if not is_hook and (objection := why_refused(request.method, request.headers, is_routed)):
             raise web.HTTPForbidden(text=f"{objection}\n")
         return await handler(request)
 

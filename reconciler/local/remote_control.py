@@ -15,7 +15,7 @@ from reconciler.api.function.status import parse_status
 from reconciler.api.model import Json
 from reconciler.api.sets.spec import parse_function_set
 from reconciler.control.json_bodies import read_json
-from reconciler.control.owner_only import has_token, objection_to, owner_only
+from reconciler.control.owner_only import has_token, owner_only, why_refused
 from reconciler.engine import Instance, Key
 from reconciler.engine.timestamps import stamp
 from reconciler.local.files.overlay import Overlay
@@ -76,7 +76,7 @@ class RemoteControl:
             if not (found := self._collections[plural].listed(name)):
                 error = {"error": f"{name!r} is not found among the {plural}"}
                 raise web.HTTPNotFound(text=json.dumps(error), content_type="application/json")
-            is_here = not objection_to(request.remote, request.headers)
+            is_here = not why_refused(request.remote, request.headers)
             return found[0] if is_here and has_token(request.headers, token) else _status(found[0])
 
         return web.get("/{plural:functions|functionsets}/{name}", _on_a_thread(show))

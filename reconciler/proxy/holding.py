@@ -9,7 +9,7 @@ from aiohttp import web
 from prometheus_client import Counter, Gauge, Histogram
 from pydantic import BaseModel, Field
 
-from reconciler.proxy.shares import Shares
+from reconciler.proxy.fair_slots import FairSlots
 
 Result = TypeVar("Result")
 
@@ -52,7 +52,7 @@ class WaitingRoom:
 
     def __init__(self, limits: HoldLimits) -> None:
         self._limits = limits
-        self._waiting: Shares[asyncio.Future[None]] = Shares(limits.calls_each, limits.calls)
+        self._waiting: FairSlots[asyncio.Future[None]] = FairSlots(limits.calls_each, limits.calls)
 
     def deadline(self) -> float:
         return asyncio.get_running_loop().time() + self._limits.seconds
@@ -91,7 +91,7 @@ def failed_start(reason: str) -> Unserved:
     return Unserved("failed", f"The Function cannot start ({reason}); its status says why")
 
 
-def answer_for_sleeper(method: str, path: str) -> web.Response | None:
+def probe_response(method: str, path: str) -> web.Response | None:
     """A probe or a scrape is no call, and must start nothing."""
     if method not in ("GET", "HEAD") or path not in ("/healthz", "/metrics"):
         return None

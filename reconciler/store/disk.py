@@ -67,7 +67,7 @@ class Store:
         self._loaded: dict[tuple[str, str], dict[Slot, StoredFile]] | None = None
         self._stored = 0
         self._reserved: Counter[str] = Counter()
-        self.trouble: str | None = None
+        self.last_error: str | None = None
         """Why it may lack what it should have."""
 
     def start(self, exists: Callable[[str, str], bool]) -> None:
@@ -77,7 +77,7 @@ class Store:
     def close(self) -> None:
         """Call this before the next leader starts. A folder has nothing to hand over."""
 
-    def arrival(self, slot: Slot) -> Future[None] | None:
+    def pending_download(self, slot: Slot) -> Future[None] | None:
         """What `find` would have to wait for. A folder has its files at hand."""
         return None
 
@@ -87,8 +87,10 @@ class Store:
 
     def find(self, slot: Slot) -> Path | None:
         """The file, if it is there and intact."""
-        while (path := self._read_from(slot)) is None and (arrival := self.arrival(slot)):
-            arrival.result()
+        while (path := self._read_from(slot)) is None and (
+            pending_download := self.pending_download(slot)
+        ):
+            pending_download.result()
         return path or self._read_from(slot)
 
     def put(self, slot: Slot, chunks: Iterable[bytes], *, size: int, sha256: str) -> bool:

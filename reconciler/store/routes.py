@@ -153,15 +153,17 @@ class _Calls:
         return web.Response() if kept == versions else web.Response(status=409, body=kept)
 
     async def _find(self, slot: Slot) -> Path | None:
-        while arrival := await self._look_up(self._store.arrival, slot):
-            done, _ = await asyncio.wait([asyncio.wrap_future(arrival)], timeout=ARRIVAL_SECONDS)
+        while pending_download := await self._look_up(self._store.pending_download, slot):
+            done, _ = await asyncio.wait(
+                [asyncio.wrap_future(pending_download)], timeout=ARRIVAL_SECONDS
+            )
             if not done:
                 raise _Refusal(409, "it is on its way from the bucket")
         return await self._look_up(self._store.find, slot)
 
     def _not_found(self, reason: str) -> _Refusal:
-        trouble = self._store.trouble
-        return _Refusal(404, f"{reason} ({trouble})" if trouble else reason)
+        last_error = self._store.last_error
+        return _Refusal(404, f"{reason} ({last_error})" if last_error else reason)
 
     async def _identify(self, request: web.Request) -> Caller:
         match = re.fullmatch(r"Bearer ([\w.-]+)", request.headers.get("Authorization", ""))

@@ -53,7 +53,7 @@ class SharedStore(Store):
         self._unwanted: set[str] = set()
         self._unreadable_until: dict[str, float] = {}
         self._wanted_by: dict[tuple[str, str], tuple[Owner, set[Item], set[Item]]] = {}
-        self._arrivals: dict[Slot, Future[None]] = {}
+        self._pending_downloads: dict[Slot, Future[None]] = {}
         self._downloads = ThreadPoolExecutor(4, "bucket-download")
 
     def start(self, exists: Callable[[str, str], bool]) -> None:
@@ -64,7 +64,9 @@ class SharedStore(Store):
     def close(self) -> None:
         with self._changed:
             if self._first_listing.done():
-                self._changed.wait_for(lambda: self.trouble or self.is_copied(), HAND_OVER_SECONDS)
+                self._changed.wait_for(
+                    lambda: self.last_error or self.is_copied(), HAND_OVER_SECONDS
+                )
             self._is_closed = True
             self._changed.notify_all()
 
@@ -73,14 +75,14 @@ class SharedStore(Store):
         with self._lock:
             return not (self._is_behind or self._unwanted or self._to_upload())
 
-    def arrival(self, slot: Slot) -> Future[None] | None:
+    def pending_download(self, slot: Slot) -> Future[None] | None:
         with self._lock:
             file = self._file_in(slot)
             if file is None:
                 return None if self._first_listing.done() else self._first_listing
-            if not file.is_here and slot not in self._arrivals:
-                self._arrivals[slot] = self._downloads.submit(self._download, slot, file)
-            return self._arrivals.get(slot)
+            if not file.is_here and slot not in self._pending_downloads:
+                self._pending_downloads[slot] = self._downloads.submit(self._download, slot, file)
+            return self._pending_downloads.get(slot)
 
     def collect(self, owner: Owner, *, in_use: Collection[Item], kept: Collection[Item]) -> None:
         with self._lock:
@@ -232,23 +234,23 @@ class SharedStore(Store):
                 self._wake()
         finally:
             with self._lock:
-                del self._arrivals[slot]
+                del self._pending_downloads[slot]
 
     def _read(self, name: str) -> Iterator[bytes]:
         return takewhile(lambda _: not self._is_closed, self._bucket.read(name))
 
-    def _report(self, trouble: str | None) -> None:
+    def _report(self, last_error: str | None) -> None:
         with self._changed:
-            if trouble:
+            if last_error:
                 self._list_at = 0.0
-            if trouble and trouble != self.trouble:
+            if last_error and last_error != self.last_error:
                 log.warning(
-                    "the store has only its folder", bucket=str(self._bucket), error=trouble
+                    "the store has only its folder", bucket=str(self._bucket), error=last_error
                 )
-            elif self.trouble and not trouble:
+            elif self.last_error and not last_error:
                 log.info("the store has its bucket again", bucket=str(self._bucket))
-            self.trouble = trouble
-            _FAILING.set(bool(trouble))
+            self.last_error = last_error
+            _FAILING.set(bool(last_error))
             self._changed.notify_all()
 
 

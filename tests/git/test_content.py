@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitsync import File, GitError, GitSettings, Snapshot, Source, fetch
-from gitsync.content.census import Census
 from gitsync.content.discovery import FolderPatterns
+from gitsync.content.scanner import FolderScanner
 from gitsync.paths import is_safe_name, parse_base_dir
 from tests.git.reading import HANDLER, HostKeys, ask_once, contents, files, read, refused
 from tests.servers.git_http import GIT_ENVIRONMENT, Executable, Link
@@ -242,7 +242,7 @@ def test_an_author_is_a_short_printable_name_with_no_address(repo, name, author)
 
 def test_a_list_of_folders_and_the_files_that_come_with_it_name_the_author(repo):
     source = Source(
-        repo.url, census=Census(FolderPatterns(["."], ["handler.py"], ()), lambda _: (), 1)
+        repo.url, scanner=FolderScanner(FolderPatterns(["."], ["handler.py"], ()), lambda _: (), 1)
     )
     fetch(source, GitSettings(), HostKeys())
     repo.commit({"more.py": ""})

@@ -7,7 +7,7 @@ import http.client
 
 import pytest
 
-from reconciler.local.origin_guard import objection_to, origin_guard
+from reconciler.local.origin_guard import origin_guard, why_refused
 from tests.local.harness import Laptop, function, inline, runtime_libraries, saying
 from tests.runtimes.harness import exchange
 
@@ -148,7 +148,7 @@ IMAGE, TAB = ({**ELSEWHERE, "Sec-Fetch-Dest": each} for each in ("image", "docum
     ],
 )
 def test_which_requests_are_another_sites(method, headers, is_answered):
-    assert (objection_to(method, headers, "shop.example".__eq__) is None) == is_answered
+    assert (why_refused(method, headers, "shop.example".__eq__) is None) == is_answered
 
 
 def test_both_ports_refuse_another_site_but_a_webhook_may_come_through_a_tunnel(run):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitsync.content.census import FolderList, MarkedFolder
+from gitsync.content.scanner import FolderList, MarkedFolder
 from gitsync.hosts.pull_requests import PullRequest
 from reconciler.api.function.routes import Route
 from reconciler.api.sets.membership import compact

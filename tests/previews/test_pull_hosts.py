@@ -10,7 +10,7 @@ from gitsync.app_tokens import AppTokens
 from gitsync.hosts import Delivery, read_pull_event
 from gitsync.hosts.pull_api import PullApi
 from gitsync.hosts.pull_requests import PullRequest, PullTarget
-from gitsync.hosts.pull_round import PullRounds, PullWish
+from gitsync.hosts.pull_round import PullRounds, WantedPulls
 from gitsync.hosts.pull_watcher import PullWatcher
 from gitsync.network import Deadline, GuardedHttp
 from tests.hooks import payloads
@@ -37,8 +37,8 @@ def start(host, secret=None):
     api = PullApi(target_of(host, secret), http, AppTokens(http))
     rounds = PullRounds(api, MARKER, partial(Deadline, 60))
 
-    def visit(**wish):
-        rounds.run(PullWish(**wish), must_list=True)
+    def visit(**wanted):
+        rounds.run(WantedPulls(**wanted), must_list=True)
         return rounds.news
 
     return visit

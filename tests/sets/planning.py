@@ -1,6 +1,6 @@
 """The inputs of a set's decisions, made by hand."""
 
-from gitsync.content.census import MarkedFolder
+from gitsync.content.scanner import MarkedFolder
 from reconciler.api.sets.spec import parse_function_set
 from reconciler.engine.sets.declarations import declaration_of
 from reconciler.engine.sets.member_specs import member_function

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitsync.content.census import FolderList
+from gitsync.content.scanner import FolderList
 from reconciler.api.sets.spec import parse_function_set
 from reconciler.api.sets.status import FunctionSetStatus
 from reconciler.engine.sets.applier import Applied

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from reconciler.cluster.sleep.ports import QUARANTINE_SECONDS, PortAllocator
 from reconciler.cluster.sleep.render import WakeTarget
 from reconciler.engine import Key
-from reconciler.proxy.shares import Shares
+from reconciler.proxy.fair_slots import FairSlots
 
 A, B, C = (Key("shop", name) for name in "abc")
 
 
 @given(st.lists(st.sampled_from("abcd"), max_size=60), st.booleans())
 def test_a_place_is_lost_only_by_a_group_that_has_the_most(arrivals, oldest_goes):
-    shares, held = Shares(each=5, total=9), []
+    shares, held = FairSlots(each=5, total=9), []
 
     for item in enumerate(arrivals):
         held.append(item)

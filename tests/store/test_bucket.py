@@ -60,7 +60,7 @@ class Replicas:
         )
         self.stores.append(store)
         store.start(exists)
-        eventually(lambda: store.arrival(layer(0)) is None)
+        eventually(lambda: store.pending_download(layer(0)) is None)
         return store
 
     def names(self):
@@ -127,7 +127,7 @@ def test_an_object_that_something_else_deleted_is_missed_no_more_than_a_file(rep
     store = replicas.lead()
     replicas.objects.delete(LAYER_1)
 
-    assert (store.find(layer(1)), store.has(layer(1)), store.trouble) == (None, False, None)
+    assert (store.find(layer(1)), store.has(layer(1)), store.last_error) == (None, False, None)
 
 
 def test_collection_touches_only_what_is_ours(replicas, s3):
@@ -155,11 +155,11 @@ def test_another_installation_neither_uses_nor_collects_a_marked_prefix(replicas
     assert put(theirs, layer(2), b"kept in the folder")
     theirs.close()
 
-    assert "belongs to the installation ours" in theirs.trouble
-    assert "set installationId to ours" in theirs.trouble
+    assert "belongs to the installation ours" in theirs.last_error
+    assert "set installationId to ours" in theirs.last_error
     assert (theirs.has(layer(1)), theirs.has(layer(2))) == (False, True)
     assert replicas.names() == [MARK, LAYER_1]
-    assert replicas.lead(claim=claim_of("ours", owners=[])).trouble is None
+    assert replicas.lead(claim=claim_of("ours", owners=[])).last_error is None
 
 
 def test_an_unmarked_prefix_goes_to_the_installation_whose_files_it_holds(replicas):
@@ -167,7 +167,7 @@ def test_an_unmarked_prefix_goes_to_the_installation_whose_files_it_holds(replic
 
     newcomer = replicas.lead(claim=claim_of("theirs", owners=[OWNER._replace(uid="other")]))
     newcomer.close()
-    assert "holds only files of Functions that this installation does not" in newcomer.trouble
+    assert "holds only files of Functions that this installation does not" in newcomer.last_error
     assert replicas.names() == [LAYER_1]
 
     assert replicas.lead().find(layer(1)).read_bytes() == b"layer"
@@ -198,7 +198,7 @@ def test_after_a_wrong_key_is_mended_the_bucket_catches_up(replicas):
         store.collect(OWNER, in_use=[layer(3).item], kept=[layer(1).item])
 
         replicas.secret = {"accesskey": b"writer\r\n", "secretkey": "writer-pa55".encode("utf-16")}
-        eventually(lambda: store.trouble is None)
+        eventually(lambda: store.last_error is None)
 
     assert [name.split(".")[1][-1] for name in replicas.names() if name != MARK] == ["1", "3"]
     assert store.find(layer(1)).read_bytes() == b"layer"
@@ -263,7 +263,7 @@ def test_a_key_that_may_only_read_still_gives_what_is_there(replicas):
 
     assert put(store, layer(2), b"new")
 
-    assert "cannot write to the bucket: access is denied" in eventually(lambda: store.trouble)
+    assert "cannot write to the bucket: access is denied" in eventually(lambda: store.last_error)
     assert [store.find(layer(n)).read_bytes() for n in (1, 2)] == [b"layer", b"new"]
 
 
@@ -277,7 +277,7 @@ def test_what_is_listed_but_cannot_be_read_counts_as_absent_and_is_not_deleted(r
     eventually(store.is_copied)
 
     assert not store.has(layer(1))
-    assert "cannot read from the bucket: access is denied" in store.trouble
+    assert "cannot read from the bucket: access is denied" in store.last_error
     assert replicas.names() == [MARK, LAYER_1]
 
 

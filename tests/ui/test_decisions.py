@@ -19,7 +19,7 @@ from reconciler.client.remedies import remedy_for
 from reconciler.client.revision_files import difference, unpacked
 from reconciler.client.traffic.prometheus import pod_pattern
 from reconciler.client.traffic.series import Counts, Period, points_of, quantile, read_counts
-from reconciler.control.owner_only import objection_to
+from reconciler.control.owner_only import why_refused
 from reconciler.engine import Key
 from reconciler.local.files.overlay import Overlay
 from reconciler.local.journal import KEPT_LINES, Journal
@@ -124,7 +124,7 @@ def test_prometheus_is_asked_for_no_other_function_s_pods():
     ],
 )
 def test_only_our_own_pages_on_this_machine_are_admitted(peer, headers, is_admitted):
-    assert (objection_to(peer, headers) is None) == is_admitted
+    assert (why_refused(peer, headers) is None) == is_admitted
 
 
 @pytest.mark.parametrize(

@@ -225,6 +225,11 @@ class FunctionStatus(Model):
         """The newest that has the role. Only `failed` and `undone` can fall to several."""
         return next((found for found in self.revisions if role in found.roles), None)
 
+    def in_full(self, name: RevisionName | None) -> Revision | None:
+        """A published revision with all that is needed to start it, even if it has never run."""
+        known = (*self.history, self.rollout.target if self.rollout else None)
+        return next((each for each in known if each and each.is_same(name)), None)
+
     @property
     def subscriptions(self) -> dict[str, Subscription]:
         """By the name of their trigger."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gitsync import GitError
-from gitsync.content.census import FolderList
+from gitsync.content.scanner import FolderList
 from gitsync.references import parse_reference
 from gitsync.urls import parse_url
 from reconciler.api.manifests.reader import Entry, ManifestProblem, Manifests
@@ -14,7 +14,7 @@ from reconciler.api.sets.membership import MEMBERSHIP
 from reconciler.api.sets.spec import FunctionSet, parse_function_set
 from reconciler.cli.own_fetch import SETTINGS, fetch_sources
 from reconciler.engine.sets.declarations import declaration_of
-from reconciler.engine.sets.listings import census_of, listing_source
+from reconciler.engine.sets.listings import listing_source, scanner_of
 from reconciler.engine.sets.member_specs import member_function
 from reconciler.engine.sets.plan import CommitDeclarations, plan_of
 from reconciler.engine.sets.policy import SetPolicy, unmatched_overrides
@@ -74,11 +74,11 @@ class _Expansion:
             self.warnings += [ManifestProblem(declared.file, text) for text in declared.warnings]
 
     def _list(self, function_set: FunctionSet) -> FolderList:
-        census, git = census_of(function_set), function_set.spec.git_repository
+        scanner, git = scanner_of(function_set), function_set.spec.git_repository
         if self.worktree:
             parse_url(git.url)
             parse_reference(git.reference, git.tag_prefix or "")
-            return census.of_checkout(self.worktree, SETTINGS)
+            return scanner.of_checkout(self.worktree, SETTINGS)
 
         def secret(name: str, purpose: str) -> Mapping[str, bytes]:
             data = self.catalog.values(function_set.metadata.namespace, "Secret", name)
@@ -90,7 +90,7 @@ class _Expansion:
                 )
             return data
 
-        source = listing_source(function_set, secret, census)
+        source = listing_source(function_set, secret, scanner)
         with fetch_sources({"set": source}, self.plain_http_hosts) as batch:
             listed = batch.take("set")
         if not isinstance(listed, FolderList):

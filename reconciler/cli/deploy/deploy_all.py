@@ -24,7 +24,7 @@ from reconciler.client.errors import ClientError
 from reconciler.client.stored_set import StoredSet
 from reconciler.client.waiting.set_goals import all_ready
 from reconciler.cluster.kinds import FUNCTION_SET
-from reconciler.engine.sets.listings import census_of
+from reconciler.engine.sets.listings import scanner_of
 
 _LONGEST_NAME = 59  # with "-set", it labels the Secret
 _LISTS = [name for name, it in structural(Allowed)["properties"].items() if it["type"] == "array"]
@@ -108,7 +108,7 @@ def _manifest(name: str, namespace: str | None, spec: Json) -> Json:
 def _require_manifests(manifest: Json, checkout: Checkout) -> None:
     function_set = parse_function_set(manifest)
     try:
-        folders = census_of(function_set).of_checkout(checkout.root, SETTINGS).folders
+        folders = scanner_of(function_set).of_checkout(checkout.root, SETTINGS).folders
     except GitError as error:
         raise ClientError(f"{error.reason}: {error}") from None
     if not folders:

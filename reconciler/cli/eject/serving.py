@@ -23,7 +23,6 @@ from reconciler.cluster.pod.runtime import PodRuntime, built_in, from_environmen
 from reconciler.cluster.storage.settings import read_settings, settings_name
 from reconciler.cluster.storage.versions import VERSIONS_KEY
 from reconciler.engine import Key
-from reconciler.engine.rollout.memory import kept_revision
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.source.revisions import digest_with
 from reconciler.kube.kinds import CRON_JOB, DEPLOYMENT
@@ -56,7 +55,7 @@ class Serving:
 def read_serving(
     cluster: Cluster, stored: StoredFunction, plain_http_hosts: tuple[str, ...]
 ) -> Serving:
-    revision = kept_revision(stored.status, stored.serving)
+    revision = stored.serving_in_full
     owned = cluster.children(stored, DEPLOYMENT)
     deployments = [each for each in owned if role_of(each) == Role.SERVING]
     if not (revision and deployments):

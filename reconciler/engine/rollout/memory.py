@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from reconciler.api.function.phases import EntryKind, TimelineEntry
 from reconciler.api.function.revision import Revision, RevisionName
-from reconciler.api.function.status import FunctionStatus, Rollout
+from reconciler.api.function.status import Rollout
 from reconciler.engine.platform import Event
 from reconciler.engine.timestamps import seconds_of, stamp
 
@@ -158,9 +158,3 @@ class Memory:
     ) -> Self:
         """Add to the timeline, and to the Events."""
         return replace(self.with_entry(kind, event, of, now, by), events=(*self.events, event))
-
-
-def kept_revision(status: FunctionStatus, name: RevisionName | None) -> Revision | None:
-    """A published revision with all that is needed to start it, even if it has never run."""
-    kept = Memory(status.rollout or Rollout(), status.history, status.timeline).kept
-    return next((each for each in kept if each.is_same(name)), None)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from gitsync.content.census import MarkedFolder
+from gitsync.content.scanner import MarkedFolder
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
 from reconciler.api.model import Json
 from reconciler.api.printable import printable

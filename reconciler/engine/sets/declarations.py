@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitsync.content.census import MarkedFolder
+from gitsync.content.scanner import MarkedFolder
 from reconciler.api.function.revision import DEFAULTS_VERSION
 from reconciler.api.printable import printable
 from reconciler.api.sets.membership import Membership, compact

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from gitsync import GitError, Poller, Source
-from gitsync.content.census import Census, FolderList
 from gitsync.content.discovery import FolderPatterns
+from gitsync.content.scanner import FolderList, FolderScanner
 from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.paths import parse_base_dir
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
@@ -34,18 +34,20 @@ class SetReading:
     seen_at: float = 0.0
 
 
-def census_of(function_set: FunctionSet) -> Census:
+def scanner_of(function_set: FunctionSet) -> FolderScanner:
     """Raises GitError."""
     spec = function_set.spec
     patterns = FolderPatterns(spec.paths, FILE_NAMES, parse_base_dir(spec.git_repository.base_dir))
-    return Census(patterns, includes_of, MOST_FUNCTIONS)
+    return FolderScanner(patterns, includes_of, MOST_FUNCTIONS)
 
 
-def listing_source(function_set: FunctionSet, secret: SecretOfField, census: Census) -> Source:
+def listing_source(
+    function_set: FunctionSet, secret: SecretOfField, scanner: FolderScanner
+) -> Source:
     """Raises GitError, and whatever `secret` does."""
     git, namespace = function_set.spec.git_repository, function_set.metadata.namespace
     # A folder that needs a private submodule is left to its Function, which knows the grant.
-    return replace(source_of(git, secret, namespace), census=census, submodules=SubmoduleGrant())
+    return replace(source_of(git, secret, namespace), scanner=scanner, submodules=SubmoduleGrant())
 
 
 class Listings:
@@ -57,7 +59,7 @@ class Listings:
         self._platform = platform
         self._poller = poller
         self._override = override
-        self._censuses: dict[tuple[Hashable, ...], tuple[object, Census]] = {}
+        self._scanners: dict[tuple[Hashable, ...], tuple[object, FolderScanner]] = {}
 
     def read(self, function_set: FunctionSet, branch: str | None = None) -> SetReading:
         metadata = function_set.metadata
@@ -67,7 +69,7 @@ class Listings:
             if self._override and branch is None:
                 return SetReading(folders=self._override(function_set), sync_token=token)
             secret = partial(set_secret, self._platform, metadata.namespace)
-            source = listing_source(function_set, secret, self._census(function_set, key))
+            source = listing_source(function_set, secret, self._scanner(function_set, key))
         except GitError as error:
             self._poller.forget(key)
             return SetReading(problem=_problem(error), sync_token=token)
@@ -91,19 +93,19 @@ class Listings:
     def forget(self, namespace: str, name: str, branch: str | None = None) -> None:
         """Without a branch, all of the set's."""
         wanted = _key(namespace, name, branch)
-        for key in [each for each in list(self._censuses) if each[: len(wanted)] == wanted]:
+        for key in [each for each in list(self._scanners) if each[: len(wanted)] == wanted]:
             self._poller.forget(key)
-            del self._censuses[key]
+            del self._scanners[key]
 
-    def _census(self, function_set: FunctionSet, key: tuple[Hashable, ...]) -> Census:
+    def _scanner(self, function_set: FunctionSet, key: tuple[Hashable, ...]) -> FolderScanner:
         asked = function_set.spec.paths, function_set.spec.git_repository.base_dir
-        if self._censuses.get(key, (None,))[0] != asked:
-            same, own = self._censuses.get(key[:2], (None, None))
-            self._censuses[key] = (
+        if self._scanners.get(key, (None,))[0] != asked:
+            same, own = self._scanners.get(key[:2], (None, None))
+            self._scanners[key] = (
                 asked,
-                own.fork() if own and same == asked else census_of(function_set),
+                own.fork() if own and same == asked else scanner_of(function_set),
             )
-        return self._censuses[key][1]
+        return self._scanners[key][1]
 
 
 def set_secret(platform: SetPlatform, namespace: str, name: str, field: str) -> Mapping[str, bytes]:

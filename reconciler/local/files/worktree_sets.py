@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from gitsync import GitError, GitSettings
-from gitsync.content.census import FolderList
+from gitsync.content.scanner import FolderList
 from reconciler.api.sets.spec import FunctionSet
 from reconciler.engine import Key, WorkQueue
-from reconciler.engine.sets.listings import census_of
+from reconciler.engine.sets.listings import scanner_of
 from reconciler.engine.sets.platform import set_key
 from reconciler.local.files.watch import Watcher
 
@@ -30,7 +30,7 @@ class WorktreeSets:
             watcher = Watcher(partial(self._manifests, key), partial(self._queue.add, key))
             self._watchers.append(watcher)
             watcher.start()
-        return census_of(function_set).of_checkout(self._root, self._settings)
+        return scanner_of(function_set).of_checkout(self._root, self._settings)
 
     def close(self) -> None:
         for watcher in self._watchers:
@@ -38,5 +38,5 @@ class WorktreeSets:
 
     def _manifests(self, key: Key) -> Iterator[Path]:
         with suppress(GitError):  # the set's pass reports it
-            listed = census_of(self._sets[key]).of_checkout(self._root, self._settings)
+            listed = scanner_of(self._sets[key]).of_checkout(self._root, self._settings)
             yield from (self._root / each.path / each.marker for each in listed.folders)

@@ -27,10 +27,10 @@ from reconciler.proxy.holding import (
     HoldLimits,
     Unserved,
     WaitingRoom,
-    answer_for_sleeper,
     failed_start,
+    probe_response,
 )
-from reconciler.proxy.port_bank import port_called
+from reconciler.proxy.multi_port import port_called
 from reconciler.proxy.upstreams import NOT_SENT, Upstreams
 
 _FAULT_SECONDS = 3.0
@@ -67,7 +67,7 @@ class CallHandler:
         self._pod_events: dict[Key, set[asyncio.Event]] = {}
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
-        if (answer := answer_for_sleeper(request.method, request.path)) is not None:
+        if (answer := probe_response(request.method, request.path)) is not None:
             return answer
         port, deadline = port_called(request), self._room.deadline()
         target = self.targets.get(port)

@@ -20,7 +20,7 @@ from reconciler.engine import Key, WorkQueue
 from reconciler.kube.cache import Cache, name_of
 from reconciler.kube.client import ApiError, Kube
 from reconciler.kube.kinds import ENDPOINT_SLICE
-from reconciler.proxy.port_bank import PortBank
+from reconciler.proxy.multi_port import MultiPortServer
 
 log = structlog.get_logger()
 
@@ -31,7 +31,7 @@ class Listeners:
     def __init__(
         self,
         kube: Kube,
-        bank: PortBank,
+        bank: MultiPortServer,
         served: dict[int, WakeTarget],
         pod_name: str,
         linger_seconds: float,

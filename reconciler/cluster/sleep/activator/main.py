@@ -19,7 +19,7 @@ from reconciler.kube.client import Kube
 from reconciler.kube.informer import Informer
 from reconciler.kube.kinds import ENDPOINT_SLICE, POD
 from reconciler.proxy.listening import HttpServer
-from reconciler.proxy.port_bank import PortBank
+from reconciler.proxy.multi_port import MultiPortServer
 
 # The chart's grace period is the sum of these two, and a little.
 SUCCESSOR_SECONDS = 240.0
@@ -37,7 +37,7 @@ async def activate(
     """Serve until `stop` is set, and then until no call is led here. Raises CannotRun."""
     _allow_all_files()
     handler = CallHandler(kube, settings.hold)
-    bank = PortBank(handler.app, host)
+    bank = MultiPortServer(handler.app, host)
     listeners = Listeners(kube, bank, handler.targets, settings.pod_name, settings.linger_seconds)
     serving = selector_text({MANAGED_BY: MANAGER, RESOURCE: Role.SERVING})
     informers = [

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from gitsync.content.census import FolderList, MarkedFolder
+from gitsync.content.scanner import FolderList, MarkedFolder
 from gitsync.hosts.pull_requests import PullRequest
 
 MOST_CONSIDERED = 100

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from gitsync.content.census import FolderList
+from gitsync.content.scanner import FolderList
 from reconciler.api.function.status import FunctionStatus, parse_status
 from reconciler.api.sets.membership import PREVIEW_LABEL
 from reconciler.api.sets.preview_limits import PACKAGE_REGISTRY

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from gitsync import GitError
 from gitsync.hosts.pull_requests import PullRequest, PullTarget
-from gitsync.hosts.pull_round import PullNews, PullWish
+from gitsync.hosts.pull_round import PullNews, WantedPulls
 from gitsync.hosts.pull_watcher import PullWatcher
 from gitsync.references import BRANCHES
 from reconciler.api.function.annotations import SYNC_REQUESTED_AT
@@ -139,7 +139,7 @@ class Previewer:
         self._unfollow(self._refs.keys() - followed)
         comments = self._note(said, running, news, is_asked_for=bool(spec.label))
         known = frozenset(running | self._statuses.keys())
-        self._tools.watcher.wish(self._key, PullWish(known, frozenset(followed), comments))
+        self._tools.watcher.want(self._key, WantedPulls(known, frozenset(followed), comments))
         return news
 
     def _ask(

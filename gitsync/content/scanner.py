@@ -1,6 +1,6 @@
 """Lists a commit's marked folders, and tells which have changed without fetching their files.
 
-A census remembers what it found, so the next commit costs only what differs in it.
+A scanner remembers what it found, so the next commit costs only what differs in it.
 """
 
 import hashlib
@@ -41,7 +41,7 @@ class MarkedFolder:
 
 @dataclass(frozen=True, slots=True)
 class FolderList(Snapshot):
-    """What a source with a census gives in place of files."""
+    """What a source with a scanner gives in place of files."""
 
     folders: tuple[MarkedFolder, ...] = ()
     closed: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class _Known:
     marker_sign: str | None
 
 
-class Census:
+class FolderScanner:
     def __init__(
         self, patterns: FolderPatterns, includes: Callable[[bytes], Iterable[str]], most: int
     ) -> None:
@@ -77,7 +77,7 @@ class Census:
         forked._known = dict(self._known)
         return forked
 
-    def take(
+    def scan(
         self,
         root: TreeEntry,
         shared: Recipe,
@@ -87,7 +87,7 @@ class Census:
         """The list, and the recipes of the folders that differ from the last. Raises NotFetched."""
         search = Search(self._patterns, settings, _id_of, _is_closed, check_time)
         self._searched = searched = search.run(TracedEntry(root, {}), self._searched)
-        marked, closed = self._sorted_out(searched)
+        marked, closed = self._marked_and_closed(searched)
         check, is_complete = FootprintCheck(root), True
         found: dict[Hashable, _Known] = {}
         for path, marker in marked:
@@ -115,7 +115,7 @@ class Census:
         """The same search of files on disk. It does not say which have changed. Raises GitError."""
         with reading_disk(path):
             root = disk_root(path)
-            marked, closed = self._sorted_out(Search(self._patterns, settings).run(root))
+            marked, closed = self._marked_and_closed(Search(self._patterns, settings).run(root))
             folders = tuple(
                 MarkedFolder(
                     "/".join(folder), marker, _read(_find(root, (*folder, marker), settings))
@@ -124,7 +124,9 @@ class Census:
             )
         return FolderList("", "", "", (), folders=folders, closed=closed)
 
-    def _sorted_out(self, searched: Searched) -> tuple[list[tuple[Parts, str]], tuple[str, ...]]:
+    def _marked_and_closed(
+        self, searched: Searched
+    ) -> tuple[list[tuple[Parts, str]], tuple[str, ...]]:
         folders = list(searched.folders())
         marked = [(path, each.marker) for path, each in folders if each.marker]
         if len(marked) > self._most:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 
 
-class Shares(Generic[Item]):
+class FairSlots(Generic[Item]):
     def __init__(self, each: int, total: int) -> None:
         self._each = each
         self._total = total

@@ -6,9 +6,9 @@ from http import HTTPStatus
 
 from aiohttp import StreamReader, web
 
+from reconciler.proxy.fair_slots import FairSlots
 from reconciler.proxy.listening import AS_SENT, RELAY_BACKLOG, listen
 from reconciler.proxy.relay import HEADER_LIMITS
-from reconciler.proxy.shares import Shares
 
 MOST_HEAD_BYTES = 64 * 1024
 # With these a request whose body is not read yet takes about 100 kB, however large that is.
@@ -18,7 +18,7 @@ _SILENT_EACH, _SILENT = 1000, 2000
 _TOO_LARGE = b"HTTP/1.1 431 Request Header Fields Too Large\r\nContent-Length: 0\r\n\r\n"
 
 
-class PortBank:
+class MultiPortServer:
     """Only the event loop that starts it may use it."""
 
     _server: "_Fair"
@@ -97,7 +97,7 @@ class _Fair(web.Server):
             self._handle, request_factory=application.request_factory, handler_cancellation=True
         )
         self._application = application
-        self._silent: Shares[web.RequestHandler] = Shares(_SILENT_EACH, _SILENT)
+        self._silent: FairSlots[web.RequestHandler] = FairSlots(_SILENT_EACH, _SILENT)
 
     def __call__(self) -> web.RequestHandler:
         loop = asyncio.get_running_loop()

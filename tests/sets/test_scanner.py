@@ -5,8 +5,8 @@ import re
 import pytest
 
 from gitsync import GitError, GitSettings, Source, fetch
-from gitsync.content.census import Census
 from gitsync.content.discovery import FolderPatterns
+from gitsync.content.scanner import FolderScanner
 from reconciler.engine.sets.member_manifests import FILE_NAMES, includes_of
 from reconciler.projects.dependencies import outside_needs
 from tests.cli.harness import write
@@ -17,12 +17,12 @@ SETTINGS = GitSettings()
 PLACES = ["", "fn/a", "fn/a/inner", "fn/b", "fn/.hidden", "fn/node_modules/x", "other/c"]
 
 
-def census(patterns=("**",), base=(), most=100):
-    return Census(FolderPatterns(patterns, FILE_NAMES, base), includes_of, most)
+def scanner(patterns=("**",), base=(), most=100):
+    return FolderScanner(FolderPatterns(patterns, FILE_NAMES, base), includes_of, most)
 
 
 def listed(repository, taker):
-    return fetch(Source(repository.url, finder=outside_needs, census=taker), SETTINGS, None)
+    return fetch(Source(repository.url, finder=outside_needs, scanner=taker), SETTINGS, None)
 
 
 @pytest.mark.parametrize(
@@ -41,12 +41,12 @@ def listed(repository, taker):
 )
 def test_patterns_choose_the_folders(tmp_path, patterns, base, expected):
     write(tmp_path, {f"./{place}/function.yaml": "" for place in PLACES})
-    found = census(patterns, base).of_checkout(tmp_path, SETTINGS)
+    found = scanner(patterns, base).of_checkout(tmp_path, SETTINGS)
     assert [each.path for each in found.folders] == expected
 
 
 def test_a_folder_changes_with_all_of_its_source_and_with_nothing_else(git_server):
-    repository, taker = git_server.create("functions"), census()
+    repository, taker = git_server.create("functions"), scanner()
     source = {"gitRepository": {"include": ["libs/included"]}}
     repository.commit(
         folder("plain")
@@ -83,11 +83,11 @@ def test_a_folder_changes_with_all_of_its_source_and_with_nothing_else(git_serve
         }
         assert changed == expected, changes
         before = after
-    assert listed(repository, census()).folders == before.folders
+    assert listed(repository, scanner()).folders == before.folders
 
 
 def test_a_commit_fetches_only_the_files_of_the_folder_that_it_changes(git_server):
-    repository, taker = git_server.create("functions"), census()
+    repository, taker = git_server.create("functions"), scanner()
     repository.commit(folder("a", "A") | folder("b", "B") | folder("c", "C"))
 
     def files_fetched():
@@ -113,16 +113,16 @@ def test_neither_an_ignore_file_nor_a_spelling_hides_a_manifest(git_server):
     files |= {"c/function.yaml": Link("../a/function.yaml"), "d/function.yaml": Link("/etc/hosts")}
     repository.commit(files | {"e": Gitlink("1" * 40)})
 
-    found = listed(repository, census())
+    found = listed(repository, scanner())
 
     assert [each.content for each in found.folders] == [text.encode()] * 3 + [None]
     assert found.closed == ("e",)
     with pytest.raises(GitError, match=r"4 folders hold a function\.yaml, and the limit is 3"):
-        listed(repository, census(most=3))
+        listed(repository, scanner(most=3))
 
 
 def test_a_manifest_that_is_unchanged_costs_no_request_of_its_own(git_server):
-    repository, taker = git_server.create("functions"), census()
+    repository, taker = git_server.create("functions"), scanner()
     repository.commit(folder("orders"))
     listed(repository, taker)
 

@@ -6,8 +6,8 @@ import contextlib
 import pytest
 from aiohttp import web
 
-from reconciler.proxy import port_bank
-from reconciler.proxy.port_bank import MOST_HEAD_BYTES, PortBank, port_called
+from reconciler.proxy import multi_port
+from reconciler.proxy.multi_port import MOST_HEAD_BYTES, MultiPortServer, port_called
 from tests.sleep.harness import new_loopback_address
 
 GET = b"GET / HTTP/1.1\r\nHost: a\r\n"
@@ -28,7 +28,7 @@ def with_bank(scenario):
     async def run():
         app = web.Application()
         app.router.add_route("*", "/{path:.*}", handle)
-        bank = PortBank(app, host)
+        bank = MultiPortServer(app, host)
         await bank.start()
         for port in (16001, 16002):
             await bank.open(port)
@@ -91,7 +91,7 @@ def test_nor_can_they_follow_a_request(start):
 
 
 def test_silent_connections_crowd_out_only_their_own_and_end_with_their_port(monkeypatch):
-    monkeypatch.setattr(port_bank, "_SILENT", 4)
+    monkeypatch.setattr(multi_port, "_SILENT", 4)
 
     async def scenario(bank, connect):
         slow, finish = await connect(16002, GET)
