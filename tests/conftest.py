@@ -11,7 +11,10 @@ from hypothesis import settings
 from tests import processes, servers
 
 # Workers take whole files, in this order, so that none ends alone on a long one.
-LONGEST_FIRST = "installs faults promises sleep sets local platforms controller ui cli runtimes"
+LONGEST_FIRST = """
+    installs faults promises previews triggers sleep sets store local platforms controller ui cli
+    runtimes engine git
+"""
 
 pytest_plugins = [
     "tests.fast",

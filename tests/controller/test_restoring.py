@@ -126,7 +126,8 @@ def test_secrets_may_come_late_while_git_is_down(app, kube, git_server):
     app.wait_for_condition("Ready", "False")
 
     for each in secrets:
-        kube.create(each, app.namespace)
+        # Once it has the history, the controller stores the spec's settings again by itself.
+        (kube.apply if each["type"] == "gitfn.dev/settings" else kube.create)(each, app.namespace)
 
     eventually(lambda: app.commit == second)
     assert app.history == [second, first]

@@ -182,13 +182,18 @@ class Chaos:
                 not any(each.has("failing") or each.has("fatal") for each in serving),
                 when=trial and (trial.has("failing") or trial.has("fatal")),
             )
-        is_done = (
-            status.phase == "RolledBack" or "was rolled back" in status.condition("Ready").message
-        )
+        said = status.condition("Ready").message.lower()
+        failed = [each for each in status.revisions if "failed" in each.roles]
+        done = [
+            each
+            for each in failed
+            if status.phase == "RolledBack"
+            or f"{each.change_title.lower()} failed, and was rolled back" in said
+        ]
         self.holds(
             "a rollback is called done only when it is",
-            not is_done or not any(map(self.stays_out, serving)),
-            when=is_done or status.phase == "RollingBack",
+            not any(self.runs(revision, template) for revision in done for template in serving),
+            when=done,
         )
         self.holds(
             "it sleeps only on what has stayed up",
@@ -208,6 +213,7 @@ class Chaos:
         self.holds("a revision that works is kept", self.working(), when=template.is_faulty)
         failed = [each for each in status.revisions if "failed" in each.roles]
         is_concluded = status.revision("stable").phase == "Proven" and not status.rollout.comparison
+        is_concluded = is_concluded and status.phase != "RollingBack"
         is_concluded = is_concluded and not (status.rollout.candidate or self.last_outage)
         is_concluded = is_concluded and not world.spec.get("suspend")  # no commit is retried then
         self.holds(
@@ -260,15 +266,11 @@ class Chaos:
             and not self.is_faulty(kept)
         ]
 
-    def stays_out(self, template):
-        """Whether these pods run just what status says has failed."""
-        return any(
-            (each.digest, self.env_of(each)) == (template.digest, dict(template.env))
-            and each.key != self.status.revision("stable").key
-            and each.failed_in == "Probation"
-            for each in self.status.revisions
-            if "failed" in each.roles
-        )
+    def runs(self, revision, template):
+        """Whether these pods run it, and not as the stable revision with the same files."""
+        is_same = (revision.digest, self.env_of(revision)) == (template.digest, dict(template.env))
+        is_stable = revision.key == self.status.revision("stable").key
+        return is_same and revision.failed_in == "Probation" and not is_stable
 
     def settle(self):
         """Leave it alone under steady calls: whatever is faulty by now must go."""

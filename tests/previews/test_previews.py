@@ -96,9 +96,7 @@ def test_a_preview_follows_its_request_and_gets_nothing_of_production(
 
     unloadable = {"name": "orders", "spec": {"env": []}}
     shop.edit(previews={"overrides": [unloadable]})
-    pull.comment_says(
-        f"{mended[:7]}: Failed**", "The edit of env.FOUR in the set's overrides failed"
-    )
+    pull.comment_says(f"{mended[:7]}: Failed**", "The edit of env in the set's overrides failed")
     shop.serves(name, "FOUR")
     assert shop.function(name)["status"]["revisions"][0]["edit"]["manager"]
     shop.edit(previews={"overrides": None})

@@ -98,17 +98,19 @@ def _roll_back_by_hand(
     if change != "files":
         edit = state.failed_edit if state.failed_edit and change == "settings" else undone
         memory = memory.edited(failed_edit=edit.edited(attempt=specs.settings.digest))
-    is_in_place = target.is_same(state.target)
     left = {*(state.undone or ()), state.newest.key} - {target.key}
     memory = memory.edited(
         target=target,
         candidate=None,
         rolling_since=None,
-        rolling_back=state.rolling_back if is_in_place else undone.revision.name,
-        rolling_back_since=state.rolling_back_since if is_in_place else exact_stamp(now),
         undone=tuple(sorted(left)) or None,
         comparison=None,
     )
+    # What an earlier rollback has yet to replace is still what serves.
+    if not (state.rolling_back or target.is_same(state.target)):
+        memory = memory.edited(
+            rolling_back=undone.revision.name, rolling_back_since=exact_stamp(now)
+        )
     what = f"to {target.title}" if change == "files" else undone.revision.change_title
     event = Event(Reason.ROLLING_BACK, f"Rolling back {what}, as asked")
     # What somebody rolled back to is the best known, even while it has no replica.
