@@ -6,7 +6,7 @@ from typing import Self
 
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Revision
-from reconciler.api.function.status import FORMAT_VERSION, Rollout
+from reconciler.api.function.status import FORMAT_VERSION
 from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
 from reconciler.engine.calls.reports import Calls
@@ -144,7 +144,7 @@ def _advance(memory: Memory, view: View) -> tuple[Judgement, bool]:
     memory, failed, is_behind = judged.memory, judged.failed or tested.failed, False
 
     # A rollback goes first: were what follows to get stuck, what failed would go on serving.
-    waits_until = _under_way_until(memory, view, _rollback_deadline(memory.state))
+    waits_until = _under_way_until(memory, view, _rollback_deadline(memory, view))
     if not waits_until:
         busy_until = _under_way_until(
             memory, view, view.patience_ends_at(memory.state.rolling_since)
@@ -161,9 +161,13 @@ def _advance(memory: Memory, view: View) -> tuple[Judgement, bool]:
     return Judgement(_conclude(memory, view), judged.proof, failed, look_again_at), is_behind
 
 
-def _rollback_deadline(state: Rollout) -> float:
-    since = state.rolling_back_since
-    return seconds_of(since) + _ROLLBACK_SECONDS if since else 0.0
+def _rollback_deadline(memory: Memory, view: View) -> float:
+    """One that replaces what fails callers gets longer than a rollout."""
+    since, leaving = memory.state.rolling_back_since, memory.state.rolling_back
+    has_failed = leaving is not None and memory.standing(leaving) is Standing.NEW
+    if since and has_failed and view.workload(memory.state).available:
+        return seconds_of(since) + _ROLLBACK_SECONDS
+    return view.patience_ends_at(since)
 
 
 def _under_way_until(memory: Memory, view: View, until: float) -> float | None:

@@ -308,7 +308,7 @@ def try_order(seed, exercised):
         world.run(30).new_leader()
         world.run(30).reconcile()
         assert world.platform.writes == writes
-    except AssertionError as error:
+    except Exception as error:
         told = [f"{it.at} {it.message}" for it in world.status.timeline]
         error.add_note("\n".join([f"seed {seed}", *chaos.log, *told, repr(world.platform.pods)]))
         raise

@@ -2437,6 +2437,9 @@ spec:
                       isInDoubt:
                         description: Its files have never run.
                         type: boolean
+                      isMisplaced:
+                        description: It was made for another source's files.
+                        type: boolean
                       message:
                         type: string
                       reason:
@@ -2593,6 +2596,9 @@ spec:
                         type: string
                       isInDoubt:
                         description: Its files have never run.
+                        type: boolean
+                      isMisplaced:
+                        description: It was made for another source's files.
                         type: boolean
                       message:
                         type: string

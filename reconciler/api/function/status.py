@@ -34,6 +34,7 @@ class Failure(Model):
     attempt: str = Field(description="It stays out while this hash of the spec or settings holds.")
     sync_request: str | None = Field(None, description="The last one that was made before.")
     took_traffic: bool | None = None
+    is_misplaced: bool | None = Field(None, description="It was made for another source's files.")
     is_in_doubt: bool | None = Field(None, description="Its files have never run.")
 
     @property

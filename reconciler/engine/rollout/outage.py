@@ -180,7 +180,12 @@ def _acquitted(memory: Memory, known: Comparison) -> Memory:
     failed, edit = memory.state.failed, memory.state.failed_edit
     if failed and any(failed.revision.digest == each.digest for each in known.revisions):
         memory = memory.edited(failed=None)
-    if edit and any(edit.revision.key == each.key for each in known.revisions):
+    waits_for_its_files = edit and edit.revision.change == "both" and memory.state.failed
+    if (
+        edit
+        and not waits_for_its_files
+        and any(edit.revision.key == it.key for it in known.revisions)
+    ):
         memory = memory.edited(failed_edit=None)
     return _ended(memory)
 

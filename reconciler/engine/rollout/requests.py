@@ -107,7 +107,8 @@ def _roll_back_by_hand(
         comparison=None,
     )
     # What an earlier rollback has yet to replace is still what serves.
-    if not (state.rolling_back or target.is_same(state.target)):
+    has_served = state.target is not None and memory.standing(state.target) is not Standing.NEW
+    if has_served and not (state.rolling_back or target.is_same(state.target)):
         memory = memory.edited(
             rolling_back=undone.revision.name, rolling_back_since=exact_stamp(now)
         )
@@ -135,4 +136,6 @@ def _named(memory: Memory, specs: Specs, start: str) -> Revision | None:
 def _under(settings: str | None, files: Revision, specs: Specs) -> Revision:
     """Kept files with other settings, which are then what is new in them, if those suit them."""
     mixed = files.edited(settings=settings, change="settings", edit=None, served_at=None)
-    return mixed if files.settings != settings and specs.fit(mixed) else files
+    if files.settings == settings or not specs.fit(mixed):
+        return files
+    return mixed.edited(edit=specs.edit_between(files, mixed, None))

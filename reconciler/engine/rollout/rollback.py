@@ -118,7 +118,9 @@ def _kept_out(memory: Memory, failure: Failure, now: float) -> Memory:
     if blamed.change == "files":
         return memory.edited(failed=earlier or failure)
     if blamed.change == "both":
-        return memory.edited(failed=earlier or failure, failed_edit=edit)
+        files = earlier or failure
+        files = files.edited(revision=files.revision.edited(change="both", edit=blamed.edit))
+        return memory.edited(failed=files, failed_edit=edit)
     has_run = any(kept.digest == blamed.digest for kept in memory.without(blamed).history)
     return memory.edited(failed_edit=earlier or edit.edited(is_in_doubt=not has_run or None))
 
@@ -164,6 +166,7 @@ def failure_of(
         attempt=specs.attempt,
         sync_request=specs.request(annotations.SYNC_REQUESTED_AT),
         took_traffic=took_traffic or None,
+        is_misplaced=revision.source not in (None, specs.in_use.source) or None,
     )
 
 

@@ -130,21 +130,21 @@ def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
 
 
 def _with_doubt_settled(memory: Memory, files: Revision, specs: Specs) -> Memory:
-    """Let an edit in again if its failure says nothing about these files."""
+    """Let an edit in again if its rollback says nothing about these files."""
     edit, target = memory.state.failed_edit, memory.state.target
-    if edit and target and not specs.fit(files.edited(settings=target.settings)):
-        return memory.edited(failed_edit=None)
-    if edit and not edit.is_by_hand and edit.revision.change == "settings":
-        ran_with = {kept.digest for kept in memory.history if kept.settings == edit.attempt}
-        if ran_with and files.digest != edit.revision.digest and not memory.state.hold:
-            return memory.edited(
-                failed_edit=None
-            )  # it failed only on files that were rolled back to
-    if not (edit and edit.is_in_doubt):
+    if edit is None or target is None:
         return memory
-    if any(kept.digest == edit.revision.digest for kept in memory.history):
-        return memory.edited(failed_edit=edit.edited(is_in_doubt=None))
-    return memory if files.digest == edit.revision.digest else memory.edited(failed_edit=None)
+    if edit.is_in_doubt and any(kept.digest == edit.revision.digest for kept in memory.history):
+        edit = edit.edited(is_in_doubt=None)
+    has_run = not edit.is_by_hand and any(kept.settings == edit.attempt for kept in memory.history)
+    are_other_files = files.digest != edit.revision.digest and not memory.state.hold
+    is_cleared = (
+        edit.revision.change == "settings"
+        and are_other_files
+        and (edit.is_in_doubt or edit.is_misplaced or has_run)
+    )
+    is_needed = not specs.fit(files.edited(settings=target.settings))
+    return memory.edited(failed_edit=None if is_cleared or is_needed else edit)
 
 
 def _with_wanted(memory: Memory, wanted: Revision, choice: Choice, *, is_retry: bool) -> Memory:

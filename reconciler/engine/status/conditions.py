@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from reconciler.api.function.revision import Revision, RevisionName
+from reconciler.api.function.revision import Revision
 from reconciler.api.function.status import Condition, Failure, FunctionStatus
 from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, READY, RUNNING, STALLED, Reason
@@ -128,7 +128,7 @@ def _consequence(outcome: Outcome, failure: Failure) -> str:
     where = "" if is_edit else f" to {target.title}"
     if outcome.rollback_fault:
         return f"the rollback{where} does not start"
-    if state.rolling_back and _is_undone_by(failure, state.rolling_back):
+    if _is_under_way(outcome, failure):
         return f"is being rolled back{where}"
     if is_edit:
         verb = "was rolled back" if failure.took_traffic else "stays out"
@@ -139,11 +139,16 @@ def _consequence(outcome: Outcome, failure: Failure) -> str:
     return f"{target.title} is serving" if is_up else f"{target.title} stays"
 
 
-def _is_undone_by(failure: Failure, leaving: RevisionName) -> bool:
-    """Whether the rollback under way is the one that takes this change out."""
-    if failure.revision.change == "settings":
-        return leaving.settings == failure.revision.settings
-    return leaving.change != "settings"
+def _is_under_way(outcome: Outcome, failure: Failure) -> bool:
+    """Whether the rollback under way may be what takes this change out."""
+    leaving, failed = outcome.state.rolling_back, failure.revision
+    if leaving is None:
+        return False
+    if failed.change == "settings":
+        has_part_of_it = leaving.settings == failed.settings or leaving.digest == failed.digest
+        return leaving.change in ("settings", "both") or has_part_of_it
+    running = {each.digest for each in outcome.decision.workload.instances if each.is_ready}
+    return leaving.change != "settings" or failed.digest in running
 
 
 def _proven(outcome: Outcome) -> _Verdict:

@@ -24,9 +24,9 @@ def function_phase(outcome: Outcome) -> Phase:
     failure = state.failed or (state.failed_edit if outcome.is_edit_newest else None)
     if outcome.rollback_fault:
         return Phase.ROLLBACK_FAILED
+    if state.rolling_back and (failure or state.failed_edit or state.hold):
+        return Phase.ROLLING_BACK
     if failure or state.hold:
-        if state.rolling_back:
-            return Phase.ROLLING_BACK
         has_served = failure is None or failure.took_traffic or failure.is_by_hand
         return Phase.ROLLED_BACK if has_served else Phase.FAILED
     return phase_of(state.newest, outcome) if state.newest else Phase.PENDING
