@@ -6,6 +6,7 @@ from typing import Self
 
 from reconciler.api.function import annotations
 from reconciler.api.function.revision import Revision
+from reconciler.api.function.settings import Settings
 from reconciler.api.function.status import FORMAT_VERSION
 from reconciler.api.model import fingerprint
 from reconciler.api.reasons import Reason
@@ -65,6 +66,7 @@ class Decision:
     """What is lost that the desired tracks need."""
     is_behind: bool
     """Newer files wait for the rollout under way."""
+    settings_to_save: Settings | None
     failed: Revision | None
     """The revision that failed in this pass."""
     gate_request: GateRequest
@@ -124,6 +126,7 @@ def decide(remembered: Memory, inputs: Inputs, settings: EngineSettings) -> Deci
         trial_fault=trial_fault,
         obstacle=obstacle,
         is_behind=is_behind,
+        settings_to_save=_settings_to_save(memory, specs, workload, trial_fault),
         failed=judged.failed,
         gate_request=_gate_request(
             memory, specs, workload, is_testing=bool(trial and not trial_fault)
@@ -218,9 +221,18 @@ def _conclude(memory: Memory, view: View) -> Memory:
     )
 
 
+def _settings_to_save(
+    memory: Memory, specs: Specs, workload: Workload, trial_fault: Problem | None
+) -> Settings | None:
+    """The spec's, if a kept revision has them. Nothing rolls back to a first one as it starts."""
+    is_first_start = not (memory.history or workload.fault or trial_fault or specs.is_off)
+    is_kept = any(each.settings == specs.settings.digest for each in memory.kept)
+    return specs.settings if is_kept and not is_first_start else None
+
+
 def _what_is_lost(memory: Memory, view: View) -> Problem | None:
     target = memory.state.target
-    if target and view.inputs.specs.is_lost(target):
+    if target and memory.history and view.inputs.specs.is_lost(target):
         message = (
             f"The stored settings of {target.title} were deleted, so its replicas stay as they "
             "are. To go on with the spec's settings, edit them"

@@ -88,10 +88,10 @@ class Reconciler:
         self, inputs: Inputs, decision: Decision, status: "_StatusWriter"
     ) -> Problem | None:
         """Store what the platform is about to act on. Returns why the settings were not stored."""
-        function, settings, unsaved = inputs.specs.function, inputs.specs.settings, None
-        if any(each.settings == settings.digest for each in decision.memory.kept):
+        function, unsaved = inputs.specs.function, None
+        if decision.settings_to_save:
             try:
-                self.platform.save_settings(function, settings)
+                self.platform.save_settings(function, decision.settings_to_save)
             except Problem as problem:  # they are still in the spec, so nothing waits for this
                 unsaved = problem
         if decision.failed:

@@ -323,3 +323,23 @@ def test_a_rollback_by_hand_does_not_announce_an_old_verdict(world):
 
     assert world.run(10).says("Proven")[0] == "True"
     assert "ProbationPassed" not in [each.reason for each in world.platform.events]
+
+
+@pytest.mark.parametrize(("code", "fields"), [("needy", ("env.X",)), ("stuck", ())])
+def test_a_first_revision_can_be_edited_before_it_has_served(code, fields):
+    world = World(code)
+
+    world.edit(env={"X": "1"})
+
+    assert world.run(5).platform.template.env == (("X", "1"),)
+    assert world.status.revision("stable").edit.fields == fields
+
+
+def test_a_first_revision_that_is_starting_gets_no_edit_that_waits_for_its_source():
+    world = World("stuck")
+
+    world.edit(reference="next", env={"X": "1"})
+
+    assert (world.run(5).platform.template.env, world.says("Ready")[1]) == ((), "ReferenceNotFound")
+    world.push("b", "next")
+    assert runs(world.run(5)) == ("b", {"X": "1"})
