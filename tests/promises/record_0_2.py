@@ -19,7 +19,7 @@ import yaml
 from git_host import PULL, GitHost
 from record import LARGE, STORE_URL, install, using_demo
 
-from reconciler.triggers.protocol import ConsumerPlan
+from reconciler.triggers.briefing import ConsumerPlan
 from tests import kube as kinds
 from tests.chart.helm import controller_environment
 from tests.controller.app import BROKEN

@@ -89,9 +89,9 @@ def test_uploads_are_checked_and_the_first_versions_count(
     assert (late.status, late.data) == (409, b"first")
 
     assert orders.call(controller, orders.layer, b"layer").status == 201
-    assert list(tmp_path.glob("*-store/v1/*/layer.*"))
+    (layer,) = tmp_path.glob("*-store/v1/*/layer.*")
     kube.delete(*FUNCTION, "orders", namespace)
-    eventually(lambda: not list(tmp_path.glob("*-store/v1/*/layer.*")))
+    eventually(lambda: not layer.exists())
 
 
 @pytest.mark.parametrize("is_refused", [False, True])
