@@ -3,7 +3,6 @@
 import base64
 import hashlib
 from collections.abc import Collection
-from http import HTTPStatus
 from typing import IO
 
 from reconciler.api.function.revision import Bundle
@@ -11,9 +10,10 @@ from reconciler.api.function.spec import Function
 from reconciler.api.labels import belongs_to, child_metadata, label
 from reconciler.api.reasons import Reason
 from reconciler.cluster.pod.volumes import PART_KEY
-from reconciler.engine import Key, Problem
+from reconciler.cluster.storage.immutable_secrets import create_immutable
+from reconciler.engine import Key
 from reconciler.kube.cache import Cache
-from reconciler.kube.client import ApiError, Kube
+from reconciler.kube.client import Kube
 from reconciler.kube.kinds import SECRET
 
 BUNDLE_LABEL = "gitfn.dev/bundle"
@@ -65,17 +65,8 @@ class Bundles:
         secret = {
             "metadata": child_metadata(function, name, {BUNDLE_LABEL: FORMAT}),
             "type": BUNDLE_LABEL,
-            "immutable": True,
             "data": {PART_KEY: base64.b64encode(content).decode()},
         }
-        try:
-            self._secrets.wrote(self._kube.create(SECRET, secret))
-        except ApiError as error:
-            if error.may_relent and not error.is_namespace_terminating:
-                message = f"The source cannot be stored: {error}"
-                raise Problem(
-                    Reason.BUNDLE_REFUSED, message, transient=True, recheck=True
-                ) from None
-            if error.status != HTTPStatus.CONFLICT:
-                raise
+        what = "The source cannot be stored"
+        create_immutable(self._kube, self._secrets, secret, Reason.BUNDLE_REFUSED, what)
         return name

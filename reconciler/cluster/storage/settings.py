@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from http import HTTPStatus
 
 from reconciler.api.function.settings import Settings
 from reconciler.api.function.spec import Function
 from reconciler.api.labels import belongs_to, label
 from reconciler.api.reasons import Reason
+from reconciler.cluster.storage.immutable_secrets import create_immutable
 from reconciler.cluster.storage.json_secrets import JsonSecret
-from reconciler.engine import Key, Problem
+from reconciler.engine import Key
 from reconciler.kube.cache import Cache
-from reconciler.kube.client import ApiError, Kube
+from reconciler.kube.client import Kube
 from reconciler.kube.kinds import SECRET
 
 SETTINGS = JsonSecret("settings")
@@ -41,17 +41,9 @@ class SettingsSecrets:
         name = settings_name(function.metadata.name, settings.digest)
         if self._secrets.version(function.metadata.namespace, name):
             return
-        secret = SETTINGS.secret(function, name, settings.to_json(), {}) | {"immutable": True}
-        try:
-            self._secrets.wrote(self._kube.create(SECRET, secret))
-        except ApiError as error:
-            if error.may_relent and not error.is_namespace_terminating:
-                message = f"Its settings cannot be stored, so no edit could be rolled back: {error}"
-                raise Problem(
-                    Reason.SETTINGS_REFUSED, message, transient=True, recheck=True
-                ) from None
-            if error.status != HTTPStatus.CONFLICT:
-                raise
+        secret = SETTINGS.secret(function, name, settings.to_json(), {})
+        what = "Its settings cannot be stored, so no edit could be rolled back"
+        create_immutable(self._kube, self._secrets, secret, Reason.SETTINGS_REFUSED, what)
 
     def load(self, function: Function, digest: str) -> Settings | None:
         key = Key.of(function)
