@@ -1,6 +1,6 @@
 """One pass over one Function: observe, decide, apply, report.
 
-The order of writes is bundle and settings, status, workload. Whatever a crash interrupts, the
+The order of writes is bundle, status, workload. Whatever a crash interrupts, the
 workload then never refers to anything that status does not know of, and collection spares it.
 """
 

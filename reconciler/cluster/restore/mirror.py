@@ -24,6 +24,7 @@ _NOT_KEPT = (
     "evidence",
     "comparison",
     "rollingBack",
+    "rollingBackSince",
     "predecessor",
     "alarm",
     "reported",

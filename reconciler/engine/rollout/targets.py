@@ -47,7 +47,7 @@ def choose(memory: Memory, choice: Choice) -> tuple[Memory, bool]:
     takes_edits = has_same_source or (choice.is_source_clear and is_latest)
     if takes_edits:
         memory = with_settings(memory, specs)
-    memory = _with_doubt_settled(memory, files, specs)
+    memory = _with_innocent_edit_let_in(memory, files, specs)
     wanted = _with_next_settings(files, memory.state, specs, takes_edits=takes_edits)
     failed = None if _is_joint(before.failed_edit) else before.failed
     is_retry = failed is not None and failed.revision.digest == files.digest
@@ -129,7 +129,7 @@ def _with_edit_retried(state: Rollout, specs: Specs) -> Rollout:
     return state if stays_out else state.edited(failed_edit=None)
 
 
-def _with_doubt_settled(memory: Memory, files: Revision, specs: Specs) -> Memory:
+def _with_innocent_edit_let_in(memory: Memory, files: Revision, specs: Specs) -> Memory:
     """Let an edit in again if its rollback says nothing about these files."""
     edit, target = memory.state.failed_edit, memory.state.target
     if edit is None or target is None:
