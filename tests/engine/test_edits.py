@@ -343,3 +343,14 @@ def test_a_first_revision_that_is_starting_gets_no_edit_that_waits_for_its_sourc
     assert (world.run(5).platform.template.env, world.says("Ready")[1]) == ((), "ReferenceNotFound")
     world.push("b", "next")
     assert runs(world.run(5)) == ("b", {"X": "1"})
+
+
+def test_a_rollback_by_hand_lets_no_edit_past_its_smoke_tests():
+    world = alone(rollout={"smokeTests": [{}]})
+    world.edit(replicas=0, env=BAD)
+    world.push("b")
+
+    world.run(5).ask("rollback-to", "previous")
+    world.edit(replicas=1)
+
+    assert [dict(each.env) for each in world.run(15).served] == [GOOD]

@@ -64,7 +64,8 @@ def undone_by_hand(memory: Memory, specs: Specs) -> tuple[Revision, Change] | No
     if change == "settings" and previous.digest == state.newest.digest:
         return with_settings_of(previous, state.newest), change
     if change == "files":
-        return _under(state.newest.settings, previous, specs), change
+        # A candidate's settings have yet to pass their smoke tests.
+        return _under((state.target or state.newest).settings, previous, specs), change
     # Files that never ran under the earlier settings are not started without their tests.
     return previous, "both"
 
