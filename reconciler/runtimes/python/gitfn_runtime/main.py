@@ -14,7 +14,7 @@ from . import sdk, signatures
 from .importing import libraries
 from .importing.aliases import Aliases, cloudevents_1
 from .importing.loading import Loader, LoadError
-from .importing.source import add_source
+from .importing.source import add_source, locate
 from .output import say, warn, write_whole_lines
 from .serving.behind_gateway import GateBehindGateway
 from .serving.gate import Gate, Served
@@ -48,7 +48,10 @@ def prepare_worker() -> None:
     """A worker of multiprocessing imports the handler's modules by their names in this process."""
     settings = read_settings(os.environ)
     _prepare_imports(settings)
-    add_source(settings.source, settings.module)
+    if (named := settings.application) and not locate(settings.source, settings.module):
+        add_source(settings.source, named.module, named.folder)
+    else:
+        add_source(settings.source, settings.module)
 
 
 def _prepare_imports(settings: Settings) -> Tracing:
@@ -93,7 +96,7 @@ def _run(settings: Settings) -> None:
         port = loop.run_until_complete(server.listen(gate, lifespan.state, websockets=websockets))
     except OSError as error:
         give_up(CANNOT_START, f"cannot listen on port {settings.port}: {error}")
-    say(f"Serving {settings.module}.{settings.function} on port {port}")
+    say(f"Serving {loader.handler_name} on port {port}")
     _run_to_the_end(loop, loop.create_task(_serve(server, gate, signals)))
     if not signals:
         give_up(STUCK, f"Stuck: {gate.why_stuck}; give what the handler waits for a time limit")

@@ -1,6 +1,7 @@
 """The environment variables that configure the server."""
 
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,15 @@ class BadSetting(Exception):
     """A variable holds a value that the server cannot use."""
 
 
+class NamedApplication(NamedTuple):
+    """The application that a project names itself, as in its Procfile."""
+
+    folder: str  # relative to the source
+    module: str
+    name: str
+    is_factory: bool
+
+
 class Settings(NamedTuple):
     name: str | None
     namespace: str | None
@@ -22,6 +32,7 @@ class Settings(NamedTuple):
     source: Path
     module: str
     function: str
+    application: NamedApplication | None  # served if there is no handler
     host: str | None
     port: int
     is_behind_gateway: bool  # on a laptop, where a prefix of the path names the Function
@@ -80,6 +91,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         source=Path(source or "/kubeless").resolve(),
         module=(environ.get(newer("HANDLER_MOD_NAME", "MOD_NAME")) or "handler").replace("/", "."),
         function=environ.get(newer("HANDLER_FUNC_NAME", "FUNC_HANDLER")) or "main",
+        application=_read_application(environ.get("FUNC_APPLICATION")),
         host=environ.get("FUNC_HOST") or environ.get(newer("SERVER_HOST", "")),
         port=int(number(port, 8080, most=65535)),
         is_behind_gateway=bool(environ.get("FUNC_BEHIND_GATEWAY")),
@@ -99,3 +111,15 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         publisher=environ.get("PUBLISHER_PROXY_ADDRESS", ""),
         trace_collector=environ.get("TRACE_COLLECTOR_ENDPOINT", ""),
     )
+
+
+def _read_application(text: str | None) -> NamedApplication | None:
+    if not text:
+        return None
+    parts = re.fullmatch(r"(?:([^/].*)/)?(\w[\w.-]*):(\w[\w.]*)(\(\))?", text)
+    if not parts or ".." in text.split("/"):
+        raise BadSetting(
+            "FUNC_APPLICATION must be [folder/]module:name or [folder/]module:factory(), "
+            "with a folder inside the source"
+        )
+    return NamedApplication(parts[1] or "", parts[2], parts[3], is_factory=bool(parts[4]))

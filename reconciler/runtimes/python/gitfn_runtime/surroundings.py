@@ -11,8 +11,7 @@ from .kyma_paths import link_working_folder
 
 def make_ordinary(source: Path) -> None:
     with contextlib.suppress(OSError):  # a missing source is the loader's to report
-        os.chdir(source)
-        os.environ["PWD"] = str(source)
+        work_in(source)
         link_working_folder()
     try:
         pwd.getpwuid(os.getuid())
@@ -21,6 +20,11 @@ def make_ordinary(source: Path) -> None:
     if not os.access(os.environ.get("HOME", ""), os.W_OK):
         with contextlib.suppress(OSError):
             _move_home()
+
+
+def work_in(folder: Path) -> None:
+    os.chdir(folder)
+    os.environ["PWD"] = str(folder)
 
 
 def _move_home() -> None:

@@ -1,18 +1,24 @@
 """Imports the handler, or says in one line where and why that failed."""
 
 import contextlib
+import functools
 import importlib
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from ..settings import Settings
+from ..settings import NamedApplication, Settings
+from ..surroundings import work_in
 from ..termination import HANDLER_DID_NOT_LOAD, give_up
 from ..tracebacks import Lines, is_from_import_statement, lines_of, log_failure, own_place
-from .source import add_source, file_of, initialise_source
+from .source import add_source, initialise_source, locate
+
+NAME_ANOTHER = "correct the name in the project, or name the application in spec.handler"
+_CHECK_HANDLER = "check baseDir and spec.handler"
 
 
 class LoadError(Exception):
@@ -22,36 +28,62 @@ class LoadError(Exception):
 class Loader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._module = settings.module
-        self._file = self._module.replace(".", "/") + ".py"
+        self._file = _file_name(settings.module)
+        self.handler_name = f"{settings.module}.{settings.function}"
         # What an application's start-up is waiting for, which no thread's stack shows.
         self.awaited: Callable[[], Lines] = list
 
     def find(self) -> Path:
         """Put the source on the import path, and return the handler's file."""
-        source = self._settings.source
-        self._module = add_source(source, self._module)
-        folders = [Path(folder) for folder in sys.path if not folder.startswith(sys.base_prefix)]
-        found = (file_of(folder, self._module) for folder in (source, *folders))
-        if not (file := next(filter(None, found), None)):
-            raise self.refusal(
-                "the source has no such file; check baseDir and spec.handler", FileNotFoundError
-            )
-        if file.is_relative_to(source):
-            self._file = str(file.relative_to(source))
-        return file
+        return self._find(self._settings.module, "", _CHECK_HANDLER)[1]
+
+    def has_handler(self) -> bool:
+        """Whether the handler exists. A module of its name may be there for another purpose."""
+        settings = self._settings
+        return bool(locate(settings.source, settings.module)) and callable(self._handler)
 
     def load(self) -> Any:
-        file, name = self.find(), self._settings.function
-        with self.blaming():
-            initialise_source()
-            module = importlib.import_module(self._module)
-            handler = getattr(module, name, None)
-        if Path(getattr(module, "__file__", None) or "").resolve() != file.resolve():
-            raise self.refusal(f"another module is called {self._module}; rename it", ImportError)
-        if not callable(handler):
+        if not callable(self._handler):
             raise self.lack_of_function()
-        return handler
+        return self._handler
+
+    def load_application(self, named: NamedApplication) -> Any:
+        """Import the application that the project names, or call its factory."""
+        self.handler_name = f"{named.module}.{named.name}"
+        module, file = self._find(named.module, named.folder, NAME_ANOTHER)
+        if named.folder:
+            work_in(self._settings.source / named.folder)
+        found: Any = self._import(module, file)
+        for attribute in named.name.split("."):
+            found = getattr(found, attribute, None)
+        if not callable(found):
+            message = f"no application named '{named.name}'; {NAME_ANOTHER}"
+            raise self.refusal(message, AttributeError)
+        return found() if named.is_factory else found
+
+    @functools.cached_property
+    def _handler(self) -> Any:
+        settings = self._settings
+        module, file = self._find(settings.module, "", _CHECK_HANDLER)
+        initialise_source()
+        return getattr(self._import(module, file), settings.function, None)
+
+    def _find(self, module: str, folder: str, remedy: str) -> tuple[str, Path]:
+        source = self._settings.source
+        self._file = str(Path(folder, _file_name(module)))
+        module = add_source(source, module, folder)
+        if not (file := locate(source / folder, module)):
+            raise self.refusal(f"the source has no such file; {remedy}", FileNotFoundError)
+        if file.is_relative_to(source):
+            self._file = str(file.relative_to(source))
+        return module, file
+
+    def _import(self, name: str, file: Path) -> ModuleType:
+        with self.blaming():
+            module = importlib.import_module(name)
+        if Path(getattr(module, "__file__", None) or "").resolve() != file.resolve():
+            raise self.refusal(f"another module is called {name}; rename it", ImportError)
+        return module
 
     def lack_of_function(self) -> LoadError:
         name = self._settings.function
@@ -103,3 +135,7 @@ class Loader:
             "move slow work into the handler, or raise FUNC_LOAD_TIMEOUT"
         )
         give_up(HANDLER_DID_NOT_LOAD, str(self.refusal(message, TimeoutError, lines)))
+
+
+def _file_name(module: str) -> str:
+    return module.replace(".", "/") + ".py"

@@ -24,16 +24,19 @@ _PACKAGE = "function_source"  # the source folder, for relative imports that rea
 _YIELDED = {"click", "h11", "secrets", "uvicorn", "platform", "configparser"}
 
 
-def add_source(source: Path, module: str) -> str:
-    """Returns the name under which the handler's module is to be imported."""
-    libraries.forget({name for name in _YIELDED if (source / f"{name}.py").is_file()})
+def add_source(source: Path, module: str, folder: str = "") -> str:
+    """Put the source on the import path, with `folder` of it first.
+
+    Returns the name under which the handler's module is to be imported.
+    """
+    root = source / folder
+    libraries.forget({name for name in _YIELDED if (root / f"{name}.py").is_file()})
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _SourceFinder(source))
     _let_relative_imports_reach(source)
-    sys.path.insert(0, str(source))
-    src = source / "src"
-    if src.is_dir() and not (src / "__init__.py").exists():
+    sys.path[:0] = dict.fromkeys([str(root), str(source)])
+    if src := _src_folder(root):
         inside = module.removeprefix("src.")
-        if "." in inside and file_of(src, inside) and not file_of(source, inside):
+        if "." in inside and file_of(src, inside) and not file_of(root, inside):
             sys.path.insert(0, str(src))
             return inside
         sys.path.append(str(src))  # last, so that it hides no library
@@ -46,6 +49,19 @@ def initialise_source() -> None:
         importlib.import_module(_PACKAGE)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - it may be for another platform
         warn(f"__init__.py failed, so nothing can be imported from it: {error!r}")
+
+
+def locate(root: Path, module: str) -> Path | None:
+    """The module's file, in the source or among the libraries. It imports nothing."""
+    others = [Path(folder) for folder in sys.path if not folder.startswith(sys.base_prefix)]
+    found = (file_of(folder, module) for folder in (root, *others, _src_folder(root)) if folder)
+    return next(filter(None, found), None)
+
+
+def _src_folder(root: Path) -> Path | None:
+    """The folder `src`, unless it is a package itself."""
+    src = root / "src"
+    return src if src.is_dir() and not (src / "__init__.py").exists() else None
 
 
 def file_of(folder: Path, module: str) -> Path | None:

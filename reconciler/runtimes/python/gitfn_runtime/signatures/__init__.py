@@ -6,7 +6,7 @@ from ..importing.loading import Loader
 from ..serving.gate import Served
 from ..settings import Settings
 from ..tracing import Tracing
-from .application import serve_application
+from .application import serve_application, serve_named_application
 from .handlers_loop import handlers_loop
 from .shapes import is_plainly_an_application, require_shape
 
@@ -18,6 +18,8 @@ def serve(loader: Loader, settings: Settings, tracing: Tracing) -> Served:
 
     The framework is imported first, so that no file of the source can stand in for its modules.
     """
+    if settings.application and not loader.has_handler():
+        return serve_named_application(settings.application, loader, settings)
     signature = settings.signature or ("sdk" if settings.has_new_contract else "event")
     if signature == "http":
         import_framework(loader, settings, "functions_framework", "cloudevents", *FLASK)

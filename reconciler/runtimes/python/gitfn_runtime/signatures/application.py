@@ -3,24 +3,48 @@
 import sys
 from typing import Any
 
-from ..importing.loading import Loader
+from ..importing.loading import NAME_ANOTHER, Loader
 from ..serving.asgi import Application, Receive, Scope, Send
 from ..serving.call import blame
 from ..serving.gate import Served
 from ..serving.wsgi import Threaded, WsgiApplication
-from ..settings import Settings
-from .shapes import is_async, parameters, refuse, takes
+from ..settings import NamedApplication, Settings
+from .shapes import definition_of, is_async, parameters, refuse, takes
 
 
 def serve_application(handler: Any, loader: Loader, settings: Settings) -> Served:
-    names = parameters(handler)
-    if takes(handler, 3) and (is_async(handler) or "send" in names):
-        _hear_of_exceptions()
-        served = Served(handler, is_asgi=True)
-    elif takes(handler, 2) and not is_async(handler) and names != ["event", "context"]:
-        served = serve_wsgi(handler, settings)
-    else:
+    if not (_is_asgi(handler) or _is_wsgi(handler)):
         refuse(handler, "app", loader, settings)
+    return _serve(handler, settings)
+
+
+def serve_named_application(named: NamedApplication, loader: Loader, settings: Settings) -> Served:
+    app = loader.load_application(named)
+    if not (_is_asgi(app) or _is_wsgi(app)):
+        if named.is_factory:
+            message = f"{named.name}() must return a WSGI or ASGI application"
+        elif takes(app, 0):
+            message = f"{named.name} is no application; if it makes one, name it as {named.name}()"
+        else:
+            message = f"{named.name} must be a WSGI or ASGI application; {NAME_ANOTHER}"
+        raise loader.refusal(message, TypeError, definition_of(app))
+    return _serve(app, settings)
+
+
+def _is_asgi(app: Any) -> bool:
+    return takes(app, 3) and (is_async(app) or "send" in parameters(app))
+
+
+def _is_wsgi(app: Any) -> bool:
+    return takes(app, 2) and not is_async(app) and parameters(app) != ["event", "context"]
+
+
+def _serve(app: Any, settings: Settings) -> Served:
+    if _is_asgi(app):
+        _hear_of_exceptions()
+        served = Served(app, is_asgi=True)
+    else:
+        served = serve_wsgi(app, settings)
     return served._replace(app=_under_prefix(served.app)) if settings.is_behind_gateway else served
 
 

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from ..importing.loading import Loader
 from ..settings import Settings
+from ..tracebacks import Lines
 
 _ARGUMENTS = {"event": 2, "http": 1, "sdk": 0, "fission": 0}
 _DEMANDS = {
@@ -71,10 +72,13 @@ def refuse(handler: Any, signature: str, loader: Loader, settings: Settings) -> 
         remedy = "for (event, context), set spec.signature to event"
     else:
         remedy = "no spec.signature passes that many arguments"
-    code = getattr(function, "__code__", None)
-    lines = [(code.co_filename, code.co_firstlineno)] if code else []
     message = f"{settings.function} must {_DEMANDS[signature]}; {remedy}"
-    raise loader.refusal(message, TypeError, lines)
+    raise loader.refusal(message, TypeError, definition_of(handler))
+
+
+def definition_of(handler: Any) -> Lines:
+    code = getattr(inspect.unwrap(handler), "__code__", None)
+    return [(code.co_filename, code.co_firstlineno)] if code else []
 
 
 def _is_registered_with_google(handler: Any) -> bool:
