@@ -1,10 +1,10 @@
 """A source's entries: its folder, and what that needs from the rest of the repository."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic
 
-from gitsync.content.needs import Need
+from gitsync.content.needs import Need, RepositoryView, T
 from gitsync.content.recipe import Recipe
 from gitsync.content.walk import E, EntryKind, Walk
 from gitsync.errors import ContentRefused, GitError
@@ -84,6 +84,9 @@ class _View(Generic[E]):
             if (parts := _inside(path)) is not None and self.is_folder(path):
                 return self.walk.names(parts)
         return []
+
+    def shared(self, compute: Callable[[RepositoryView, str], T], path: str) -> T:
+        return compute(self, path)
 
     def _find(self, path: str, kind: EntryKind) -> E | None:
         with self.walk.if_fetched():

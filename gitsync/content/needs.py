@@ -1,7 +1,9 @@
 """What a folder needs from the rest of its repository. The caller knows, and gitsync fetches it."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+T = TypeVar("T")
 
 
 class Need(NamedTuple):
@@ -27,6 +29,13 @@ class RepositoryView(Protocol):
 
     def names(self, path: str) -> list[str]:
         """A folder's entries, in order."""
+
+    def shared(self, compute: Callable[["RepositoryView", str], T], path: str) -> T:
+        """`compute(self, path)`, worked out once for all the folders that ask for it.
+
+        It is for what every member of a workspace needs to know of all the others. `compute` is a
+        pure function at the top of a module. It returns plain data, which nobody may change.
+        """
 
 
 Finder = Callable[[RepositoryView, str], Iterable[Need]]

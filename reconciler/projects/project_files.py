@@ -13,6 +13,8 @@ import yaml
 
 from auth import decode_text
 from gitsync import RepositoryView, Snapshot
+from gitsync.content.needs import T
+from reconciler.projects.parse_cache import by_content
 
 Table = dict[str, Any]
 
@@ -46,6 +48,9 @@ class SnapshotView:
     def names(self, path: str) -> list[str]:
         return sorted(self._folders.get(path, ()))
 
+    def shared(self, compute: Callable[[RepositoryView, str], T], path: str) -> T:
+        return compute(self, path)
+
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
         folders: dict[str, set[str]] = {}
@@ -64,7 +69,10 @@ def read_text(view: RepositoryView, path: str) -> str | None:
 
 
 def read_table(view: RepositoryView, path: str) -> Table | None:
-    """None for a file that is missing, too large or malformed. `fault_in` says which."""
+    """None for a file that is missing, too large or malformed. `fault_in` says which.
+
+    Callers share the table, so none may change it.
+    """
     try:
         return _parse(view, path) if view.is_file(path) else None
     except ValueError:
@@ -93,20 +101,27 @@ def encoding_fault_in(view: RepositoryView, path: str) -> str | None:
 
 def _parse(view: RepositoryView, path: str) -> Table:
     """Raises a ValueError that quotes no value, since one may be a password."""
-    if (text := read_text(view, path)) is None:
+    if (content := view.read(path)) is None or len(content) > MOST_BYTES:
         raise ValueError(f"it is larger than {MOST_BYTES >> 20} MiB")
+    if isinstance(parsed := _table_or_fault(content, posixpath.splitext(path)[1]), str):
+        raise ValueError(parsed)
+    return parsed
+
+
+@by_content
+def _table_or_fault(content: bytes, extension: str) -> Table | str:
     parsers: dict[str, Callable[[str], object]] = {
         ".json": json.loads,
         ".yaml": _yaml,
         ".yml": _yaml,
     }
     try:
-        value = parsers.get(posixpath.splitext(path)[1], _toml)(text)
+        value = parsers.get(extension, _toml)(decode_text(content, "replace"))
     except RecursionError:
-        raise ValueError("it is nested too deeply") from None
-    if not isinstance(value, dict):
-        raise ValueError("it does not hold keys with values")
-    return value
+        return "it is nested too deeply"
+    except ValueError as error:
+        return str(error)
+    return value if isinstance(value, dict) else "it does not hold keys with values"
 
 
 def _toml(text: str) -> object:

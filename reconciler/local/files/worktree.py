@@ -1,10 +1,11 @@
 """`--worktree`: git Functions take their files from a checkout, as they are saved."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from gitsync import GitError, GitSettings, Need, RepositoryView, Snapshot
 from gitsync.content.folder import IGNORE_FILES
+from gitsync.content.needs import T
 from gitsync.content.recipe import Recipe
 from gitsync.paths import normalise
 from reconciler.api.function.spec import Function
@@ -111,6 +112,9 @@ class _NotingView:
 
     def names(self, path: str) -> list[str]:
         return self._view.names(self._noted(path))
+
+    def shared(self, compute: Callable[[RepositoryView, str], T], path: str) -> T:
+        return compute(self, path)
 
     def _noted(self, path: str) -> str:
         self.paths.add("/".join(normalise(path) or ()))
