@@ -15,6 +15,7 @@ from .importing import libraries
 from .importing.aliases import Aliases, cloudevents_1
 from .importing.loading import Loader, LoadError
 from .importing.source import add_source, locate
+from .loops import ImportLoop
 from .output import say, warn, write_whole_lines
 from .serving.behind_gateway import GateBehindGateway
 from .serving.gate import Gate, Served
@@ -69,18 +70,14 @@ def _run(settings: Settings) -> None:
     make_ordinary(settings.source)
     loader = Loader(settings)
     clock = loader.start_clock()
-    # What the handler makes at import may be bound to this loop. Some libraries patch asyncio's
-    # own kind, so only a Function that says it is an application gets the faster one.
-    is_app = settings.signature == "app"
-    loop = uvloop.new_event_loop() if is_app else asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
+    import_loop = ImportLoop(is_stated_app=settings.signature == "app")
     with loader.blaming():
         tracing = _prepare_imports(settings)
         if settings.trace_collector:
             tracing.start()
         served = signatures.serve(loader, settings, tracing)
 
-    loop = signatures.handlers_loop() if served.is_asgi else uvloop.new_event_loop()
+    loop = import_loop.for_application() if served.is_asgi else uvloop.new_event_loop()
     lifespan = Lifespan(served.app)
     if served.is_asgi:
         loader.awaited = lifespan.awaited

@@ -59,6 +59,9 @@ class HttpServer:
             protocols = import_servers_own("uvicorn.protocols.websockets.wsproto_impl")
             self._config.ws_protocol_class = protocols.WSProtocol
         listener = _bind(self._settings.host, self._settings.port)
+        # Connections inherit it. Otherwise a reply's body waits 40 ms for its head's
+        # acknowledgement, since asyncio's own loop sets it only on sockets that it has made.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if sys.platform == "linux":  # a caller that stops reading must not keep a thread for ever
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _IDLE_SECONDS * 1000)
         self._listener = await asyncio.get_running_loop().create_server(

@@ -7,10 +7,7 @@ from ..serving.gate import Served
 from ..settings import Settings
 from ..tracing import Tracing
 from .application import serve_application, serve_named_application
-from .handlers_loop import handlers_loop
 from .shapes import is_plainly_an_application, require_shape
-
-__all__ = ["handlers_loop", "serve"]
 
 
 def serve(loader: Loader, settings: Settings, tracing: Tracing) -> Served:

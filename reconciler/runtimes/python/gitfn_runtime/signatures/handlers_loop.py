@@ -8,18 +8,10 @@ import time
 from collections.abc import AsyncIterable, Awaitable, Iterator
 from typing import Any
 
+from ..loops import handlers_loop
 from ..serving.gate import Served
 from ..serving.wsgi import ON_ABANDON
 from ..workers import wait_until
-
-
-def handlers_loop() -> asyncio.AbstractEventLoop:
-    """The loop that was current when the handler had loaded. For the main thread to call."""
-    with contextlib.suppress(RuntimeError):  # asyncio.run() at import leaves none
-        if not (loop := asyncio.get_event_loop()).is_closed():
-            return loop
-    asyncio.set_event_loop(loop := asyncio.new_event_loop())
-    return loop
 
 
 class HandlersLoop:
