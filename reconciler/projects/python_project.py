@@ -53,7 +53,8 @@ def survey_python(view: RepositoryView, folder: str) -> Survey:
     )
     survey_passed_over(view, folder, survey, projects.manifest)
     named = "".join(read_text(view, path) or "" for path in survey.inputs)
-    if _TRACING_SDK.search(named) and not _EXPORTER.search(named):
+    # The lock of a large workspace is slow to search with a pattern.
+    if "opentelemetry" in named and _TRACING_SDK.search(named) and not _EXPORTER.search(named):
         survey.warnings.append(
             f"{survey.file} brings its own opentelemetry-sdk, so the server exports no traces; "
             "add opentelemetry-exporter-otlp-proto-http"
@@ -125,17 +126,31 @@ def _has_dependencies(project: Table | None) -> bool:
     )
 
 
+def _members_of(view: RepositoryView, root: str) -> frozenset[str]:
+    workspace = table_at(read_table(view, join(root, MANIFEST)), "tool", "uv", "workspace")
+    left_out = [f"!{pattern}" for pattern in texts_at(workspace, "exclude")]
+    return frozenset(matching_folders(view, root, [*texts_at(workspace, "members"), *left_out]))
+
+
+def _members_by_name(view: RepositoryView, root: str) -> dict[str, list[str]]:
+    """The folders that have each project name, the root's included."""
+    found: dict[str, list[str]] = {}
+    for member in (root, *sorted(_members_of(view, root))):
+        if name := at(read_table(view, join(member, MANIFEST)), "project", "name"):
+            found.setdefault(canonicalize_name(str(name)), []).append(member)
+    return found
+
+
 class _Projects:
     def __init__(self, view: RepositoryView) -> None:
         self._view = view
         self.manifest = cache(lambda folder: read_table(view, join(folder, MANIFEST)))
-        self._members = cache(self._find_members)
 
     def workspace_root(self, folder: str) -> str:
         """The folder itself, if it is no member of a uv workspace."""
         for above in upwards(folder):
             if at(self.manifest(above), "tool", "uv", "workspace") is not None:
-                return above if folder in self._members(above) else folder
+                return above if folder in self._view.shared(_members_of, above) else folder
         return folder
 
     def possible_roots(self, folder: str) -> Iterator[str]:
@@ -166,11 +181,6 @@ class _Projects:
                     survey.uses(path, manifest, optional=is_extra or not _is_project(survey))
                     unread.append(path)
 
-    def _find_members(self, root: str) -> list[str]:
-        workspace = table_at(self.manifest(root), "tool", "uv", "workspace")
-        left_out = [f"!{pattern}" for pattern in texts_at(workspace, "exclude")]
-        return matching_folders(self._view, root, [*texts_at(workspace, "members"), *left_out])
-
     def _paths_of(self, folder: str, root: str) -> Iterator[tuple[str, bool]]:
         project = self.manifest(folder)
         sources = {
@@ -180,9 +190,8 @@ class _Projects:
             for origin in (root, folder)
             for name, source in table_at(self.manifest(origin), "tool", "uv", "sources").items()
         }
-        for member in (root, *self._members(root)):
-            if member != folder and (name := at(self.manifest(member), "project", "name")):
-                sources[canonicalize_name(str(name))] = [member]
+        is_workspace = at(self.manifest(root), "tool", "uv", "workspace") is not None
+        members = self._view.shared(_members_by_name, root) if is_workspace else {}
         extras = table_at(project, "project", "optional-dependencies")
         declared = [(text, False) for text in texts_at(project, "project", "dependencies")]
         declared += [(text, True) for extra in extras for text in texts_at(extras, extra)]
@@ -190,8 +199,9 @@ class _Projects:
             if (path := local_path(text)) and not path.startswith("/"):
                 yield join(folder, path), is_extra
             elif requirement := parse_requirement(text):
-                paths = sources.get(canonicalize_name(requirement.name), ())
-                yield from ((each, is_extra) for each in paths)
+                name = canonicalize_name(requirement.name)
+                siblings = [each for each in members.get(name, ()) if each != folder]
+                yield from ((each, is_extra) for each in siblings[-1:] or sources.get(name, ()))
         for dependency in table_at(project, "tool", "poetry", "dependencies").values():
             for each in tables_in(dependency):
                 if "path" in each:
