@@ -122,3 +122,4 @@ class Reason(StrEnum):
     ROLLBACK_REFUSED = "RollbackRefused"
     SCHEDULE_FAILED = "ScheduleFailed"
     COMMIT_STATUS_FAILED = "CommitStatusFailed"
+    WORK_CUT_OFF = "WorkCutOff"
