@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from gitsync import File, Need, RepositoryView, Snapshot
-from reconciler.api.function.revision import Install
+from reconciler.api.function.revision import Install, OwnPackages
 from reconciler.api.function.spec import FunctionSpec
 from reconciler.api.printable import printable
 from reconciler.api.runtimes import LANGUAGES, Language
 from reconciler.projects.interpreters import exclusion
 from reconciler.projects.nodejs_project import survey_nodejs
+from reconciler.projects.own_packages import survey_own_packages
 from reconciler.projects.project_files import SnapshotView, is_in, join
 from reconciler.projects.python_project import MANIFEST as PYPROJECT
 from reconciler.projects.python_project import survey_python
@@ -76,6 +77,7 @@ def read_installs(snapshot: Snapshot, module: str = "") -> Installs:
     # Not in the surveys, which every fetch makes: a lock is slow to parse.
     refuse_lagging_lock(view, found.surveys["python"])
     warn_of_lagging_lock(view, found.surveys["nodejs"])
+    own = {"python": survey_own_packages(view, snapshot, found.surveys["python"])}
     for language, survey in found.surveys.items():
         survey.faults[:0] = _missing(view, survey.needs)
         if survey.has_work:
@@ -83,7 +85,8 @@ def read_installs(snapshot: Snapshot, module: str = "") -> Installs:
         stem = join(snapshot.folder, module.replace(".", "/"))
         is_committed = any(view.is_file(stem + each) for each in LANGUAGES[language].extensions)
         if survey.has_work or survey.has_build or survey.wants or survey.warnings or survey.faults:
-            found.installs[language] = _record(survey, module if is_committed else None)
+            committed = module if is_committed else None
+            found.installs[language] = _record(survey, committed, own.get(language))
     return found
 
 
@@ -106,7 +109,7 @@ def _digest(snapshot: Snapshot, view: SnapshotView, survey: Survey) -> str:
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 
 
-def _record(survey: Survey, committed: str | None) -> Install:
+def _record(survey: Survey, committed: str | None, own: OwnPackages | None) -> Install:
     # Faults show as warnings if the runtime is later changed to this language.
     warnings = survey.faults + survey.warnings
     return Install(
@@ -119,6 +122,7 @@ def _record(survey: Survey, committed: str | None) -> Install:
         runs_scripts=survey.runs_scripts or None,
         committed=committed if survey.has_build else None,
         wants={name: _short(text) for name, text in survey.wants.items()} or None,
+        own_packages=own,
         warnings=tuple(map(_short, warnings[:_MOST_WARNINGS])) or None,
     )
 

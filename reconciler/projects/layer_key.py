@@ -77,6 +77,8 @@ def installed_layer(
         if is_built or install.runs_scripts:
             # A script may read any variable. The versions do not depend on that.
             base = base._replace(exact=fingerprint(base.exact, variables))
+    if install.own_packages:  # they change no version that comes from an index
+        base = base._replace(exact=fingerprint(base.exact, install.own_packages.to_json()))
     key = _key(base, language, settings, inputs, *further)
     return Layer(key, is_whole=inputs == revision.digest, job=job)
 

@@ -1881,6 +1881,19 @@ spec:
                             items:
                               type: string
                             type: array
+                          ownPackages:
+                            description: What the Python packages that come from the source are told.
+                            properties:
+                              builtFrom:
+                                description: What its backend reads, if that must run.
+                                type: string
+                              gitVersion:
+                                description: What stands in for a tag's version.
+                                type: string
+                              version:
+                                description: The Function's own, if it is a package.
+                                type: string
+                            type: object
                           runsScripts:
                             description: The project's own code runs in it.
                             type: boolean
@@ -2179,6 +2192,19 @@ spec:
                               items:
                                 type: string
                               type: array
+                            ownPackages:
+                              description: What the Python packages that come from the source are told.
+                              properties:
+                                builtFrom:
+                                  description: What its backend reads, if that must run.
+                                  type: string
+                                gitVersion:
+                                  description: What stands in for a tag's version.
+                                  type: string
+                                version:
+                                  description: The Function's own, if it is a package.
+                                  type: string
+                              type: object
                             runsScripts:
                               description: The project's own code runs in it.
                               type: boolean
@@ -2329,6 +2355,20 @@ spec:
                                     items:
                                       type: string
                                     type: array
+                                  ownPackages:
+                                    description: What the Python packages that come from the source are
+                                      told.
+                                    properties:
+                                      builtFrom:
+                                        description: What its backend reads, if that must run.
+                                        type: string
+                                      gitVersion:
+                                        description: What stands in for a tag's version.
+                                        type: string
+                                      version:
+                                        description: The Function's own, if it is a package.
+                                        type: string
+                                    type: object
                                   runsScripts:
                                     description: The project's own code runs in it.
                                     type: boolean
@@ -2536,6 +2576,20 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                ownPackages:
+                                  description: What the Python packages that come from the source are
+                                    told.
+                                  properties:
+                                    builtFrom:
+                                      description: What its backend reads, if that must run.
+                                      type: string
+                                    gitVersion:
+                                      description: What stands in for a tag's version.
+                                      type: string
+                                    version:
+                                      description: The Function's own, if it is a package.
+                                      type: string
+                                  type: object
                                 runsScripts:
                                   description: The project's own code runs in it.
                                   type: boolean
@@ -2696,6 +2750,20 @@ spec:
                                   items:
                                     type: string
                                   type: array
+                                ownPackages:
+                                  description: What the Python packages that come from the source are
+                                    told.
+                                  properties:
+                                    builtFrom:
+                                      description: What its backend reads, if that must run.
+                                      type: string
+                                    gitVersion:
+                                      description: What stands in for a tag's version.
+                                      type: string
+                                    version:
+                                      description: The Function's own, if it is a package.
+                                      type: string
+                                  type: object
                                 runsScripts:
                                   description: The project's own code runs in it.
                                   type: boolean
@@ -2866,6 +2934,19 @@ spec:
                               items:
                                 type: string
                               type: array
+                            ownPackages:
+                              description: What the Python packages that come from the source are told.
+                              properties:
+                                builtFrom:
+                                  description: What its backend reads, if that must run.
+                                  type: string
+                                gitVersion:
+                                  description: What stands in for a tag's version.
+                                  type: string
+                                version:
+                                  description: The Function's own, if it is a package.
+                                  type: string
+                              type: object
                             runsScripts:
                               description: The project's own code runs in it.
                               type: boolean
@@ -3132,6 +3213,19 @@ spec:
                               items:
                                 type: string
                               type: array
+                            ownPackages:
+                              description: What the Python packages that come from the source are told.
+                              properties:
+                                builtFrom:
+                                  description: What its backend reads, if that must run.
+                                  type: string
+                                gitVersion:
+                                  description: What stands in for a tag's version.
+                                  type: string
+                                version:
+                                  description: The Function's own, if it is a package.
+                                  type: string
+                              type: object
                             runsScripts:
                               description: The project's own code runs in it.
                               type: boolean

@@ -22,6 +22,14 @@ class Bundle(Model):
     parts: tuple[str, ...] = Field((), description="The Secrets that hold it, in order.")
 
 
+class OwnPackages(Model):
+    """What the Python packages that come from the source are told."""
+
+    version: str | None = Field(None, description="The Function's own, if it is a package.")
+    built_from: str | None = Field(None, description="What its backend reads, if that must run.")
+    git_version: str | None = Field(None, description="What stands in for a tag's version.")
+
+
 class Install(Model):
     """How one language's dependencies are installed. Paths are those of the bundle."""
 
@@ -35,6 +43,7 @@ class Install(Model):
     runs_scripts: bool | None = Field(None, description="The project's own code runs in it.")
     committed: str | None = Field(None, description="A handler's module that needs no build.")
     wants: dict[str, str] | None = Field(None, description="The language versions asked for.")
+    own_packages: OwnPackages | None = None
     is_fallback: bool | None = Field(None, description="Only in 0.2: it followed a failed one.")
     warnings: tuple[str, ...] | None = None
 
