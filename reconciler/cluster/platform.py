@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from http import HTTPStatus
 
 from gitsync import Snapshot
@@ -20,6 +21,7 @@ from reconciler.cluster.kinds import FUNCTION
 from reconciler.cluster.restore.step import RestoreStep
 from reconciler.cluster.routes.step import RouteStep
 from reconciler.cluster.schedules.step import ScheduleStep
+from reconciler.cluster.serving.cut_off import report_cut_off
 from reconciler.cluster.serving.render import slept_with
 from reconciler.cluster.serving.step import ServingStep
 from reconciler.cluster.sets import ClusterSets
@@ -36,6 +38,7 @@ from reconciler.engine import Event, Key, Platform, Problem, SmokeResult, Stale
 from reconciler.engine.platform import Applied, Desired, Observed, Routing, Track
 from reconciler.kube.cache import name_of
 from reconciler.kube.client import ApiError, Kube
+from reconciler.kube.kinds import POD
 
 
 class ClusterPlatform(Platform):
@@ -82,6 +85,7 @@ class ClusterPlatform(Platform):
         """Start what only the leader does."""
         self.storage.start()
         self._schedules.start()
+        self._watches.listen(POD, partial(report_cut_off, self._record_for))
 
     def observe(self, function: Function, stable: Track | None, trial: Track | None) -> Observed:
         sleep = self._sleep.observe(function, stable and stable.revision)

@@ -48,12 +48,13 @@ class Child:
         """The exit code, or None while it still runs after `timeout` seconds."""
         return self._process.returncode if self._ended.wait(timeout) else None
 
-    def stop(self, grace: float = 0) -> None:
-        """Ask it to end, and kill it if it has not after `grace` seconds."""
+    def stop(self, grace: float = 0) -> int:
+        """Ask it to end, and kill it if it has not after `grace` seconds. Returns the exit code."""
         self._process.terminate()
         if self.wait(grace) is None:
             self._process.kill()
             self.wait()
+        return self._process.returncode
 
     def _read(self, on_line: Callable[[str], None]) -> None:
         if output := self._process.stdout:

@@ -1,5 +1,6 @@
 """The engine's platform on one machine: manifests for an API server, processes for pods."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -173,8 +174,10 @@ class LocalPlatform(Platform):
         self._machine.preparer.close()
         for deployment in self._deployments.values():
             deployment.stop()
+        deadline = time.monotonic() + STOP_SECONDS
         for deployment in self._deployments.values():
-            deployment.wait_for_retired(STOP_SECONDS)
+            deployment.wait_for_retired(deadline - time.monotonic())
+            deployment.cut_retired_short()
 
     def _remove(self, key: Key) -> None:
         """Leave nothing of a deleted Function, on disk or to a namesake."""

@@ -83,7 +83,7 @@ def projected_secrets(pod_spec: Json) -> list[str]:
 
 
 def _container(status: Json) -> Json:
-    return _only(status, "name", "image", "ready", "restartCount", "state", "lastState")
+    return _only(status, "name", "image", "started", "ready", "restartCount", "state", "lastState")
 
 
 def _metadata(obj: Json) -> Json:

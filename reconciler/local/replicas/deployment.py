@@ -139,8 +139,13 @@ class Deployment:
             return [it.instance(is_current=it is self._wanted) for it in replicas if it]
 
     def wait_for_retired(self, timeout: float) -> None:
+        deadline = time.monotonic() + timeout
         for replica in self._retired:
-            replica.has_ended(timeout)
+            replica.has_ended(max(deadline - time.monotonic(), 0))
+
+    def cut_retired_short(self) -> None:
+        for replica in self._retired:
+            replica.cut_short()
 
     def _fall_asleep(self, judged: str) -> None:
         with self._lock:

@@ -19,7 +19,7 @@ FIRST_RETRY_SECONDS = 0.25
 LAST_RETRY_SECONDS = 30.0
 STABLE_SECONDS = 10.0  # a crash after this long starts the back-off afresh
 DRAIN_SECONDS = 3600.0  # for calls that have no limit
-EXIT_SECONDS = 5.0
+EXIT_SECONDS = 10.0  # beyond the server's drain limit, for the handler's own clean-up
 LAST_REPORT_SECONDS = 1.5  # for the engine to hear how a replaced revision was doing
 
 
@@ -52,6 +52,7 @@ class Replica:
         self._name = f"process {secrets.token_hex(3)}"  # status remembers those of earlier runs
         self._started_at: float | None = None
         self._last_port = 0
+        self._draining: ServerProcess | None = None
         self._machine = machine
         self._on_change = on_change
         self._retired = threading.Event()
@@ -82,10 +83,16 @@ class Replica:
         )
 
     def retire(self, *, is_replaced: bool = False) -> None:
-        """End once the requests in flight are answered. The route must have moved on."""
+        """End once the calls in flight and their work are done. The route must have moved on."""
         self._retired.set()
         if not is_replaced:
             self._is_unwanted.set()
+
+    def cut_short(self) -> None:
+        """Kill it if it still drains, and wait until the loss has been told."""
+        if server := self._draining:
+            server.process.stop()
+            self.has_ended(EXIT_SECONDS)
 
     def has_ended(self, timeout: float = 0) -> bool:
         self._thread.join(timeout)
@@ -139,8 +146,16 @@ class Replica:
             self._machine.routes.withdraw(self.plan.key.name, server.port)
             raise
         self._is_unwanted.wait(LAST_REPORT_SECONDS)
-        self._machine.routes.wait_until_idle(server.port, self.call_seconds or DRAIN_SECONDS)
-        server.process.stop(EXIT_SECONDS)
+        self._drain(server)
+
+    def _drain(self, server: ServerProcess) -> None:
+        limit = self.call_seconds or DRAIN_SECONDS
+        self._machine.routes.wait_until_idle(server.port, limit)
+        self._draining = server
+        if event := server.drain(limit + EXIT_SECONDS, self._name.capitalize()):
+            self._machine.console.journal.add_event(self.plan.key.name, event)
+            self._machine.console.error(self.plan.key.name, event.message)
+        self._draining = None
 
     def _crashed(self, problem: Problem) -> None:
         """As with a pod, one crash is no fault yet."""

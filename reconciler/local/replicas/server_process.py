@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import math
+import signal
 import socket
 import sys
 import threading
@@ -14,7 +15,8 @@ from pathlib import Path
 
 from reconciler.api.function.variables import LOAD_SECONDS, time_limit
 from reconciler.api.reasons import Reason
-from reconciler.engine import Problem
+from reconciler.engine import Event, Problem
+from reconciler.engine.cut_off import cut_off_event
 from reconciler.local.child import Child, describe_exit
 from reconciler.local.gateway_key import GATEWAY_KEY
 from reconciler.local.install.toolchains import Launch
@@ -36,7 +38,7 @@ class ServerProcess:
         self._folder = folder
         self._termination_log = folder / "termination-log"
         self._spoke = threading.Event()
-        self._is_starting = True
+        self._is_serving = False
         self._load_seconds = time_limit(launch.env.get("FUNC_LOAD_TIMEOUT"), LOAD_SECONDS)
         self._reservation = _reserve_port()
         self.port: int = self._reservation.getsockname()[1]
@@ -76,7 +78,7 @@ class ServerProcess:
             if (code := self.process.wait(0)) is not None:
                 raise self.fault(code)
             if self._is_healthy():
-                self._is_starting = False
+                self._is_serving = True
                 return True
             if time.monotonic() > deadline:
                 message = f"the handler was still loading after {patience:g} s"
@@ -98,6 +100,12 @@ class ServerProcess:
                 message = f"the process hung: it did not answer /healthz for {patience:g} s"
                 raise Problem(Reason.CRASH_LOOPING, message, transient=True)
 
+    def drain(self, grace: float, name: str) -> Event | None:
+        """Ask it to stop, and kill it after `grace` seconds. The Event tells of work that is lost."""
+        self._is_serving = False
+        code = self.process.stop(grace)
+        return cut_off_event(name, code, self._last_words(), was_killed=code == -signal.SIGKILL)
+
     def fault(self, code: int) -> Problem:
         last_words = self._last_words()
         if code == HANDLER_DID_NOT_LOAD and last_words:
@@ -107,8 +115,8 @@ class ServerProcess:
 
     def _hear(self, line: str) -> None:
         self._spoke.set()
-        if self._is_starting and line and line == self._last_words():
-            return  # the fault repeats it
+        if not self._is_serving and line and line == self._last_words():
+            return  # the fault or the Event repeats it
         if (shown := readable(line, self._folder, self.port)) is not None:
             self.last_lines.append(shown)
             self._on_line(shown)
