@@ -3,6 +3,8 @@
 import json
 import posixpath
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -34,6 +36,10 @@ _OTHER_FILES = ("pnpm-lock.yaml", _PNPM_WORKSPACE, ".pnpmfile.cjs", ".yarnrc", "
 _ROOT_FOLDERS = ("patches", ".yarn/patches", ".yarn/plugins")
 _LOCAL = re.compile(r"(?:file:|link:|portal:|(?=\.{1,2}/)|(?=[^:]*\.(?:tgz|tar\.gz)$))(.*)")
 _LOCAL_OVERRIDE = re.compile(r'"(?:file:|link:|portal:|\.{1,2}/)')
+_COPYING_SETTING = re.compile(
+    r"""inject-?workspace-?packages|[\s"'](?:file|link):""", re.IGNORECASE
+)
+_ONLY_ALLOW = re.compile(r"npx (?:-y |--yes )?only-allow \w+")
 _NAME = re.compile(r'"name"\s*:\s*"([^"]*)"')
 _EXTENDS = re.compile(r'"extends"\s*:\s*"(\.[^"]*)"')
 
@@ -44,10 +50,10 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
     if not view.is_file(manifest) or (text is not None and not text.strip()):
         return Survey()
     packages = _Packages(view)
-    survey = Survey(manifest, "npm", uses_source=text is None)
+    survey = Survey(manifest, "npm", uses_source=text is None, needs_code=text is None)
     if (package := packages.manifest(folder)) is None:
         survey.refuses(fault_in(view, manifest))
-        survey.has_work = True
+        survey.has_work = survey.has_tools = True
         survey.inputs = {join(folder, name) for name in _NPM_FILES}
         return survey
     survey.refuses(_misspelling(package, manifest))
@@ -60,8 +66,7 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
     survey.uses_source = _runs_scripts(package) or view.is_file(join(folder, "binding.gyp"))
     survey.runs_scripts = survey.uses_source
     survey.has_work = has_dependencies or survey.uses_source or (is_workspace and root == folder)
-    if not (survey.has_work or survey.has_build):
-        return Survey(wants=survey.wants, faults=survey.faults)
+    own_faults = list(survey.faults)
     choose_manager(view, root, packages.manifest(root), survey, is_workspace=is_workspace)
     if b"\0" in (view.read(manifest) or b""):  # UTF-16, which no package manager reads
         survey.refuses(f"{manifest} is not UTF-8; save the file as UTF-8")
@@ -78,7 +83,73 @@ def survey_nodejs(view: RepositoryView, folder: str) -> Survey:
         # Without its workspace, an index would be asked for the siblings, and nothing be locked.
         for above, name in product(upwards(folder), (MANIFEST, _PNPM_WORKSPACE)):
             survey.refuses_unreadable(view, join(above, name))
-    return survey
+    _survey_stages(view, packages, folder, root, survey)
+    if survey.has_work or survey.has_build:
+        return survey
+    # Only spec.build would have any of this installed, and a fetch does not know of that.
+    return replace(
+        survey,
+        faults=own_faults,
+        build_faults=survey.faults[len(own_faults) :],
+        needs=[],
+        evidence=survey.needs + survey.evidence,
+        warnings=[],
+        insists_on={},
+    )
+
+
+def _survey_stages(
+    view: RepositoryView, packages: "_Packages", folder: str, root: str, survey: Survey
+) -> None:
+    """Say what shapes the installs that come before a build."""
+    survey.has_tools = survey.has_work or survey.installer != "npm"
+    survey.inputs.update(join(each, MANIFEST) for each in (folder, *survey.members, *survey.unused))
+    for each in dict.fromkeys((root, folder, *survey.members)):
+        package = packages.manifest(each)
+        survey.has_tools |= bool(table_at(package, "devDependencies"))
+        survey.needs_code |= view.is_folder(join(each, "node_modules")) or _names_paths(package)
+        if each != root or root == folder:
+            survey.needs_code |= _installs_from_code(view, each, package)
+        if each != root:
+            programs = table_at(package, "bin").values() or [at(package, "bin")]
+            survey.inputs.update(join(each, str(path)) for path in (".npmrc", *programs) if path)
+    if survey.installer == "npm" or (survey.installer or "").startswith("npm@"):
+        return
+    for name in _ROOT_FOLDERS:
+        survey.inputs.update(_files_in(view, join(root, name)))
+    settings = (read_text(view, join(root, name)) or "" for name in (_PNPM_WORKSPACE, ".npmrc"))
+    survey.needs_code |= any(map(_COPYING_SETTING.search, settings))
+
+
+def _names_paths(package: Table | None) -> bool:
+    """Whether the manager is told to install or to copy files of the source."""
+    spans = (*_declared(package, SERVED).values(), *table_at(package, "devDependencies").values())
+    overrides = [at(package, name) for name in ("overrides", "resolutions")]
+    return (
+        any(_LOCAL.match(str(span)) for span in spans)
+        or bool(_LOCAL_OVERRIDE.search(json.dumps([*overrides, at(package, "pnpm", "overrides")])))
+        or any(at(each, "injected") for each in table_at(package, "dependenciesMeta").values())
+    )
+
+
+def _installs_from_code(view: RepositoryView, folder: str, package: Table | None) -> bool:
+    """Whether something that cannot wait for the build reads the package's files."""
+    scripts = table_at(package, "scripts")
+    early = (str(scripts[name]) for name in ("preinstall", "install") if name in scripts)
+    return (
+        not all(map(_ONLY_ALLOW.fullmatch, early))
+        or view.is_file(join(folder, "binding.gyp"))
+        or bool(at(package, "directories", "bin"))
+        # Its own install script generates the client from the project's schema.
+        or (
+            "@prisma/client" in _declared(package, SERVED) and "prisma generate" not in str(scripts)
+        )
+    )
+
+
+def _files_in(view: RepositoryView, folder: str) -> Iterator[str]:
+    for path in (join(folder, name) for name in view.names(folder) if view.is_folder(folder)):
+        yield from _files_in(view, path) if view.is_folder(path) else [path]
 
 
 def _misspelling(package: Table, manifest: str) -> str | None:

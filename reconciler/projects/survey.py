@@ -17,8 +17,12 @@ class Survey:
     installer: str | None = None
     has_work: bool = False
     inputs: set[str] = field(default_factory=set)
-    """The files that shape the install, unless it `uses_source`."""
+    """The files that shape the install, unless it `uses_source`. They also shape the stages that
+    come before a build, unless those `needs_code`."""
     uses_source: bool = False
+    needs_code: bool = False
+    has_tools: bool = False
+    """There is something to install for a build, were there one."""
     used: list[str] = field(default_factory=list)
     """Files and folders that are installed as packages."""
     listed: set[str] = field(default_factory=set)
@@ -37,6 +41,8 @@ class Survey:
     warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     """Why an install would not give what the project asks for. Each refuses the commit."""
+    build_faults: list[str] = field(default_factory=list)
+    """Faults of an install that only `spec.build` would call for."""
 
     def reads(self, path: str, named_by: str, *, optional: bool = False) -> None:
         self.inputs.add(path)

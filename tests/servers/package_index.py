@@ -27,6 +27,7 @@ class PackageIndex(ThreadingHTTPServer):
         self.files = {}
         self.is_down = False
         self.is_private = True
+        self.cache_control = "no-store"
         self.before_answer = lambda path: None
         self._releases = {}
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -74,6 +75,7 @@ class PackageIndex(ThreadingHTTPServer):
         self.files[path] = content
         integrity = base64.b64encode(hashlib.sha512(content).digest()).decode()
         dist = {"tarball": f"http://{self.address}{path}", "integrity": f"sha512-{integrity}"}
+        dist["shasum"] = hashlib.sha1(content, usedforsecurity=False).hexdigest()
         releases = self._releases.setdefault(name, {})
         releases[version] = release | {"dist": dist}
         package = {"name": name, "dist-tags": {"latest": version}, "versions": releases}
@@ -159,7 +161,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_response(200)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body)))
-            self.send_header("Cache-Control", "no-store")
+            self.send_header("Cache-Control", index.cache_control)
             self.end_headers()
             if self.command == "GET":
                 self.wfile.write(body)
