@@ -186,11 +186,19 @@ def _warn_of_root_scripts(root: str, package: Table | None, survey: Survey) -> N
             )
 
 
+def _members_of(view: RepositoryView, root: str) -> frozenset[str]:
+    return frozenset(matching_folders(view, root, _Packages(view).patterns(root)))
+
+
+def _members_by_name(view: RepositoryView, root: str) -> dict[str, str]:
+    name_of = _Packages(view).name_of
+    return {name: each for each in sorted(_members_of(view, root)) if (name := name_of(each))}
+
+
 class _Packages:
     def __init__(self, view: RepositoryView) -> None:
         self._view = view
         self.manifest = cache(lambda folder: read_table(view, join(folder, MANIFEST)))
-        self._members = cache(lambda root: matching_folders(view, root, self.patterns(root)))
 
     def patterns(self, root: str) -> list[str]:
         package = self.manifest(root)
@@ -225,10 +233,13 @@ class _Packages:
         others = (each for each in seen if each not in (*survey.members, folder, root))
         survey.linked = [each for each in others if not is_in(each, root)]
 
-    def _siblings(self, root: str) -> dict[str, str]:
-        return {name: each for each in self._members(root) if (name := self._name_of(each))}
+    def _members(self, root: str) -> frozenset[str]:
+        return self._view.shared(_members_of, root) if self.patterns(root) else frozenset()
 
-    def _name_of(self, folder: str) -> str | None:
+    def _siblings(self, root: str) -> dict[str, str]:
+        return self._view.shared(_members_by_name, root) if self.patterns(root) else {}
+
+    def name_of(self, folder: str) -> str | None:
         if (package := self.manifest(folder)) is not None:
             return name if isinstance(name := package.get("name"), str) else folder
         # A malformed sibling must be refused, not taken for a package of the index.
