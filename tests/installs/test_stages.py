@@ -75,7 +75,9 @@ def test_newer_code_is_built_with_no_install(tmp_path, index, manager):
     served = steps.run("served", files, stage="served")
     assert not [*tools.glob("libs/*/dist"), *served.glob("libs/*/dist")]
     assert not list(served.rglob(".gitfn"))
+    assert not [path for path in index.requests if path.endswith(".tgz")]
 
+    index.requests.clear()
     files["fn/app.in"] = nodejs("money", "maker")
     shutil.rmtree(tmp_path / "scratch/manager")
     built = steps.run("built", files, over=tools, stage="build", build="app")

@@ -248,11 +248,16 @@ spec:
       const job = JSON.parse(env.INSTALL_JOB);
       const SECTIONS = ['dependencies', 'optionalDependencies', 'peerDependencies', 'devDependencies'];
       const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];
+      const HELD_BACK = ['postinstall', 'prepublish', 'prepare'];
       const HIDDEN = ['packageManager', ...(job.isLenient ? ['engines', 'devEngines'] : [])];
       const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.tsx'];
       const exists = (...parts) => fs.existsSync(path.resolve(...parts));
       const read = (file) => fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
       const scratch = (...parts) => path.join(env.TMPDIR, ...parts);
+      const isPinned = fs.existsSync(env.INSTALL_VERSIONS);
+      const root = path.dirname(job.file ?? '');
+      const KEPT = path.resolve(root, 'node_modules/.gitfn');
+      const kit = (...parts) => path.join(job.stage === 'build' ? KEPT : scratch('manager'), ...parts);
       function run(title, command, cwd) {
         fs.writeSync(1, `==> $${title}\n`);
         const { status, error } = spawnSync(command[0], command.slice(1), { cwd, stdio: 'inherit' });
@@ -274,6 +279,7 @@ spec:
           options: (dev, isLocked) => [
             dev ? '--include=dev' : '--omit=dev',
             '--package-lock',
+            ...(job.stage === 'served' && isPinned ? ['--prefer-offline'] : []),
             `--omit-lockfile-registry-resolved=$${!isLocked}`,
             ...NPM,
           ],
@@ -284,6 +290,7 @@ spec:
           options: (dev) => [
             ...(dev ? [] : ['--prod']),
             '--no-frozen-lockfile',
+            ...(job.stage ? ['--package-import-method=clone-or-copy'] : []),
             `--store-dir=$${scratch('pnpm')}`,
             '--reporter=append-only',
           ],
@@ -301,14 +308,15 @@ spec:
         berry: { name: 'yarn', package: '@yarnpkg/cli-dist', locks: ['yarn.lock'], options: () => [] },
       };
       function fetchManager() {
-        const [name, version] = job.installer.split('@');
+        const [name, version] = (job.installer ?? 'npm').split('@');
         const manager = MANAGERS[name === 'yarn' && !version.startsWith('1.') ? 'berry' : name];
         if (!version) return manager;
         const wanted = `$${manager.package ?? name}@$${version}`;
-        const install = ['npm', 'install', '--prefix', scratch('manager'), wanted, ...NPM];
-        const isFetched = run(`fetching $${wanted}`, install, env.TMPDIR);
-        must(isFetched || (job.isLenient && name === 'npm'));
-        env.PATH = scratch('manager/node_modules/.bin') + path.delimiter + env.PATH;
+        if (job.stage !== 'build' && !exists(kit('node_modules/.bin', name))) {
+          const install = ['npm', 'install', '--prefix', kit(), wanted, ...NPM];
+          must(run(`fetching $${wanted}`, install, env.TMPDIR) || (job.isLenient && name === 'npm'));
+        }
+        env.PATH = kit('node_modules/.bin') + path.delimiter + env.PATH;
         if (name !== 'npm') configureOthers(manager);
         return manager;
       }
@@ -328,7 +336,11 @@ spec:
         }
         const registry = env.NPM_CONFIG_REGISTRY ?? env.npm_config_registry;
         if (manager === MANAGERS.pnpm && registry) env.pnpm_config_registry = registry;
+        if (manager === MANAGERS.pnpm) {
+          env.npm_config_verify_deps_before_run = env.pnpm_config_verify_deps_before_run = 'false';
+        }
         if (manager !== MANAGERS.berry) return;
+        if (job.stage) env.YARN_INSTALL_STATE_PATH = job.stage === 'served' ? scratch('state') : kit('state');
         if (npmrc || registry) {
           env.HOME = env.TMPDIR;
           const settings = yarnSettings(registry ? `$${npmrc}\nregistry=$${registry}` : npmrc);
@@ -388,6 +400,11 @@ spec:
             ['', ...EXTENSIONS].every((ending) => !exists(this.folder, name + ending)),
           );
         }
+        get programs() {
+          const { bin } = this.json;
+          const files = Object.values(typeof bin === 'string' ? [bin] : (bin ?? {}));
+          return files.map((file) => path.join(this.folder, path.join('/', String(file))));
+        }
         needs(other) {
           return SECTIONS.some((section) => this.json[section]?.[other.json.name] !== undefined);
         }
@@ -419,20 +436,23 @@ spec:
           this.isLocked = exists(this.lock);
           this.isFrozen = this.isLocked && !job.isLenient;
         }
+        get siblings() {
+          return this.packages.filter((each) => each !== this.root && each !== this.own);
+        }
+        unbuilt(isBuilt) {
+          return [
+            ...this.inOrder(this.siblings).filter(
+              (each) => each.lacksEntry && this.packages.some((other) => other.needs(each)),
+            ),
+            ...(isBuilt() ? [] : [this.own]),
+          ].filter((each) => each.json.scripts?.build);
+        }
         install(isBuilt) {
           const lock = exists(this.lock) && fs.readFileSync(this.lock);
-          const siblings = this.packages.filter((each) => each !== this.root && each !== this.own);
-          const unbuilt = () =>
-            [
-              ...this.inOrder(siblings).filter(
-                (each) => each.lacksEntry && this.packages.some((other) => other.needs(each)),
-              ),
-              ...(isBuilt() ? [] : [this.own]),
-            ].filter((each) => each.json.scripts?.build);
+          const unbuilt = () => (this.holdsBack ? [] : this.unbuilt(isBuilt));
           const runsScripts = this.packages.some((each) => each.runsScripts);
           const hasTools = this.packages.some((each) => each.json.devDependencies);
-          this.unused.forEach((each) => each.hide());
-          if (this.isFrozen && this.manager === MANAGERS.pnpm) this.checkPnpmLock();
+          this.begin();
           let isDone = false;
           if (runsScripts || !unbuilt().length) {
             const succeeded = this.runManager({ dev: false });
@@ -443,13 +463,96 @@ spec:
           if (!isDone) must(this.runManager({ dev: true }));
           const fullest = exists(this.lock) ? read(this.lock) : '';
           if (!isDone) {
-            const { name } = this.manager;
-            for (const each of unbuilt())
-              must(run(`$${name} run build`, [name, 'run', 'build'], each.folder));
+            for (const each of unbuilt()) this.runScript(each, 'build');
             if (hasTools) must(this.runManager({ dev: true, prune: true }));
           }
-          [...this.packages, ...this.unused].forEach((each) => each.restore());
+          this.end();
           return fullest;
+        }
+        begin() {
+          this.unused.forEach((each) => each.hide());
+          if (this.isFrozen && this.manager === MANAGERS.pnpm) this.checkPnpmLock();
+        }
+        end() {
+          [...this.packages, ...this.unused].forEach((each) => each.restore());
+        }
+        installStage() {
+          this.holdsBack = true;
+          const standIns = this.packages.flatMap((each) => each.programs).filter((file) => !exists(file));
+          const made = standIns.map((file) => {
+            const folder = fs.mkdirSync(path.dirname(file), { recursive: true });
+            fs.writeFileSync(file, '#!/usr/bin/env node\n');
+            return folder ?? file;
+          });
+          const fullest = job.stage === 'tools' ? this.installTools() : this.installServed();
+          for (const each of made) fs.rmSync(each, { recursive: true, force: true });
+          return fullest;
+        }
+        installTools() {
+          fs.mkdirSync(kit(), { recursive: true });
+          env.GITFN_HELD_BACK = kit('held-back');
+          fs.writeFileSync(env.GITFN_HELD_BACK, '');
+          this.begin();
+          must(this.runManager({ dev: true }));
+          this.end();
+          const lock = exists(this.lock) ? read(this.lock) : '';
+          if (this.manager === MANAGERS.berry) fs.writeFileSync(kit('lock'), lock);
+          fs.cpSync(kit(), KEPT, { recursive: true, verbatimSymlinks: true });
+          return lock;
+        }
+        installServed() {
+          const isPartial = this.manager === MANAGERS.berry && !isPinned;
+          if (!isPartial) return this.install();
+          this.begin();
+          must(this.runManager({ dev: true, further: ['--mode=update-lockfile'] }));
+          this.end();
+          const fullest = read(this.lock);
+          this.install();
+          return fullest;
+        }
+        build(isBuilt) {
+          const committed = exists(this.lock) && fs.readFileSync(this.lock);
+          const needsLock = exists(kit('lock'));
+          if (needsLock) {
+            fs.copyFileSync(kit('lock'), this.lock);
+            this.unused.forEach((each) => each.hide());
+          }
+          for (const each of this.packages) {
+            each.edit((json) => {
+              if (needsLock) this.bindSiblings(json);
+              if (this.manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
+            });
+          }
+          const held = exists(kit('held-back')) ? read(kit('held-back')).split('\n') : [];
+          for (const each of [...this.inOrder(this.packages.slice(1)), this.root]) {
+            for (const line of new Set(held)) {
+              const [number, name] = line.split(' ');
+              if (name && this.packages[number] === each) this.runScript(each, name);
+            }
+          }
+          for (const each of this.unbuilt(() => job.command || isBuilt())) this.runScript(each, 'build');
+          this.allowPrograms();
+          if (job.command) runCommand();
+          this.end();
+          if (needsLock && committed) fs.writeFileSync(this.lock, committed);
+          else if (needsLock) fs.rmSync(this.lock);
+        }
+        runScript(each, script) {
+          const { name } = this.manager;
+          this.allowPrograms();
+          must(run(`$${name} run $${script}`, [name, 'run', script], each.folder));
+        }
+        allowPrograms() {
+          for (const file of this.packages.slice(1).flatMap((each) => each.programs)) {
+            if (exists(file)) fs.chmodSync(file, 0o755);
+          }
+        }
+        holdBack(scripts, number) {
+          if (scripts.prepare) for (const name of ['preprepare', 'postprepare']) delete scripts[name];
+          for (const name of HELD_BACK.filter((each) => scripts[each])) {
+            if (job.stage === 'tools') scripts[name] = `echo $${number} $${name} >>"$$GITFN_HELD_BACK"`;
+            else delete scripts[name];
+          }
         }
         inOrder(packages) {
           const ordered = new Set();
@@ -463,7 +566,7 @@ spec:
           packages.forEach(visit);
           return [...ordered];
         }
-        runManager({ dev, prune = false }) {
+        runManager({ dev, prune = false, further = [] }) {
           const { manager } = this;
           for (const each of this.packages) {
             each.edit((json) => {
@@ -474,11 +577,12 @@ spec:
                 const isPatch = /patch-package/.test(json.scripts?.[name]);
                 if (prune || (isAbsent && !isPatch)) delete json.scripts?.[name];
               }
+              if (this.holdsBack) this.holdBack(json.scripts ?? {}, this.packages.indexOf(each));
               if (manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
             });
           }
           env.NODE_ENV = dev && !prune ? 'development' : nodeEnv;
-          const command = [manager.name, 'install', ...manager.options(dev, this.isLocked)];
+          const command = [manager.name, 'install', ...manager.options(dev, this.isLocked), ...further];
           const locked = this.isFrozen && manager === MANAGERS.berry && resolutionsIn(this.lock);
           const succeeded = run(`$${manager.name} install`, command, this.root.folder);
           env.NODE_ENV = nodeEnv;
@@ -519,27 +623,45 @@ spec:
           }
         }
       }
+      function runCommand() {
+        const programs = [];
+        for (let folder = job.folder || '.'; ; folder = path.dirname(folder)) {
+          programs.push(path.resolve(folder, 'node_modules/.bin'));
+          if (folder === '.') break;
+        }
+        env.PATH = [...programs, env.PATH].join(path.delimiter);
+        must(run('spec.build', job.command, path.resolve(job.folder || '.')));
+      }
+      const isBuilt = () =>
+        !job.build ||
+        (job.build !== true && EXTENSIONS.some((ending) => exists(job.folder, job.build + ending)));
+      function install(project) {
+        for (const folder of (job.linked ?? []).reverse()) {
+          const isLikewise = project.manager.locks.some((name) => exists(folder, name));
+          const linked = new Project(isLikewise ? project.manager : MANAGERS.npm, folder);
+          linked.install(() => !linked.own.lacksEntry);
+        }
+        if (isPinned && read(env.INSTALL_VERSIONS)) {
+          fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
+          project.isFrozen = false; // They come from an install that passed the check, with edited manifests.
+        }
+        const lock = job.stage ? project.installStage() : project.install(isBuilt);
+        fs.mkdirSync(path.join(root, 'node_modules'), { recursive: true });
+        if (!isPinned) fs.writeFileSync(env.INSTALL_VERSIONS, lock);
+      }
       const nodeEnv = env.NODE_ENV ?? 'production';
       const settings = path.join(env.INSTALL_REGISTRY, '.npmrc');
       if (exists(settings)) env.NPM_CONFIG_USERCONFIG = settings;
-      const manager = fetchManager();
-      for (const folder of (job.linked ?? []).reverse()) {
-        const isLikewise = manager.locks.some((name) => exists(folder, name));
-        const linked = new Project(isLikewise ? manager : MANAGERS.npm, folder);
-        linked.install(() => !linked.own.lacksEntry);
+      if (job.stage === 'build') {
+        Object.assign(env, { NODE_ENV: nodeEnv, npm_config_update_notifier: 'false' });
       }
-      const root = path.dirname(job.file);
-      const project = new Project(manager, root, job.folder || '.', job.members, job.unused);
-      const isPinned = exists(env.INSTALL_VERSIONS);
-      if (isPinned && read(env.INSTALL_VERSIONS)) {
-        fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
-        project.isFrozen = false; // They come from an install that passed the check, with edited manifests.
+      if (job.file) {
+        const project = new Project(fetchManager(), root, job.folder || '.', job.members, job.unused);
+        if (job.stage === 'build') project.build(isBuilt);
+        else install(project);
+      } else if (job.stage === 'build' && job.command) {
+        runCommand();
       }
-      const lock = project.install(
-        () => !job.build || EXTENSIONS.some((ending) => exists(job.folder, job.build + ending)),
-      );
-      fs.mkdirSync(path.join(root, 'node_modules'), { recursive: true });
-      if (!isPinned) fs.writeFileSync(env.INSTALL_VERSIONS, lock);
     workingDir: /tmp
     env:
     - name: FUNC_NAME
