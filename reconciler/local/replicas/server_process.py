@@ -101,7 +101,7 @@ class ServerProcess:
                 raise Problem(Reason.CRASH_LOOPING, message, transient=True)
 
     def drain(self, grace: float, name: str) -> Event | None:
-        """Ask it to stop, and kill it after `grace` seconds. The Event tells of work that is lost."""
+        """Ask it to stop, and kill it after `grace` seconds. The Event tells of lost work."""
         self._is_serving = False
         code = self.process.stop(grace)
         return cut_off_event(name, code, self._last_words(), was_killed=code == -signal.SIGKILL)

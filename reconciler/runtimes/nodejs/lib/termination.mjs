@@ -6,6 +6,7 @@ const fs = library('node:fs');
 
 export const HANDLER_DID_NOT_LOAD = 65;
 export const STUCK = 70;
+export const WORK_CUT_OFF = 75;
 export const CANNOT_START = 78;
 
 const DEFAULT_LOG = '/dev/termination-log';
@@ -41,6 +42,10 @@ export async function orGiveUp(code, step) {
 }
 
 export const withoutText = (place, kind) => `${place}: ${kind}; its text is in the log`;
+
+export const cutOff = (unanswered, answered, { timeout }) =>
+  `work was cut off ${timeout} s into the drain (calls with no answer yet: ${unanswered}, ` +
+  `calls that went on after answering: ${answered}); shorten the work, or raise FUNC_TIMEOUT`;
 
 export const stillLoading = (place, { loadTimeout }) =>
   `${place}: TimeoutError: still loading after ${loadTimeout} s; ` +

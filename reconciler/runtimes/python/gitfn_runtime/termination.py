@@ -13,6 +13,7 @@ from .output import release_unfinished_lines
 
 HANDLER_DID_NOT_LOAD = 65
 STUCK = 70
+WORK_CUT_OFF = 75
 CANNOT_START = 78
 
 _DEFAULT_LOG = Path("/dev/termination-log")
@@ -20,6 +21,22 @@ _LONGEST_LINE = 1000  # characters; Kubernetes keeps 4096 bytes
 
 
 def give_up(code: int, message: str) -> NoReturn:
+    _leave_word(message)
+    os._exit(code)  # threads that the handler started must not keep the process alive
+
+
+def tell_of_loss(unanswered: int, answered: int, timeout: float) -> int:
+    """Leaves a line if the drain has cut off any calls. Returns the code to exit with."""
+    if not (unanswered or answered):
+        return 0
+    _leave_word(
+        f"work was cut off {timeout:g} s into the drain (calls with no answer yet: {unanswered}, "
+        f"calls that went on after answering: {answered}); shorten the work, or raise FUNC_TIMEOUT"
+    )
+    return WORK_CUT_OFF
+
+
+def _leave_word(message: str) -> None:
     line = " ".join(message.split())[:_LONGEST_LINE]
     chosen = os.environ.get("FUNC_TERMINATION_LOG")
     with contextlib.suppress(OSError):
@@ -29,4 +46,3 @@ def give_up(code: int, message: str) -> NoReturn:
     sys.stdout.flush()
     sys.stderr.write(f"{line}\n")
     sys.stderr.flush()
-    os._exit(code)  # threads that the handler started must not keep the process alive

@@ -58,6 +58,12 @@ class Ledger:
             "lastError": self._last_error,
         }
 
+    def unfinished(self) -> tuple[int, int]:
+        """The calls with no answer yet, and those that go on after one. WebSockets are neither."""
+        calls = [call for call in self.in_flight if call.scope["type"] == "http"]
+        unanswered = sum(not call.status for call in calls)
+        return unanswered, len(calls) - unanswered
+
     def _note(self, kind: str, place: Place | None) -> None:
         file, line = place or (None, None)
         self._last_error = {"type": kind, "file": file, "line": line}
