@@ -23,7 +23,7 @@ from .serving.http_server import HttpServer
 from .serving.lifespan import Lifespan
 from .settings import BadSetting, Settings, read_settings
 from .surroundings import make_ordinary
-from .termination import CANNOT_START, HANDLER_DID_NOT_LOAD, STUCK, give_up
+from .termination import CANNOT_START, HANDLER_DID_NOT_LOAD, STUCK, give_up, tell_of_loss
 from .tracing import Tracing, keep_libraries_in_step
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
@@ -98,10 +98,16 @@ def _run(settings: Settings) -> None:
     if not signals:
         give_up(STUCK, f"Stuck: {gate.why_stuck}; give what the handler waits for a time limit")
 
-    _clean_up(loop, lifespan, served)
+    code = tell_of_loss(*gate.ledger.unfinished(), settings.timeout)
+    _clean_up(loop, lifespan, served, code)
     handlers_own = replaced[signal.Signals(signals[0])]
     if callable(handlers_own) and handlers_own is not _exit_at_once:
-        handlers_own(signals[0], None)
+        try:
+            handlers_own(signals[0], None)
+        except SystemExit:
+            if not code:
+                raise
+    sys.exit(code)
 
 
 async def _serve(server: HttpServer, gate: Gate, signals: list[int]) -> None:
@@ -121,9 +127,11 @@ def _run_to_the_end(loop: asyncio.AbstractEventLoop, serving: asyncio.Task[None]
     serving.result()
 
 
-def _clean_up(loop: asyncio.AbstractEventLoop, lifespan: Lifespan, served: Served) -> None:
+def _clean_up(
+    loop: asyncio.AbstractEventLoop, lifespan: Lifespan, served: Served, code: int
+) -> None:
     """The handler's own clean-up runs now, but what never ends is not waited for."""
-    deadline = threading.Timer(_CLEAN_UP_SECONDS, os._exit, [0])
+    deadline = threading.Timer(_CLEAN_UP_SECONDS, os._exit, [code])
     deadline.daemon = True
     deadline.start()
     served.finish(_CLEAN_UP_SECONDS / 2)

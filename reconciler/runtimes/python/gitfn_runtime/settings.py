@@ -37,6 +37,8 @@ class Settings(NamedTuple):
     port: int
     is_behind_gateway: bool  # on a laptop, where a prefix of the path names the Function
     gateway_key: str
+    forwarded_allow_ips: str | None
+    trusted_headers: frozenset[bytes]
     may_swap_framework: bool  # for a revision from before a broken pin was refused
     threads: int
     most_calls: int
@@ -74,6 +76,11 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
     signature = environ.get("FUNC_SIGNATURE") or None
     if signature not in (None, *_SIGNATURES):
         raise BadSetting(f"FUNC_SIGNATURE must be one of {', '.join(_SIGNATURES)}, or unset")
+    trusted = environ.get("FUNC_TRUSTED_HEADERS", "").lower().replace(",", " ").split()
+    if not {"x-forwarded-host", "x-forwarded-prefix"}.issuperset(trusted):
+        raise BadSetting(
+            "FUNC_TRUSTED_HEADERS may name only X-Forwarded-Host and X-Forwarded-Prefix"
+        )
     if in_mib := bool(environ.get("FUNC_BODY_MB_LIMIT")):
         body_limit = number("FUNC_BODY_MB_LIMIT", 100, least=0.001) * _MIB
     else:
@@ -96,6 +103,8 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         port=int(number(port, 8080, most=65535)),
         is_behind_gateway=bool(environ.get("FUNC_BEHIND_GATEWAY")),
         gateway_key=environ.get("FUNC_GATEWAY_KEY", ""),
+        forwarded_allow_ips=environ.get("FORWARDED_ALLOW_IPS"),
+        trusted_headers=frozenset(map(str.encode, trusted)),
         may_swap_framework=bool(environ.get("FUNC_SWAP_FRAMEWORK")),
         threads=int(number(newer("SERVER_NUMTHREADS", "CHERRYPY_NUMTHREADS"), 50, least=1)),
         most_calls=int(number("FUNC_MAX_CALLS", 1000, least=1)),

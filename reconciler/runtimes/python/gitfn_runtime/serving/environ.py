@@ -19,7 +19,7 @@ async def read_environ(scope: Scope, receive: Receive) -> dict[str, Any] | None:
     environ: dict[str, Any] = {
         "REQUEST_METHOD": scope.get("method", "GET"),
         "SCRIPT_NAME": scope["root_path"],
-        "PATH_INFO": unquote(path.removeprefix(scope["root_path"]), "latin-1"),
+        "PATH_INFO": unquote(path, "latin-1"),
         "QUERY_STRING": query,
         "REQUEST_URI": f"{path}?{query}" if query else path,
         "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",

@@ -13,6 +13,7 @@ from ..workers import in_new_thread
 from .access_log import log_access
 from .asgi import Application, Receive, Scope, Send, reply
 from .call import CURRENT, Call
+from .forwarded import Proxies
 from .ledger import Ledger
 from .metrics import default_registry
 from .overruns import MOST_OVERDUE, Overruns
@@ -35,7 +36,7 @@ class Served(NamedTuple):
     limits_body: bool = True
     empty_routes: Mapping[str, int] = {}  # paths whose GET is no call, with its status
     is_blocked: Callable[[float], bool] = lambda _seconds: False
-    finish: Callable[[float], None] = lambda _seconds: None  # work that outlasts its reply
+    finish: Callable[[float], None] = lambda _seconds: None  # tasks that belong to no call
 
 
 class Gate:
@@ -44,6 +45,8 @@ class Gate:
         self.why_stuck: str | None = None
         self._overruns = Overruns(self.ledger, settings.timeout, self._log)
         self._sequences = Sequences()
+        self._proxies = Proxies(settings)
+        self._of_note = _HEADERS_OF_NOTE | self._proxies.headers
         self._served = served
         self._settings = settings
         self._tracing = tracing
@@ -54,8 +57,9 @@ class Gate:
         path, ledger, overdue = scope["path"], self.ledger, self._overruns.overdue
         if path in self._own_paths and scope.get("method") in ("GET", "HEAD"):
             return await self._answer_own(scope, send)
+        noted = {name: value for name, value in scope["headers"] if name in self._of_note}
+        send = self._proxies.apply(scope, noted, send) if noted else send
         call = Call(scope, receive, send, self._body_limit)
-        noted = {name: value for name, value in scope["headers"] if name in _HEADERS_OF_NOTE}
         sequence = noted.pop(SEQUENCE_HEADER, None)
         if len(ledger.in_flight) + len(overdue) >= self._settings.most_calls:
             return await self._turn_away(call, "Too many calls at once")

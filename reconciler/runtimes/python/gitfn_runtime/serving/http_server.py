@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import socket
 import sys
 import time
@@ -39,7 +38,7 @@ class HttpServer:
             log_config=None,
             access_log=False,
             server_header=False,
-            proxy_headers="FORWARDED_ALLOW_IPS" in os.environ,
+            proxy_headers=False,
             timeout_keep_alive=_IDLE_SECONDS,
             reset_contextvars=True,
             workers=1,  # or it would read WEB_CONCURRENCY
@@ -52,9 +51,7 @@ class HttpServer:
 
     async def listen(self, gate: Gate, state: dict[str, Any], *, websockets: bool) -> int:
         """Returns the port."""
-        self._gate = gate
-        if not self._config.proxy_headers:
-            self._config.loaded_app = gate
+        self._gate = self._config.loaded_app = gate
         if websockets:
             protocols = import_servers_own("uvicorn.protocols.websockets.wsproto_impl")
             self._config.ws_protocol_class = protocols.WSProtocol
@@ -85,7 +82,7 @@ class HttpServer:
                 connection.retire(0)
 
     async def drain(self) -> None:
-        """Stop, once the calls in flight are answered.
+        """Stop, once the calls in flight have ended or the limit has passed.
 
         Closing a kept connection would race with the client's next request on it. So clients
         have the drain delay to send that request and be told in its reply to go elsewhere.

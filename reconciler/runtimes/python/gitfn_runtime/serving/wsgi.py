@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..tracebacks import log_failure
-from ..workers import Workers, wait_until
+from ..workers import Workers
 from .asgi import Message, Receive, Scope, Send
 from .environ import read_environ
 from .overruns import MOST_OVERDUE
@@ -30,7 +30,6 @@ class Threaded:
         self._app = app
         self._places = asyncio.Semaphore(threads)
         self._workers = Workers(threads + MOST_OVERDUE)
-        self._overdue = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if (environ := await read_environ(scope, receive)) is None:
@@ -42,18 +41,14 @@ class Threaded:
                 last = await exchange.outcome
         except asyncio.CancelledError:
             # A thread cannot be stopped. Another takes its place, and this call lasts as it does.
-            self._overdue += 1
             await exchange.abandon()
-            self._overdue -= 1
             raise
         finally:
             exchange.stop_watching()
         for message in last:
             await send(message)
-
-    def finish(self, seconds: float) -> None:
-        """An application may go on working after its reply, as in Flask's `call_on_close`."""
-        wait_until(lambda: len(self._workers.unfinished) <= self._overdue, seconds)
+        if not exchange.is_closed:
+            await exchange.closed()
 
 
 class _Exchange:
@@ -74,6 +69,8 @@ class _Exchange:
         self._length: int | None = None
         self._is_streaming = self._is_abandoned = self._is_settled = False
         self._watcher: asyncio.Task[None] | None = None
+        self.is_closed = False
+        self._on_closed: asyncio.Event | None = None
 
     # ---- on the loop ----
 
@@ -84,6 +81,12 @@ class _Exchange:
             self.outcome = self._loop.create_future()
             with contextlib.suppress(Exception):
                 await self.outcome
+
+    async def closed(self) -> None:
+        """An application may go on working after its reply, as in Flask's `call_on_close`."""
+        self._on_closed = asyncio.Event()
+        if not self.is_closed:  # the thread sets this first, and then looks for the event
+            await self._on_closed.wait()
 
     def stop_watching(self) -> None:
         if self._watcher:
@@ -139,6 +142,9 @@ class _Exchange:
                 body.close()
         except BaseException as error:  # noqa: BLE001 - the reply has gone
             log_failure(error)
+        self.is_closed = True
+        if self._on_closed:
+            self._loop.call_soon_threadsafe(self._on_closed.set)
 
     def _start_response(
         self, status: str, headers: list[tuple[str, str]], failure: Any = None

@@ -45,17 +45,17 @@ def _serve(app: Any, settings: Settings) -> Served:
         served = Served(app, is_asgi=True)
     else:
         served = serve_wsgi(app, settings)
-    return served._replace(app=_under_prefix(served.app)) if settings.is_behind_gateway else served
+    may_have_root = served.is_asgi and (settings.is_behind_gateway or settings.trusted_headers)
+    return served._replace(app=_under_root(served.app)) if may_have_root else served
 
 
-def _under_prefix(app: Application) -> Application:
-    """Gives back what the gateway took off the path, so that links and redirects keep it."""
+def _under_root(app: Application) -> Application:
+    """In ASGI, unlike WSGI, the path holds the prefix that a proxy took off."""
 
     async def mounted(scope: Scope, receive: Receive, send: Send) -> None:
-        if prefix := dict(scope.get("headers", ())).get(b"x-forwarded-prefix"):
-            root = prefix.decode("latin-1")
-            paths = {"path": root + scope["path"], "raw_path": prefix + scope["raw_path"]}
-            scope = scope | paths | {"root_path": root}
+        if root := scope.get("root_path"):
+            paths = {"path": root + scope["path"], "raw_path": root.encode() + scope["raw_path"]}
+            scope = scope | paths
         await app(scope, receive, send)
 
     return mounted
@@ -63,8 +63,7 @@ def _under_prefix(app: Application) -> Application:
 
 def serve_wsgi(app: WsgiApplication, settings: Settings) -> Served:
     _hear_of_exceptions()
-    threaded = Threaded(app, settings.threads)
-    return Served(threaded, finish=threaded.finish)
+    return Served(Threaded(app, settings.threads))
 
 
 def _hear_of_exceptions() -> None:

@@ -24,9 +24,8 @@ class HandlersLoop:
 
     def beside(self, served: Served) -> Served:
         def finish(seconds: float) -> None:
-            served.finish(seconds / 2)
             if self._starting.locked():
-                wait_until(lambda: not asyncio.all_tasks(self._loop), seconds / 2)
+                wait_until(lambda: not asyncio.all_tasks(self._loop), seconds)
 
         return served._replace(is_blocked=self._is_blocked, finish=finish)
 
