@@ -40,11 +40,11 @@ GOOGLES = """
 from functions_framework._cli import _cli
 _cli(["--target", "main", "--source", "function/handler.py", "--host", "127.0.0.1"])
 """
-# The signature, the handler, the bare server, and the least share of its speed.
+# The signature as users declare it, the handler, the bare server, and the least share of its speed.
 CASES = {
     "event": ("", "def main(event, context): return 'hello'", BOTTLE, 0.85),
     "async event": ("", "async def main(event, context): return 'hello'", BOTTLE, 0.7),
-    "app": ("app", FASTAPI, UVICORN, 0.9),
+    "app": ("", FASTAPI, UVICORN, 0.9),
     "http": ("http", "def main(request): return 'hello'", GOOGLES, 1.2),
 }
 LIBRARIES = {"app": FASTAPI_PIN, "http": "functions-framework==3.10.3"}
@@ -55,8 +55,8 @@ def test_cpu(case, tmp_path, report):
     signature, handler, bare, share = CASES[case]
     ours, environment = lay_out("python", tmp_path, {"handler.py": handler})
     environment["FUNC_SIGNATURE"] = signature
-    if signature:
-        environment["PYTHONPATH"] = str(python_libraries(LIBRARIES[signature]))
+    if case in LIBRARIES:
+        environment["PYTHONPATH"] = str(python_libraries(LIBRARIES[case]))
     beside_bare = functools.partial(
         compare, commands=[ours, [ours[0], "-c", bare]], environment=environment, folder=tmp_path
     )

@@ -1,4 +1,4 @@
-"""What a server costs in CPU, at its start and for each request, beside another in the same run."""
+"""What a server costs in CPU and in time, beside another in the same run."""
 
 import contextlib
 import http.client
@@ -97,9 +97,32 @@ def _is_whole(reply):
 def requests_per_cpu_second(command, environment, folder):
     with serving(command, environment, folder) as (process, port):
         send(port, REQUESTS // 2)  # threads start, and compilers warm up
-        before = cpu_seconds(process)
-        send(port, REQUESTS)
-        return REQUESTS / (cpu_seconds(process) - before)
+        return rate_of(process, port, REQUESTS)
+
+
+def rate_of(process, port, count):
+    """Requests for each CPU-second of a server that runs."""
+    before = cpu_seconds(process)
+    send(port, count)
+    return count / (cpu_seconds(process) - before)
+
+
+def latency(port, request, count, *, is_kept):
+    """The median milliseconds of calls made one after another, on one connection or on one each."""
+    times = []
+    for _ in range(1 if is_kept else count):
+        started = time.perf_counter()
+        with socket.create_connection(("127.0.0.1", port), timeout=60) as connection:
+            for _ in range(count if is_kept else 1):
+                connection.sendall(request)
+                reply = bytearray()
+                while not _is_whole(reply):
+                    reply.extend(piece := connection.recv(1 << 20))
+                    assert piece, "the server has closed a connection"
+                assert reply[9:12] == b"200", reply
+                times.append((ended := time.perf_counter()) - started)
+                started = ended
+    return 1000 * statistics.median(times)
 
 
 def compare(measure, commands, environment, folder, rounds):

@@ -21,6 +21,7 @@ RUNTIMES = ROOT / "reconciler" / "runtimes"
 LANGUAGES = ("python", "nodejs")
 PATIENCE = 120
 FASTAPI_PIN = "fastapi==0.168.4"
+DJANGO_PIN = "django==5.2.20"
 
 
 @functools.cache
