@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Self
 
 from auth import HostKeyStore
+from gitsync.content.answers import AnswerCache
 from gitsync.content.reading import read_recipes
 from gitsync.content.snapshot import Snapshot
 from gitsync.errors import GitError
@@ -31,7 +32,8 @@ def fetch(source: Source, settings: GitSettings, host_keys: HostKeyStore) -> Sna
             tip = reference.resolve(remote.list_refs(Selection.of([reference]), deadline))
         recipe = recipe.at(tip)
         with Deadline(settings.fetch_timeout) as deadline:
-            outcome = dict(read_recipes(connector, remote, tip, [recipe], deadline))[recipe]
+            outcomes = read_recipes(connector, remote, tip, [recipe], deadline, AnswerCache())
+            outcome = dict(outcomes)[recipe]
     if isinstance(outcome, GitError):
         raise outcome
     return outcome

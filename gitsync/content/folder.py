@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gitsync.content.files import File
-from gitsync.content.gathering import gather
+from gitsync.content.gathering import Answer, Ask, Question, answer_to, gather
 from gitsync.content.ignore import SOURCE_IGNORE
 from gitsync.content.limits import check_sizes
 from gitsync.content.pointers import not_fetched, pointer_files
@@ -35,12 +35,12 @@ def is_source(path: Path) -> bool:
     return path.name not in NOT_SOURCE and not os.access(path / "pyvenv.cfg", os.F_OK)
 
 
-def read_folder(root: Path, recipe: Recipe, settings: GitSettings) -> tuple[list[File], str]:
+def read_folder(
+    root: Path, recipe: Recipe, settings: GitSettings, ask: Ask | None
+) -> tuple[list[File], str]:
     """The files, and the `folder` of their snapshot."""
     with reading_disk(root):
-        top = disk_root(root)
-        walk = Walk(top, settings, ignore_files=IGNORE_FILES, excludes=read_excludes(root))
-        gathered = gather(walk, recipe)
+        gathered = gather(_new_walk(root, settings), recipe, ask)
         entries = gathered.entries
         check_sizes({path: entry.status.st_size for path, entry in entries.items()}, settings)
         files = [
@@ -50,6 +50,15 @@ def read_folder(root: Path, recipe: Recipe, settings: GitSettings) -> tuple[list
     if pointers := pointer_files(files):
         raise not_fetched(pointers[0], "run git lfs pull")
     return files, gathered.folder
+
+
+def answer_on_disk(root: Path, settings: GitSettings, question: Question) -> Answer:
+    with reading_disk(root):
+        return answer_to(question, _new_walk(root, settings))
+
+
+def _new_walk(root: Path, settings: GitSettings) -> Walk["_DiskEntry"]:
+    return Walk(disk_root(root), settings, ignore_files=IGNORE_FILES, excludes=read_excludes(root))
 
 
 def disk_root(root: Path) -> "_DiskEntry":
@@ -88,10 +97,31 @@ class _DiskEntry:
             return file.read(MAX_TEXT_SIZE + 1)
 
     @cached_property
-    def _children(self) -> dict[str, "_DiskEntry"]:
-        found = ((child, child.lstat()) for child in sorted(self.location.iterdir()))
-        return {
-            child.name: _DiskEntry(child, (*self.path, child.name), status)
-            for child, status in found
-            if is_source(child) and stat.S_IFMT(status.st_mode) in _KINDS
-        }
+    def _children(self) -> "_DiskChildren":
+        return _DiskChildren(self)
+
+
+class _DiskChildren(Mapping[str, _DiskEntry]):
+    """An entry is examined when it is asked for: a walk passes a thousand siblings for one."""
+
+    def __init__(self, folder: _DiskEntry) -> None:
+        self._folder = folder
+        self._names = set(os.listdir(folder.location))  # noqa: PTH208 - it makes no Paths
+        self._entries: dict[str, _DiskEntry | None] = {}
+
+    def __getitem__(self, name: str) -> _DiskEntry:
+        if name in self._names and name not in self._entries:
+            location = self._folder.location / name
+            entry = _DiskEntry(location, (*self._folder.path, name), location.lstat())
+            counts = is_source(location) and stat.S_IFMT(entry.status.st_mode) in _KINDS
+            self._entries[name] = entry if counts else None
+        if found := self._entries.get(name):
+            return found
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in sorted(self._names) if name in self)
+
+    def __len__(self) -> int:
+        """With those that are left out."""
+        return len(self._names)

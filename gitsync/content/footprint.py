@@ -1,7 +1,7 @@
 """What a walk looked at. In a commit where all of that is the same, so is the walk's answer."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dulwich.objects import S_ISGITLINK
 
@@ -12,6 +12,7 @@ from gitsync.paths import Parts
 Footprint = dict[Parts, str | None]
 """For each path, its mode and id, ANY_FOLDER where it was only passed through, or None."""
 ANY_FOLDER = ""
+_SUBMODULE = "160000 "
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,58 @@ def condensed(footprint: Footprint) -> Footprint:
     }
 
 
+def ends_of(footprint: Footprint) -> Iterator[Parts]:
+    """The paths that were more than passed through."""
+    return (path for path, sign in footprint.items() if sign != ANY_FOLDER)
+
+
+def submodules_in(footprint: Footprint) -> Footprint:
+    return {path: sign for path, sign in footprint.items() if sign and sign.startswith(_SUBMODULE)}
+
+
+@dataclass(slots=True)
+class Outline:
+    """A wide footprint as a tree, so that checking it enters only the folders that changed.
+
+    Of a folder that was listed, the names count, and not all that is below them.
+    """
+
+    sign: str | None
+    is_folder: bool = False
+    length: int | None = None
+    """How many entries it had, if it was listed. Each of them is then `below`."""
+    below: dict[str, "Outline"] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, root: TreeEntry, footprint: Footprint) -> "Outline":
+        check = FootprintCheck(root)
+        outlines: dict[Parts, Outline] = {}
+        for path in sorted({(), *footprint}):
+            entry = check.find(path)
+            outline = outlines[path] = cls(entry and entry.sign)
+            if entry and entry.kind is EntryKind.FOLDER:
+                outline.is_folder = True
+                outline.length = len(entry.children()) if footprint.get(path) else None
+            if path:
+                outlines[path[:-1]].below[path[-1]] = outline
+        return outlines[()]
+
+    def holds(self, entry: TracedEntry | None) -> bool:
+        """Raises NotFetched."""
+        if entry is None or entry.sign == self.sign:
+            return entry is not None or self.sign is None
+        if not (self.is_folder and entry.kind is EntryKind.FOLDER):
+            return False
+        if self.below or self.length is not None:
+            children = entry.children()
+            if self.length not in (None, len(children)):
+                return False
+            if not all(each.holds(children.get(name)) for name, each in self.below.items()):
+                return False
+        self.sign = entry.sign  # the next commit is most like this one
+        return True
+
+
 class FootprintCheck:
     """Compares footprints with one commit, looking each path up once."""
 
@@ -89,13 +142,13 @@ class FootprintCheck:
         return all(self._has(path, sign) for path, sign in footprint.items())
 
     def _has(self, path: Parts, sign: str | None) -> bool:
-        if (entry := self._find(path)) is None:
+        if (entry := self.find(path)) is None:
             return sign is None
         return entry.kind is EntryKind.FOLDER if sign == ANY_FOLDER else entry.sign == sign
 
-    def _find(self, path: Parts) -> TracedEntry | None:
+    def find(self, path: Parts) -> TracedEntry | None:
         if path not in self._entries:
-            parent, found = self._find(path[:-1]), None
+            parent, found = self.find(path[:-1]), None
             if parent and parent.kind is EntryKind.FOLDER:
                 found = parent.children().get(path[-1])
             self._entries[path] = found

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic
+from typing import Generic, NamedTuple, cast
 
 from gitsync.content.needs import Need, RepositoryView, T
 from gitsync.content.recipe import Recipe
@@ -19,14 +19,42 @@ class Gathered(Generic[E]):
     folder: str
 
 
-def gather(walk: Walk[E], recipe: Recipe) -> Gathered[E]:
+class Question(NamedTuple):
+    """A call of `RepositoryView.shared`."""
+
+    compute: Callable[[RepositoryView, str], object]
+    path: str
+
+
+class Answer(NamedTuple):
+    value: object = None
+    error: GitError | None = None
+    is_complete: bool = True
+
+
+Ask = Callable[[Question], Answer]
+"""Gives the answer that other sources of the same commit or checkout get too."""
+
+
+def answer_to(question: Question, walk: Walk[E]) -> Answer:
+    """`walk` is a new one, so that the answer does not depend on who asked."""
+    try:
+        value = question.compute(_View(walk), question.path)
+    except GitError as error:
+        if error.transient:
+            raise
+        return Answer(error=error.detached(), is_complete=walk.is_complete)
+    return Answer(value, is_complete=walk.is_complete)
+
+
+def gather(walk: Walk[E], recipe: Recipe, ask: Ask | None = None) -> Gathered[E]:
     """The whole answer only if the walk then `is_complete`."""
     base = recipe.folder
     walk.run(base)
     _add(walk, recipe.include)
     if recipe.finder and walk.is_complete:
         try:
-            needs = list(recipe.finder(_View(walk), "/".join(base)))
+            needs = list(recipe.finder(_View(walk, ask), "/".join(base)))
         except GitError:
             if walk.is_complete:
                 raise
@@ -66,6 +94,7 @@ def _inside(path: str) -> Parts | None:
 @dataclass(frozen=True)
 class _View(Generic[E]):
     walk: Walk[E]
+    ask: Ask | None = None
 
     def read(self, path: str) -> bytes | None:
         with self.walk.if_fetched():
@@ -86,7 +115,14 @@ class _View(Generic[E]):
         return []
 
     def shared(self, compute: Callable[[RepositoryView, str], T], path: str) -> T:
-        return compute(self, path)
+        # A source sees its own folder even if that is ignored, and nobody else does.
+        if self.ask is None or self.walk.is_base_ignored:
+            return compute(self, path)
+        value, error, is_complete = self.ask(Question(compute, path))
+        self.walk.is_complete &= is_complete
+        if error:
+            raise error.detached()
+        return cast("T", value)
 
     def _find(self, path: str, kind: EntryKind) -> E | None:
         with self.walk.if_fetched():

@@ -11,9 +11,10 @@ from typing import TypeVar
 
 from auth import Credentials
 from gitsync.content import submodules
+from gitsync.content.answers import AnswerCache, CommitAnswers
 from gitsync.content.commit import Commit, Extent, TreeEntry, Want, as_submodule
 from gitsync.content.files import File
-from gitsync.content.gathering import Gathered, gather
+from gitsync.content.gathering import Answer, Gathered, Question, answer_to, gather
 from gitsync.content.large_files import with_large_files
 from gitsync.content.limits import check_sizes
 from gitsync.content.pointers import not_fetched, pointer_files
@@ -38,12 +39,18 @@ _MAX_SUBMODULES = 100
 
 
 def read_recipes(
-    connector: Connector, remote: Remote, tip: Tip, recipes: Collection[Recipe], deadline: Deadline
+    connector: Connector,
+    remote: Remote,
+    tip: Tip,
+    recipes: Collection[Recipe],
+    deadline: Deadline,
+    cache: AnswerCache,
 ) -> Iterator[Outcome]:
     """Yield each recipe once, as soon as it is settled."""
     unsettled = dict.fromkeys(sorted(recipes, key=lambda recipe: recipe.folder))
     try:
-        for recipe, outcome in _Reading(connector, remote, tip, deadline).run(list(unsettled)):
+        outcomes = _Reading(connector, remote, tip, deadline, cache).run(list(unsettled))
+        for recipe, outcome in outcomes:
             del unsettled[recipe]
             yield recipe, outcome
     except GitError as error:
@@ -63,7 +70,9 @@ class _Missing:
 
 
 class _Reading:
-    def __init__(self, connector: Connector, remote: Remote, tip: Tip, deadline: Deadline) -> None:
+    def __init__(
+        self, connector: Connector, remote: Remote, tip: Tip, deadline: Deadline, cache: AnswerCache
+    ) -> None:
         self._connector = connector
         self._settings = connector.settings
         self._tip = tip
@@ -74,6 +83,8 @@ class _Reading:
         # That of the recipe being tried. What one grant let in stays hidden from other recipes.
         self._grant: SubmoduleGrant | None = None
         self._submodules: dict[tuple[SubmoduleGrant | None, Parts], Commit | GitError] = {}
+        self._answers = CommitAnswers(self._commit.root, cache, self._settings, deadline.check)
+        self._answers_in_submodules: dict[tuple[SubmoduleGrant | None, Question], Answer] = {}
         self._signers: dict[object, str] = {}
         self._postponed: list[Recipe] = []
         self._calls_other_hosts = False
@@ -91,6 +102,7 @@ class _Reading:
         """Fetch what the folders lack, together, until none lacks anything."""
         while True:
             needs: dict[Recipe, _Missing] = {}
+            self._forget_incomplete_answers()
             for recipe in recipes:
                 if isinstance(result := self._try(recipe), _Missing):
                     needs[recipe] = result
@@ -123,8 +135,8 @@ class _Reading:
                 return replace(Snapshot.of((), self._tip.commit), signer=signer)
             if isinstance(recipe.scanner, FolderScanner):
                 return self._list(recipe.scanner, recipe, signer)
-            walk = Walk(self._commit.root, self._settings, self._deadline.check)
-            gathered = gather(walk, recipe)
+            walk = self._new_walk()
+            gathered = gather(walk, recipe, self._answer)
             entries = gathered.entries
             arrived = {path: stored for path, file in entries.items() if (stored := file.stored)}
             sizes = {path: stored.size for path, stored in arrived.items()}
@@ -132,22 +144,42 @@ class _Reading:
             if walk.is_complete and len(arrived) == len(entries):
                 with suppress(NotFetched):
                     return self._described(self._snapshot(recipe, gathered, arrived), signer)
-        except _Postponed:
+        except (_Postponed, GitError) as error:
+            if any(commit.needed for commit in self._commits):
+                self._forget_incomplete_answers()  # or nobody would fetch what they lack
+            if isinstance(error, GitError):
+                return error.detached()
             self._postponed.append(recipe)
             return None
-        except GitError as error:
-            return error.detached()
         # Each file of an unfinished walk is wanted too: ignore files are read before their folder.
         for path in entries.keys() - arrived:
             entries[path].commit.needed.add(Want(entries[path].id, Extent.FILE))
         wants = {commit: commit.needed for commit in self._commits if commit.needed}
         return _Missing(wants, self._settings.max_source_size - sum(sizes.values()))
 
+    def _new_walk(self) -> Walk[TreeEntry]:
+        return Walk(self._commit.root, self._settings, self._deadline.check)
+
+    def _answer(self, question: Question) -> Answer:
+        traced = self._answers.to(question)
+        if not (traced.submodules and traced.answer.is_complete):
+            return traced.answer
+        if not self._calls_other_hosts:
+            raise _Postponed
+        if (key := (self._grant, question)) not in self._answers_in_submodules:
+            self._answers_in_submodules[key] = answer_to(question, self._new_walk())
+        return self._answers_in_submodules[key]
+
+    def _forget_incomplete_answers(self) -> None:
+        self._answers.forget_incomplete()
+        given = self._answers_in_submodules.items()
+        self._answers_in_submodules = {key: each for key, each in given if each.is_complete}
+
     def _list(self, scanner: FolderScanner, recipe: Recipe, signer: str) -> FolderList | _Missing:
         commit, shared = self._commit, replace(recipe, scanner=None)
         try:
             listed, changed = scanner.scan(
-                commit.root, shared, self._settings, self._deadline.check
+                commit.root, shared, self._answers, self._settings, self._deadline.check
             )
         except NotFetched:
             return _Missing({commit: commit.needed}, self._settings.max_source_size)

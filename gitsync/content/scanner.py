@@ -11,19 +11,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, cast
 
+from gitsync.content.answers import CommitAnswers
 from gitsync.content.commit import TreeEntry
 from gitsync.content.discovery import FolderPatterns, Search, Searched
 from gitsync.content.folder import disk_root, reading_disk
-from gitsync.content.footprint import ANY_FOLDER, Footprint, FootprintCheck, TracedEntry, condensed
-from gitsync.content.gathering import gather
+from gitsync.content.footprint import (
+    Footprint,
+    FootprintCheck,
+    TracedEntry,
+    condensed,
+    ends_of,
+    submodules_in,
+)
+from gitsync.content.gathering import Answer, Question, gather
 from gitsync.content.recipe import Recipe
 from gitsync.content.snapshot import Snapshot
 from gitsync.content.walk import MAX_TEXT_SIZE, E, EntryKind, NotFetched, Walk, WalkEntry
 from gitsync.errors import ContentRefused, GitError
 from gitsync.paths import Parts
 from gitsync.settings import GitSettings
-
-_SUBMODULE = "160000 "
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +62,18 @@ class _Known:
     recipe: Recipe
     footprint: Footprint
     marker_sign: str | None
+    answer_signs: Mapping[Question, str]
+
+    def holds(self, check: FootprintCheck, answers: CommitAnswers) -> bool:
+        """Raises NotFetched."""
+        if not check.holds(self.footprint):
+            return False
+        for question, sign in self.answer_signs.items():
+            if not (traced := answers.to(question)).answer.is_complete:
+                raise NotFetched
+            if traced.sign != sign:
+                return False
+        return True
 
 
 class FolderScanner:
@@ -81,6 +99,7 @@ class FolderScanner:
         self,
         root: TreeEntry,
         shared: Recipe,
+        answers: CommitAnswers,
         settings: GitSettings,
         check_time: Callable[[], object],
     ) -> tuple[FolderList, list[Recipe]]:
@@ -94,8 +113,9 @@ class FolderScanner:
             key = (path, marker, shared.include)
             try:
                 known = self._known.get(key)
-                if known is None or not check.holds(known.footprint):
-                    known = self._examine(root, replace(shared, folder=path), marker, search, known)
+                if known is None or not known.holds(check, answers):
+                    recipe = replace(shared, folder=path)
+                    known = self._examine(root, recipe, marker, search, answers, known)
                 found[key] = self._known[key] = known
             except NotFetched:
                 is_complete = False
@@ -139,7 +159,13 @@ class FolderScanner:
         return sorted(marked), tuple(closed)
 
     def _examine(
-        self, root: TreeEntry, recipe: Recipe, marker: str, search: Search, before: _Known | None
+        self,
+        root: TreeEntry,
+        recipe: Recipe,
+        marker: str,
+        search: Search,
+        answers: CommitAnswers,
+        before: _Known | None,
     ) -> _Known:
         footprint: Footprint = {}
         top, settings = TracedEntry(root, footprint), search.settings
@@ -151,20 +177,30 @@ class FolderScanner:
         own = Recipe.of("", self._includes(content) if content else ()).include
         recipe = replace(recipe, include=(*recipe.include, *own))
         walk = Walk(top, settings, search.check_time)
+        answer_signs: dict[Question, str] = {}
+        reads: set[str] = set()
+
+        def ask(question: Question) -> Answer:
+            traced = answers.to(question)
+            answer_signs[question] = traced.sign
+            footprint.update(traced.submodules)
+            reads.update(traced.reads)
+            return traced.answer
+
         try:
-            gathered = gather(walk, recipe)
+            gathered = gather(walk, recipe, ask)
         except GitError as error:
             if error.transient:
                 raise
             # Whoever fetches the files will say so. It may end with any of what led to it.
-            facts: object = sorted(condensed(footprint).items())
+            facts: object = [*sorted(condensed(footprint).items()), *answer_signs.values()]
         else:
             if not walk.is_complete:
                 raise NotFetched
             facts = (
                 gathered.folder,
                 sorted((path, entry.sign) for path, entry in gathered.entries.items()),
-                sorted(sign for sign in footprint.values() if sign and sign.startswith(_SUBMODULE)),
+                sorted(filter(None, submodules_in(footprint).values())),
             )
         footprint = condensed(footprint)
         folder = MarkedFolder(
@@ -172,9 +208,9 @@ class FolderScanner:
             marker,
             content,
             hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32],
-            tuple("/".join(path) for path, sign in footprint.items() if sign != ANY_FOLDER),
+            tuple(sorted(reads.union(map("/".join, ends_of(footprint))))),
         )
-        return _Known(folder, recipe, footprint, marker_sign)
+        return _Known(folder, recipe, footprint, marker_sign, answer_signs)
 
 
 def _find(root: E, path: Parts, settings: GitSettings) -> E | None:

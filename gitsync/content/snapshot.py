@@ -11,6 +11,7 @@ from typing import IO
 
 from gitsync.content.files import File, show_largest, unsafe_path
 from gitsync.content.folder import read_folder
+from gitsync.content.gathering import Ask
 from gitsync.content.needs import Finder
 from gitsync.content.recipe import Recipe
 from gitsync.paths import encode_name, is_safe_name
@@ -56,9 +57,10 @@ class Snapshot:
         base_dir: str = "",
         include: Iterable[str] = (),
         finder: Finder | None = None,
+        ask: Ask | None = None,
     ) -> "Snapshot":
         """A folder of the checkout at `path` as it is on disk, by the same rules as a commit's."""
-        files, folder = read_folder(Path(path), Recipe.of(base_dir, include, finder), settings)
+        files, folder = read_folder(Path(path), Recipe.of(base_dir, include, finder), settings, ask)
         return cls.of(files, folder=folder)
 
     @property

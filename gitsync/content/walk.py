@@ -70,6 +70,7 @@ class Walk(Generic[E]):
     ) -> None:
         self.files: dict[Parts, E] = {}
         self.is_complete = True
+        self.is_base_ignored = False
         self._root = root
         self.settings = settings
         self._check_time = check_time
@@ -95,6 +96,7 @@ class Walk(Generic[E]):
                 # A folder that git ignores, such as a build's output, may be asked for by name.
                 if ignored.by_files_named(SOURCE_IGNORE).covers(base[: depth + 1], is_folder=True):
                     raise self._empty([SOURCE_IGNORE])
+                self.is_base_ignored |= ignored.covers(base[: depth + 1], is_folder=True)
             self._visit_folder(trail, base, ignored)
         if self.is_complete and not self.files:
             raise self._empty(self._ignore_files)

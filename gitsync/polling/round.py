@@ -130,7 +130,9 @@ class Round:
             git_metrics.FETCH_SECONDS.time(),
             self._deadline(self._settings.fetch_timeout) as deadline,
         ):
-            outcomes = read_recipes(self._connector, repository.remote, tip, recipes, deadline)
+            outcomes = read_recipes(
+                self._connector, repository.remote, tip, recipes, deadline, repository.answers
+            )
             for recipe, outcome in outcomes:
                 with self._answering() as news:
                     for each in recipes[recipe]:

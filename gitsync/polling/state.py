@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
+from gitsync.content.answers import AnswerCache
 from gitsync.content.recipe import Recipe
 from gitsync.content.snapshot import Snapshot
 from gitsync.errors import ContentRefused, GitError
@@ -132,6 +133,8 @@ class Repository:
     listed_at: float = 0.0
     listing: int = 0
     """A hash of the refs that `resolved` was made of."""
+    answers: AnswerCache = field(default_factory=AnswerCache)
+    """Only the round under way touches it, so it needs no lock."""
 
     @property
     def host(self) -> tuple[str, int]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
 from gitsync import GitError, Snapshot, Source
+from gitsync.content.folder import answer_on_disk
+from gitsync.content.gathering import Ask
 from gitsync.references import parse_reference
 from gitsync.urls import parse_url
 from reconciler.api.function.source import GitRepository
@@ -33,7 +35,7 @@ def source_reader(
 ) -> Iterator[SourceReader]:
     """Without a worktree, all are fetched in the background from now on."""
     if worktree:
-        yield partial(_from_worktree, worktree)
+        yield partial(_from_worktree, worktree, cache(partial(answer_on_disk, worktree, SETTINGS)))
         return
     sources: dict[Hashable, Source] = {}
     for function in functions:
@@ -49,10 +51,10 @@ def source_reader(
         yield read
 
 
-def _from_worktree(root: Path, function: Function, git: GitRepository) -> Snapshot:
+def _from_worktree(root: Path, ask: Ask, function: Function, git: GitRepository) -> Snapshot:
     parse_url(git.url)
     parse_reference(git.reference, git.tag_prefix or "")
-    return Snapshot.of_folder(root, SETTINGS, git.base_dir, git.include or (), outside_needs)
+    return Snapshot.of_folder(root, SETTINGS, git.base_dir, git.include or (), outside_needs, ask)
 
 
 def _source(catalog: Catalog, function: Function, git: GitRepository) -> Source:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from gitsync import GitError, GitSettings, Need, RepositoryView, Snapshot
 from gitsync.content.folder import IGNORE_FILES
-from gitsync.content.needs import T
+from gitsync.content.gathering import Answer, Question
 from gitsync.content.recipe import Recipe
 from gitsync.paths import normalise
 from reconciler.api.function.spec import Function
 from reconciler.engine import Key, Problem, WorkQueue
 from reconciler.local.files.watch import Watcher, files_under
+from reconciler.local.files.worktree_answers import NotingView, WatchedAnswer
 from reconciler.projects.dependencies import outside_needs
 
 
@@ -20,6 +21,7 @@ class Worktree:
         self._settings = settings
         self._queue = queue
         self._folders: dict[Recipe, _Folder] = {}
+        self._answers: dict[Question, WatchedAnswer] = {}
 
     def snapshot(self, function: Function) -> Snapshot | None:
         """The engine asks on every pass, so the files are read only after they have changed."""
@@ -37,22 +39,39 @@ class Worktree:
     def close(self) -> None:
         for folder in list(self._folders.values()):
             folder.watcher.stop()
+        for answer in list(self._answers.values()):
+            answer.watcher.stop()
 
     def _watch(self, recipe: Recipe) -> "_Folder":
-        new = _Folder(self._root, recipe, self._settings, self._queue)
+        new = _Folder(self._root, recipe, self._settings, self._queue, self._answer_to)
         if self._folders.setdefault(recipe, new) is new:
             new.watcher.start()
         return self._folders[recipe]
 
+    def _answer_to(self, question: Question) -> WatchedAnswer:
+        if question not in self._answers:
+            new = WatchedAnswer(self._root, self._settings, question)
+            if self._answers.setdefault(question, new) is new:
+                new.watcher.start()
+        return self._answers[question]
+
 
 class _Folder:
-    def __init__(self, root: Path, recipe: Recipe, settings: GitSettings, queue: WorkQueue) -> None:
+    def __init__(
+        self,
+        root: Path,
+        recipe: Recipe,
+        settings: GitSettings,
+        queue: WorkQueue,
+        answer_to: Callable[[Question], WatchedAnswer],
+    ) -> None:
         self.users: set[Key] = set()
         self._root = root
         self._recipe = recipe
         self._path = root.joinpath(*recipe.folder)
         self._settings = settings
         self._queue = queue
+        self._answer_to = answer_to
         self._saves = 0
         self._read: tuple[int, Snapshot] | None = None
         self._needs: Sequence[Need] = ()
@@ -69,15 +88,22 @@ class _Folder:
                 "/".join(self._recipe.folder),
                 [need.path for need in self._recipe.include],
             )
-            snapshot = Snapshot.of_folder(self._root, self._settings, base, include, self._find)
+            snapshot = Snapshot.of_folder(
+                self._root, self._settings, base, include, self._find, self._ask
+            )
             read = self._read = (saves, snapshot)
         return read[1]
 
     def _find(self, view: RepositoryView, folder: str) -> Sequence[Need]:
-        noting = _NotingView(view)
+        noting = NotingView(view, self._ask)
         self._needs = list(outside_needs(noting, folder))
         self._consulted = noting.paths
         return self._needs
+
+    def _ask(self, question: Question) -> Answer:
+        answer = self._answer_to(question)
+        answer.listeners.add(self._saved)
+        return answer.get()
 
     def _files(self) -> Iterator[Path]:
         needed = {normalise(need.path) for need in (*self._recipe.include, *self._needs)}
@@ -92,30 +118,3 @@ class _Folder:
         self._saves += 1
         for key in list(self.users):
             self._queue.add(key)
-
-
-class _NotingView:
-    """A path that was looked at may change the answer, even if it is no source or is not there."""
-
-    def __init__(self, view: RepositoryView) -> None:
-        self._view = view
-        self.paths: set[str] = set()
-
-    def read(self, path: str) -> bytes | None:
-        return self._view.read(self._noted(path))
-
-    def is_file(self, path: str) -> bool:
-        return self._view.is_file(self._noted(path))
-
-    def is_folder(self, path: str) -> bool:
-        return self._view.is_folder(self._noted(path))
-
-    def names(self, path: str) -> list[str]:
-        return self._view.names(self._noted(path))
-
-    def shared(self, compute: Callable[[RepositoryView, str], T], path: str) -> T:
-        return compute(self, path)
-
-    def _noted(self, path: str) -> str:
-        self.paths.add("/".join(normalise(path) or ()))
-        return path
