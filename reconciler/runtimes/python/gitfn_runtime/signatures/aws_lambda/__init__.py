@@ -1,0 +1,1 @@
+"""`lambda`: a handler written for AWS Lambda behind API Gateway."""
