@@ -36,8 +36,7 @@ def serve_lambda(loader: Loader, settings: Settings) -> Served:
         start_response(str(status), headers)
         return [body]
 
-    threaded = Threaded(wsgi, settings.lambda_concurrency)
-    return Served(threaded, finish=threaded.finish)
+    return Served(Threaded(wsgi, settings.lambda_concurrency))
 
 
 class _Loops:
