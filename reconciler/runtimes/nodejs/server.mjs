@@ -6,7 +6,7 @@ import { findProject } from './lib/project.mjs';
 import { buildRoutes } from './lib/routes.mjs';
 import { provideSdk } from './lib/sdk.mjs';
 import { readSettings } from './lib/settings.mjs';
-import { CANNOT_START, STUCK, leaveWord, orGiveUp } from './lib/termination.mjs';
+import { CANNOT_START, STUCK, WORK_CUT_OFF, leaveWord, orGiveUp } from './lib/termination.mjs';
 import { Tracing } from './lib/tracing.mjs';
 import { Watchdog } from './lib/watchdog.mjs';
 
@@ -43,8 +43,12 @@ calls.onStuck = (message) => {
 };
 console.log(`Serving ${handler.name} on port ${port}`);
 
-const code = await stopped;
+let code = await stopped;
 console.log('Draining');
-await server.drain();
+const loss = await server.drain();
+if (loss && code !== STUCK) {
+  leaveWord(loss);
+  code = WORK_CUT_OFF;
+}
 await tracing.flush();
 process.stdout.write('', () => process.exit(code));

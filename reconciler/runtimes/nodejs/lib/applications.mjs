@@ -1,6 +1,7 @@
 // The kinds of application object, and how each is reached without a port of its own.
 import { callOf } from './call.mjs';
 import { library } from './libraries.mjs';
+import { followExpress, followFastify } from './route-promises.mjs';
 import { Refusal } from './termination.mjs';
 
 const FASTIFY_ERRORS = 'tracing:fastify.request.handler:error';
@@ -20,7 +21,10 @@ export function applicationKind(value) {
 export const openApplication = (value, kind) => OPENERS[kind](value);
 
 const OPENERS = {
-  express: (express) => ({ express }),
+  express(express) {
+    followExpress(express);
+    return { express };
+  },
   listener: (listener) => ({ listener }),
   koa(app) {
     const listener = app.callback(); // first, or Koa would not log errors
@@ -29,7 +33,7 @@ const OPENERS = {
   },
   fetch(app) {
     if (has(app, 'onError', 'errorHandler')) overhearHono(app);
-    return { fetch: (request, env) => app.fetch(request, env) };
+    return { fetch: (request, env, context) => app.fetch(request, env, context) };
   },
   bareFetch: (fetch) => ({ fetch }),
   server: takeOver,
@@ -37,6 +41,7 @@ const OPENERS = {
     library('diagnostics_channel').subscribe(FASTIFY_ERRORS, ({ reply, error }) =>
       noteCaught(reply.raw, error),
     );
+    followFastify();
     await app.ready();
     return takeOver(app.server);
   },
@@ -63,6 +68,9 @@ function takeOver(server) {
   }
   if (server.listening) server.removeAllListeners('close').close();
   else server.emit('listening');
+  for (const listener of server.listeners('request')) {
+    if (applicationKind(listener) === 'express') followExpress(listener);
+  }
   // Not its own `emit`, which tracing patches: each request would get two spans.
   const pass = (name) => library('events').prototype.emit.bind(server, name);
   return {

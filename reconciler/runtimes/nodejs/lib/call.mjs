@@ -15,6 +15,12 @@ export class Call {
   #isAbandoned = false;
   #isOverdue = false;
   #isCutOff = false;
+  #isAnswered = false; // in full, and by the handler
+  #isClosed = false;
+  #hasTimedOut = false;
+  #goesOn = false;
+  #routes = 0;
+  #awaited = 0;
   #timer;
 
   constructor(calls, request, response, seconds, sequence) {
@@ -56,6 +62,35 @@ export class Call {
     this.#calls.noteError(error);
   }
 
+  /** An async route of an application has begun (1) or ended (-1). */
+  noteRoute(change) {
+    this.#routes += change;
+    this.#noteAfterwork();
+  }
+
+  /** The handler asks that the call last until `promise` settles. */
+  async waitUntil(promise) {
+    this.#awaited += 1;
+    this.#noteAfterwork();
+    try {
+      await promise;
+    } catch (error) {
+      console.error(error);
+      this.noteError(error);
+    }
+    this.#awaited -= 1;
+    this.#noteAfterwork();
+  }
+
+  #noteAfterwork() {
+    if (!this.#isClosed) return;
+    const isBusy = this.isRunning || this.#routes > 0;
+    const goesOn = this.#awaited > 0 || (this.#isAnswered && isBusy);
+    if (goesOn && !this.#goesOn) this.#calls.afterwork.begin(this);
+    if (!goesOn && this.#goesOn) this.#calls.afterwork.end(this);
+    this.#goesOn = goesOn;
+  }
+
   async #follow(result, explain) {
     this.isRunning = true;
     try {
@@ -67,6 +102,7 @@ export class Call {
     if (this.#isCutOff) this.#releaseSequence();
     if (this.#isOverdue) this.#calls.noteLateEnd(this);
     if (this.#isAbandoned) this.#end();
+    this.#noteAfterwork();
   }
 
   timeOut() {
@@ -78,12 +114,16 @@ export class Call {
     }
     const isAnswered = this.response.writableEnded;
     refuse(this.response, 408, 'Request Timeout');
+    this.#hasTimedOut ||= !isAnswered;
     if (!isAnswered) this.#cutOff();
     if (this.#isAbandoned) this.#end();
   }
 
   /** The reply is complete, or the caller has left. A handler that hangs must still be seen to. */
   close() {
+    this.#isClosed = true;
+    this.#isAnswered = this.response.writableEnded && !this.#hasTimedOut;
+    this.#noteAfterwork();
     if (!this.response.writableEnded) this.#cutOff();
     if (!this.#isCutOff) this.#releaseSequence();
     if (this.response.headersSent) return this.#end();
@@ -91,11 +131,7 @@ export class Call {
     this.#isAbandoned = true;
     const left = this.started + this.#limit - process.uptime();
     if (this.#limit) this.#timer ??= setTimeout(() => this.timeOut(), Math.max(left, 0) * 1000);
-    return this.#calls.onChange();
-  }
-
-  get hasCaller() {
-    return !this.#isAbandoned;
+    return undefined;
   }
 
   /** The reply is over but the handler may not be, so its sequence is held until that ends. */

@@ -1,8 +1,11 @@
 // All calls of this process: how many may be in flight, and the report that the platform reads.
+import { Afterwork } from './afterwork.mjs';
 import { Call } from './call.mjs';
 import { Metrics } from './metrics.mjs';
 import { outline } from './places.mjs';
 import { Sequences } from './sequences.mjs';
+
+const QUIET_SECONDS = 1;
 
 const round = (seconds) => Math.round(seconds * 1000) / 1000;
 
@@ -12,6 +15,7 @@ export class Calls {
   /** In the order of their arrival. */
   inFlight = new Set();
   webSockets = new Set();
+  afterwork = new Afterwork(() => this.#ended());
   onChange = () => {};
   onStuck = () => {};
   #settings;
@@ -109,13 +113,14 @@ export class Calls {
 
   report() {
     const now = process.uptime();
+    if (now - this.#lastEnd > QUIET_SECONDS && this.inFlight.size === 0) this.afterwork.sweep();
     const oldest = [...this.inFlight].find(({ response }) => !response.headersSent);
     return {
       version: 1,
       process: this.#process,
       finished: this.#finished,
       failed: this.#failed,
-      inFlight: this.inFlight.size + this.webSockets.size,
+      inFlight: this.inFlight.size + this.webSockets.size + this.afterwork.size,
       oldestSeconds: oldest ? round(now - oldest.started) : 0,
       idleSeconds: round(now - this.#lastEnd),
       lastError: this.#lastError,

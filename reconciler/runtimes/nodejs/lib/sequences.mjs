@@ -1,20 +1,15 @@
 // Keeps apart the calls that carry the same `Gitfn-Sequence`, such as those of one schedule.
-import { library } from './libraries.mjs';
-
-const COLLECT_EVERY_MS = 5000;
+import { collectGarbage } from './collector.mjs';
 
 export const sequenceOf = (request) => request.headers['gitfn-sequence'] || undefined;
 
 export class Sequences {
   #held = new Set();
   #outliving = new Set(); // those whose handlers run on after their replies were cut off
-  // Nothing shows the end of a callback that never answers, or of a promise that never settles,
-  // but that their call is collected.
   #collected = new FinalizationRegistry((key) => this.#free(key));
-  #collectedAt = -Infinity;
 
   isHeld(key) {
-    if (this.#outliving.has(key)) this.#collect();
+    if (this.#outliving.has(key)) collectGarbage();
     return this.#held.has(key);
   }
 
@@ -35,14 +30,5 @@ export class Sequences {
   #free(key) {
     this.#held.delete(key);
     this.#outliving.delete(key);
-  }
-
-  /** A server with little to do might not collect for hours. */
-  #collect() {
-    if (performance.now() - this.#collectedAt < COLLECT_EVERY_MS) return;
-    this.#collectedAt = performance.now();
-    const session = new (library('node:inspector').Session)();
-    session.connect();
-    session.post('HeapProfiler.collectGarbage', () => setImmediate(() => session.disconnect()));
   }
 }

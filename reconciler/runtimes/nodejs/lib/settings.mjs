@@ -37,6 +37,8 @@ export function readSettings(env) {
     host: env.FUNC_HOST || kyma.SERVER_HOST || undefined, // every address, IPv6 included
     port: number(kyma.SERVER_PORT && !env.FUNC_PORT ? 'SERVER_PORT' : 'FUNC_PORT', 8080, 65535),
     gatewayKey: env.FUNC_GATEWAY_KEY,
+    forwardedAllowIps: env.FORWARDED_ALLOW_IPS,
+    trustedHeaders: readTrustedHeaders(env),
     timeout: number('FUNC_TIMEOUT', 180, 2_000_000),
     loadTimeout: number('FUNC_LOAD_TIMEOUT', 280, 2_000_000),
     drainDelay: number('FUNC_DRAIN_DELAY', 2, 3600),
@@ -57,6 +59,12 @@ function readSignature({ FUNC_SIGNATURE: named, FUNC_RUNTIME: runtime }) {
   if (!named) return SDK_RUNTIMES.includes(runtime) ? 'sdk' : 'event';
   if (SIGNATURES.includes(named)) return named;
   throw new Refusal(`FUNC_SIGNATURE must be one of ${SIGNATURES.join(', ')}; set spec.signature`);
+}
+
+function readTrustedHeaders({ FUNC_TRUSTED_HEADERS: text = '' }) {
+  const names = text.toLowerCase().match(/[^,\s]+/g) ?? [];
+  if (names.every((name) => /^x-forwarded-(host|prefix)$/.test(name))) return names;
+  throw new Refusal('FUNC_TRUSTED_HEADERS may name only X-Forwarded-Host and X-Forwarded-Prefix');
 }
 
 function locateHandler(env) {

@@ -54,11 +54,14 @@ function respond(fetch, request, env) {
     return alreadySent();
   }
   try {
-    const reply = fetch(request, env);
+    const reply = fetch(request, env, contextOf(callOf(outgoing)));
     return typeof reply?.then === 'function' ? reply.then(check).catch(fail) : check(reply);
   } catch (error) {
     return fail(error);
   }
 }
+
+/** As on Cloudflare Workers. Hono calls it `executionCtx`. */
+const contextOf = (call) => ({ waitUntil: (promise) => void call.waitUntil(promise) });
 
 const alreadySent = () => library('@hono/node-server/utils/response').RESPONSE_ALREADY_SENT;
