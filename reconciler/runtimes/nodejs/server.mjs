@@ -15,12 +15,14 @@ let stop = () => process.removeAllListeners('exit').exit(0);
 process.on('SIGTERM', () => stop(0)).on('SIGINT', () => stop(0));
 
 const settings = await orGiveUp(CANNOT_START, () => readSettings(process.env));
-const project = findProject(settings);
+const site =
+  settings.signature === 'static' && (await import('./lib/static-site.mjs')).findSite(settings);
+const project = site || findProject(settings);
 const watchdog = new Watchdog(settings, project);
 const tracing = new Tracing(settings);
 if (settings.traceCollector) await orGiveUp(CANNOT_START, () => tracing.start());
 provideSdk(settings, tracing);
-const handler = await loadHandler(settings, project, watchdog);
+const handler = site || (await loadHandler(settings, project, watchdog));
 settings.signature = handler.signature;
 
 // A stray error of one call must not fail the others in flight.

@@ -9,7 +9,7 @@ import { library } from './libraries.mjs';
 const fs = library('node:fs');
 const { readdir, readdirSync } = fs;
 
-const LINK = 'function';
+export const LINK = 'function';
 
 export function linkSource({ folder, source }) {
   const link = path.join(folder, LINK);

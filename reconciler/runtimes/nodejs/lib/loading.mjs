@@ -46,6 +46,9 @@ export async function loadHandler(settings, project, watchdog) {
 
 async function importHandler(settings, project) {
   prepareSurroundings(project);
+  if (settings.signature === 'lambda') {
+    (await import('./lambda-context.mjs')).setLambdaVariables(settings, project);
+  }
   if (isTypeScript(project.file)) return findHandler(await importTypeScript(project), settings);
   if (fs.existsSync(`${project.file}.map`)) process.setSourceMapsEnabled(true);
   return findHandler(await import(pathToFileURL(project.file)), settings);

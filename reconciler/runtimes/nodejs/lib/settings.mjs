@@ -6,10 +6,10 @@ import { Refusal } from './termination.mjs';
 
 const HOME = fileURLToPath(new URL('..', import.meta.url));
 const MIB = 1024 * 1024;
-const SIGNATURES = ['event', 'http', 'app', 'fission'];
+const SIGNATURES = ['event', 'http', 'app', 'fission', 'lambda', 'static'];
 // On these, a Function that names no signature has Kyma's newer contract, here called `sdk`.
 const SDK_RUNTIMES = ['nodejs26'];
-const BODY_LIMITS_MB = { event: 1, sdk: 1, fission: 1, http: 100, app: 100 };
+const BODY_LIMITS_MB = { event: 1, sdk: 1, fission: 1, http: 100, app: 100, lambda: 100 };
 
 export function readSettings(env) {
   function number(name, fallback, most = Infinity) {
@@ -43,6 +43,8 @@ export function readSettings(env) {
     loadTimeout: number('FUNC_LOAD_TIMEOUT', 280, 2_000_000),
     drainDelay: number('FUNC_DRAIN_DELAY', 2, 3600),
     maxCalls: number('FUNC_MAX_CALLS', 1000) || Infinity,
+    lambdaConcurrency: Math.floor(number('FUNC_LAMBDA_CONCURRENCY', 1)) || 1,
+    staticFolder: env.FUNC_STATIC_FOLDER,
     chosenBodyLimitMb:
       number('FUNC_BODY_MB_LIMIT') ?? number('REQ_MB_LIMIT') ?? fissionsLimitMb(env, signature),
     accessLog: Boolean(env.KYMA_INTERNAL_LOGGER_ENABLED || kyma.SERVER_INTERNAL_LOGGER),

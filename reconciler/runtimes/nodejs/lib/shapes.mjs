@@ -8,6 +8,7 @@ const CALLED_AS = {
   sdk: '(req, res)',
   http: '(req, res)',
   fission: '(context)',
+  lambda: '(event, context)',
 };
 
 /** Resolves to `{signature, main}`, or to `{refusal}`. */
@@ -82,10 +83,10 @@ function mismatch(value, name, signature) {
   }
   // Such a handler would never answer. The reverse is only a doubt, since it may be serving today.
   const parameters = parametersOf(value);
-  if (signature !== 'event' && /^_?event,_?(context|ctx)\b/.test(parameters)) {
+  if (!['event', 'lambda'].includes(signature) && /^_?event,_?(context|ctx)\b/.test(parameters)) {
     return `${name} takes (event, context); set spec.signature: event`;
   }
-  if (signature === 'fission' && /^_?req(uest)?,_?res(ponse)?\b/.test(parameters)) {
+  if (['fission', 'lambda'].includes(signature) && /^_?req(uest)?,_?res(ponse)?\b/.test(parameters)) {
     return `${name} takes (req, res); set spec.signature: http`;
   }
   return undefined;

@@ -20,13 +20,25 @@ export function serve({ main, hint }, settings, tracing) {
     return explain(error);
   }
 
+  let mayBeLambdas = !settings.isSignatureNamed;
+  function suggestLambda(result) {
+    if (!('body' in result)) return;
+    mayBeLambdas = false;
+    console.error(
+      'The handler returned statusCode and body, which are sent as JSON data. To send them ' +
+        'as the reply, set spec.signature: lambda; to keep this, set spec.signature: event',
+    );
+  }
+
   const served = serveAsKyma(settings, (request, response, call) => {
     const event = buildEvent(request, response, settings, tracing);
     const fail = (error) => call.fail(error, explainWithHint);
     const sendResponse = (body, status, headers) =>
       void send(response, body, status, headers)?.catch(fail);
     call.run(async () => {
-      const sending = send(response, await main(event, context, sendResponse));
+      const result = await main(event, context, sendResponse);
+      if (mayBeLambdas && result?.statusCode) suggestLambda(result);
+      const sending = send(response, result);
       if (sending) await sending;
     }, explainWithHint);
   });
