@@ -47,6 +47,12 @@ def test_the_loop_is_the_fastest_that_fits_and_no_reply_is_delayed(start, case):
     assert server.call("/").text == f"{loop} False"
 
 
+def test_a_revision_that_an_earlier_release_stored_keeps_its_loop(start):
+    files = {"handler.py": APP.format(at_import="", in_call="")}
+
+    assert start("python", files, FUNC_SWAP_FRAMEWORK="1").call("/").text == "asyncio False"
+
+
 def test_a_library_may_patch_the_loop_during_a_call(start):
     handler = APP.format(at_import="", in_call=f"import nest_asyncio; nest_asyncio.apply(); {RUNS}")
     layer = str(python_libraries("nest-asyncio==1.6.0"))

@@ -70,7 +70,7 @@ def _run(settings: Settings) -> None:
     make_ordinary(settings.source)
     loader = Loader(settings)
     clock = loader.start_clock()
-    import_loop = ImportLoop(is_stated_app=settings.signature == "app")
+    import_loop = ImportLoop(settings)
     with loader.blaming():
         tracing = _prepare_imports(settings)
         if settings.trace_collector:

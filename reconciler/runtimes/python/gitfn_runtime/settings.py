@@ -39,7 +39,7 @@ class Settings(NamedTuple):
     gateway_key: str
     forwarded_allow_ips: str | None
     trusted_headers: frozenset[bytes]
-    may_swap_framework: bool  # for a revision from before a broken pin was refused
+    has_first_defaults: bool  # a revision that 0.2 or earlier stored, which is served as it was
     threads: int
     most_calls: int
     timeout: float
@@ -105,7 +105,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         gateway_key=environ.get("FUNC_GATEWAY_KEY", ""),
         forwarded_allow_ips=environ.get("FORWARDED_ALLOW_IPS"),
         trusted_headers=frozenset(map(str.encode, trusted)),
-        may_swap_framework=bool(environ.get("FUNC_SWAP_FRAMEWORK")),
+        has_first_defaults=bool(environ.get("FUNC_SWAP_FRAMEWORK")),
         threads=int(number(newer("SERVER_NUMTHREADS", "CHERRYPY_NUMTHREADS"), 50, least=1)),
         most_calls=int(number("FUNC_MAX_CALLS", 1000, least=1)),
         timeout=number("FUNC_TIMEOUT", 180, most=2_000_000),

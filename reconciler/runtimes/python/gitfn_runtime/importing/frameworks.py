@@ -23,7 +23,7 @@ def import_framework(loader: Loader, settings: Settings, name: str, *companions:
             f"{name} cannot be imported with the Function's own {pinned}; "
             f"pin versions that work together on {settings.runtime}"
         )
-        if not settings.may_swap_framework:
+        if not settings.has_first_defaults:
             raise loader.refusal(message, type(error)) from error
         warn(f"{message}. The built-in {name} serves instead, but not for the next revision")
         libraries.BuiltInFirst({name, *companions})

@@ -45,8 +45,24 @@ def _serve(app: Any, settings: Settings) -> Served:
         served = Served(app, is_asgi=True)
     else:
         served = serve_wsgi(app, settings)
-    may_have_root = served.is_asgi and (settings.is_behind_gateway or settings.trusted_headers)
-    return served._replace(app=_under_root(served.app)) if may_have_root else served
+    may_have_root = settings.is_behind_gateway or bool(settings.trusted_headers)
+    if may_have_root and served.is_asgi:
+        served = served._replace(app=_under_root(served.app))
+    if _is_django():
+        from .django_project.logs import log_errors
+        from .django_project.static_urls import with_static_files
+
+        log_errors()
+        if not settings.has_first_defaults:
+            whole = with_static_files(served.app, app, may_have_root=may_have_root)
+            served = served._replace(app=whole)
+    return served
+
+
+def _is_django() -> bool:
+    """Whether Django has been set up to serve. Other middleware may be wrapped around it."""
+    is_imported = "django.core.wsgi" in sys.modules or "django.core.asgi" in sys.modules
+    return is_imported and bool(sys.modules["django.apps"].apps.ready)
 
 
 def _under_root(app: Application) -> Application:

@@ -1,0 +1,1 @@
+"""What a Django project expects of its surroundings. Imported only if the application is one."""
