@@ -11,12 +11,13 @@ from ...importing.loading import Loader
 from ...loops import handlers_loop
 from ...serving.call import CURRENT
 from ...serving.gate import Served
-from ...serving.wsgi import Threaded
+from ...serving.wsgi import ON_ABANDON, Threaded
 from ...settings import Settings
 from ..shapes import require_shape
 from .context import Context, set_variables
 from .event import build_event
 from .reply import to_reply
+from .turns import Turns
 
 
 def serve_lambda(loader: Loader, settings: Settings) -> Served:
@@ -25,18 +26,26 @@ def serve_lambda(loader: Loader, settings: Settings) -> Served:
     logging.basicConfig(format="[%(levelname)s] %(message)s", stream=sys.stdout)
     handler = loader.load()
     require_shape(handler, "lambda", loader, settings)
-    loops = _Loops()
+    turns, loops = Turns(settings.lambda_concurrency), _Loops()
 
     def wsgi(environ: dict[str, Any], start_response: Callable[..., Any]) -> list[bytes]:
         call = CURRENT.get()
-        context = Context(call.clock_started, settings.timeout)
-        event = build_event(call.scope, environ["wsgi.input"].read(), context.aws_request_id)
-        result = loops.run(handler, event, context)
-        status, headers, body = to_reply(result, environ["REQUEST_METHOD"])
+        # A call that hangs must not stop the others for good.
+        environ[ON_ABANDON].append(lambda: turns.end(call))
+        turns.wait(call)
+        try:
+            if call.is_cut_off:
+                return []
+            context = Context(call.clock_started, settings.timeout)
+            event = build_event(call.scope, environ["wsgi.input"].read(), context.aws_request_id)
+            result = loops.run(handler, event, context)
+            status, headers, body = to_reply(result, environ["REQUEST_METHOD"])
+        finally:
+            turns.end(call)
         start_response(str(status), headers)
         return [body]
 
-    return Served(Threaded(wsgi, settings.lambda_concurrency))
+    return Served(Threaded(wsgi, max(settings.threads, settings.lambda_concurrency)))
 
 
 class _Loops:
