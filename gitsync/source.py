@@ -31,6 +31,8 @@ class Source:
     lfs: bool = False
     submodules: SubmoduleGrant | None = None
     """With one, only the submodules that it covers are sent the credentials."""
+    takes_every_submodule: bool = False
+    """Also those with `update = none`, as a revision from release 0.2 or earlier did."""
     verification: Verification | None = None
     scanner: FolderScanner | None = None
     """Makes each snapshot a `FolderList`."""
@@ -42,6 +44,7 @@ class Source:
             recipe,
             lfs=self.lfs,
             submodules=self.submodules,
+            takes_every_submodule=self.takes_every_submodule,
             verification=self.verification,
             scanner=self.scanner,
         )

@@ -6,10 +6,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from dulwich.objects import S_ISGITLINK
 
+from gitsync.content.gitmodules import GITMODULES, Declared, parse_gitmodules
 from gitsync.content.trees import Listing, Trees
 from gitsync.content.walk import MAX_TEXT_SIZE, EntryKind, NotFetched
 from gitsync.errors import ContentRefused, GitError, commit_corrupt
@@ -45,7 +47,7 @@ class Commit:
         tip: Tip,
         deadline: Deadline,
         trees: Trees,
-        open_submodule: Callable[["TreeEntry"], "Commit"],
+        open_submodule: Callable[["TreeEntry"], "Commit | None"],
         mount: Parts = (),
     ) -> None:
         self.remote = remote
@@ -101,6 +103,12 @@ class Commit:
         entry = self.root.children().get(name)
         return entry.text() if entry and entry.kind is EntryKind.FILE else b""
 
+    @cached_property
+    def gitmodules(self) -> Mapping[Parts, Declared]:
+        """By path from the outermost repository's root. Raises NotFetched and GitError."""
+        declared = parse_gitmodules(self.root_file(GITMODULES))
+        return {(*self.mount, *path): each for path, each in declared.items()}
+
     def _read_commit(self) -> bytes:
         # Kyma records an annotated tag's own id.
         stored = self._peel(self.objects.index.get(self._tip.commit))
@@ -134,7 +142,8 @@ class TreeEntry:
 
     def children(self, whole: bool = False) -> Mapping[str, "TreeEntry"]:
         if S_ISGITLINK(self.mode):
-            return self.commit.open_submodule(self).root.children(whole)
+            submodule = self.commit.open_submodule(self)
+            return submodule.root.children(whole) if submodule else {}
         if self.id not in self.commit.objects.index:
             self.commit.needed.add(Want(self.id, Extent.FOLDER if whole else Extent.LISTING))
             raise NotFetched

@@ -3,7 +3,7 @@
 import stat
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,7 +26,7 @@ from gitsync.content.trees import Trees
 from gitsync.content.walk import NotFetched, Walk
 from gitsync.errors import ContentRefused, GitError, protocol_error
 from gitsync.network import Deadline
-from gitsync.paths import Parts
+from gitsync.paths import Parts, show_path
 from gitsync.references import Tip
 from gitsync.remote.base import Remote
 from gitsync.remote.connector import Connector
@@ -80,11 +80,14 @@ class _Reading:
         self._trees = Trees(self._settings.max_objects)
         opener = partial(self._open_submodule, remote.url, remote.credentials)
         self._commit = Commit(remote, tip, deadline, self._trees, opener)
-        # That of the recipe being tried. What one grant let in stays hidden from other recipes.
-        self._grant: SubmoduleGrant | None = None
-        self._submodules: dict[tuple[SubmoduleGrant | None, Parts], Commit | GitError] = {}
+        self._recipe = Recipe(())
+        """The one being tried."""
+        self._undeclared: set[Parts] = set()
+        """The submodules that it met and that have no entry in .gitmodules."""
+        # What one grant let in stays hidden from other recipes.
+        self._submodules: dict[tuple[SubmoduleGrant | None, Parts, str], Commit | GitError] = {}
         self._answers = CommitAnswers(self._commit.root, cache, self._settings, deadline.check)
-        self._answers_in_submodules: dict[tuple[SubmoduleGrant | None, Question], Answer] = {}
+        self._answers_in_submodules: dict[Hashable, Answer] = {}
         self._signers: dict[object, str] = {}
         self._postponed: list[Recipe] = []
         self._calls_other_hosts = False
@@ -128,7 +131,7 @@ class _Reading:
     def _try(self, recipe: Recipe) -> Snapshot | GitError | _Missing | None:
         for commit in self._commits:
             commit.needed = set()
-        self._grant = recipe.submodules
+        self._recipe, self._undeclared = recipe, set()
         try:
             signer = self._signer(recipe)
             if not recipe.wants_files:
@@ -166,7 +169,10 @@ class _Reading:
             return traced.answer
         if not self._calls_other_hosts:
             raise _Postponed
-        if (key := (self._grant, question)) not in self._answers_in_submodules:
+        recipe = self._recipe
+        named = tuple(path for each in traced.submodules for path in recipe.named_in(each))
+        key = question, recipe.submodules, recipe.takes_every_submodule, named
+        if key not in self._answers_in_submodules:
             self._answers_in_submodules[key] = answer_to(question, self._new_walk())
         return self._answers_in_submodules[key]
 
@@ -239,40 +245,58 @@ class _Reading:
             files = with_large_files(
                 files, owners, self._connector, self._deadline, recipe.submodules
             )
-        return Snapshot.of(files, folder=gathered.folder)
+        warnings = tuple(map(_undeclared, sorted(self._undeclared)))
+        return replace(Snapshot.of(files, folder=gathered.folder), warnings=warnings)
 
     @property
     def _commits(self) -> list[Commit]:
         opened = (found for found in self._submodules.values() if isinstance(found, Commit))
         return [self._commit, *opened]
 
-    def _open_submodule(self, parent: GitUrl, credentials: Credentials, entry: TreeEntry) -> Commit:
+    def _open_submodule(
+        self, parent: GitUrl, credentials: Credentials, entry: TreeEntry
+    ) -> Commit | None:
         """`parent` and `credentials` are those of the enclosing repository, before any grant."""
+        if (declared := self._url_of(entry)) is None:
+            return None
         if not self._calls_other_hosts:
             raise _Postponed
-        if (key := (self._grant, entry.path)) not in self._submodules:
+        if (key := (self._recipe.submodules, entry.path, declared)) not in self._submodules:
             try:
                 with as_submodule(entry.path):
-                    self._submodules[key] = self._fetch_submodule(parent, credentials, entry)
+                    opened = self._fetch_submodule(declared, parent, credentials, entry)
+                    self._submodules[key] = opened
             except GitError as error:
                 self._submodules[key] = error.detached()
         if isinstance(found := self._submodules[key], GitError):
             raise found.detached()
         return found
 
+    def _url_of(self, submodule: TreeEntry) -> str | None:
+        """None for one that a clone leaves empty, unless the recipe asks for it by name."""
+        with as_submodule(submodule.path):
+            declared = submodule.commit.gitmodules.get(submodule.path)
+        urls = declared.urls if declared and declared.urls else ("",)
+        if declared and self._recipe.takes_every_submodule:
+            return urls[0]
+        if (declared and declared.is_cloned) or self._recipe.named_in(submodule.path):
+            return urls[-1]
+        if declared is None:
+            self._undeclared.add(submodule.path)
+        return None
+
     def _fetch_submodule(
-        self, parent: GitUrl, credentials: Credentials, entry: TreeEntry
+        self, declared: str, parent: GitUrl, credentials: Credentials, entry: TreeEntry
     ) -> Commit:
-        if sum(grant == self._grant for grant, _ in self._submodules) >= _MAX_SUBMODULES:
+        grant = self._recipe.submodules
+        if sum(key[0] == grant for key in self._submodules) >= _MAX_SUBMODULES:
             message = f"there are more than {_MAX_SUBMODULES}; leave some out with .sourceignore"
             raise ContentRefused("TooManySubmodules", message)
-        text = entry.commit.root_file(".gitmodules")
-        declared = submodules.declared_url(text, entry.path[len(entry.commit.mount) :])
         urls, credentials = submodules.locate(declared, parent, credentials)
         tip, scope, failures = Tip(entry.id, entry.id), entry.commit.remote.scope, []
         for url in urls:
             opener = partial(self._open_submodule, url, credentials)
-            for attempt in submodules.attempts(url, parent, credentials, self._grant):
+            for attempt in submodules.attempts(url, parent, credentials, grant):
                 try:
                     remote = self._connector.remote(attempt.url, attempt.credentials, scope)
                     return Commit(remote, tip, self._deadline, self._trees, opener, entry.path)
@@ -281,6 +305,13 @@ class _Reading:
                         raise
                     failures.append(attempt.explained(error))
         raise next((each for each in failures if each.reason == "CommitNotFound"), failures[0])
+
+
+def _undeclared(path: Parts) -> str:
+    return (
+        f"{show_path(path)} is empty, since it is a submodule with no entry in .gitmodules; "
+        "add one, or commit its files in its place"
+    )
 
 
 def _files_missing(url: GitUrl) -> GitError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gitsync.content.needs import Finder, Need
 from gitsync.content.submodule_grant import SubmoduleGrant
 from gitsync.content.verification import Verification
-from gitsync.paths import Parts, parse_base_dir
+from gitsync.paths import Parts, normalise, parse_base_dir
 from gitsync.references import Tip
 
 
@@ -17,6 +17,7 @@ class Recipe:
     finder: Finder | None = None
     lfs: bool = False
     submodules: SubmoduleGrant | None = None
+    takes_every_submodule: bool = False
     verification: Verification | None = None
     ref: str = ""
     """For the verification: the ref that led to the commit."""
@@ -30,6 +31,11 @@ class Recipe:
     ) -> "Recipe":
         needs = tuple(Need(path.strip().lstrip("/"), "include") for path in sorted(include))
         return cls(parse_base_dir(base_dir), needs, finder)
+
+    def named_in(self, submodule: Parts) -> tuple[Parts, ...]:
+        """Those of its folder and its `include` that are this submodule, or lie in it."""
+        named = (self.folder, *(normalise(need.path) or () for need in self.include))
+        return tuple(path for path in named if path[: len(submodule)] == submodule)
 
     def at(self, tip: Tip, wants_files: bool = True) -> "Recipe":
         if self.verification is None:

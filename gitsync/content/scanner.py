@@ -24,6 +24,7 @@ from gitsync.content.footprint import (
     submodules_in,
 )
 from gitsync.content.gathering import Answer, Question, gather
+from gitsync.content.gitmodules import GITMODULES, Declared
 from gitsync.content.recipe import Recipe
 from gitsync.content.snapshot import Snapshot
 from gitsync.content.walk import MAX_TEXT_SIZE, E, EntryKind, NotFetched, Walk, WalkEntry
@@ -201,6 +202,7 @@ class FolderScanner:
                 gathered.folder,
                 sorted((path, entry.sign) for path, entry in gathered.entries.items()),
                 sorted(filter(None, submodules_in(footprint).values())),
+                *_not_cloned(top),
             )
         footprint = condensed(footprint)
         folder = MarkedFolder(
@@ -211,6 +213,18 @@ class FolderScanner:
             tuple(sorted(reads.union(map("/".join, ends_of(footprint))))),
         )
         return _Known(folder, recipe, footprint, marker_sign, answer_signs)
+
+
+def _not_cloned(top: TracedEntry) -> list[Parts]:
+    """Those of the submodules that a walk met which a clone leaves empty. Raises NotFetched."""
+    if not (met := submodules_in(top.footprint)):
+        return []
+    top.children().get(GITMODULES)  # it joins the footprint
+    try:
+        declared = top.entry.commit.gitmodules
+    except ContentRefused:
+        return []
+    return [path for path in sorted(met) if not declared.get(path, Declared()).is_cloned]
 
 
 def _find(root: E, path: Parts, settings: GitSettings) -> E | None:

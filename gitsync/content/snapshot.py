@@ -35,6 +35,8 @@ class Snapshot:
     """Whose signature was verified, if any was."""
     author: str = ""
     """The name of the commit's author."""
+    warnings: tuple[str, ...] = ()
+    """About what the commit has and the files lack."""
 
     @classmethod
     def of(cls, files: Iterable[File], commit: str = "", folder: str = "") -> "Snapshot":

@@ -1,15 +1,11 @@
 """Where a submodule is, and which credentials may go there."""
 
-import io
 from dataclasses import replace
 from typing import NamedTuple
-
-from dulwich.config import ConfigFile
 
 from auth import Credentials
 from gitsync.content.submodule_grant import SubmoduleGrant, repository_path
 from gitsync.errors import ContentRefused, GitError
-from gitsync.paths import Parts, decode_name
 from gitsync.remote.http import same_origin
 from gitsync.urls import GitUrl, parse_url
 
@@ -32,22 +28,12 @@ class Attempt(NamedTuple):
         return GitError("InvalidSubmodule", f"it cannot be read without signing in, and {remedy}")
 
 
-def declared_url(gitmodules: bytes, path: Parts) -> str:
-    try:
-        config = ConfigFile.from_file(io.BytesIO(gitmodules), max_include_depth=0)
-    except (ValueError, IndexError):
-        raise _invalid(".gitmodules is malformed; correct it") from None
-    for section in config.sections():
-        values = {name.lower(): decode_name(value) for name, value in config.items(section)}
-        if values.get(b"path", "").strip("/") == "/".join(path) and values.get(b"url"):
-            return values[b"url"]
-    raise _invalid("it has no url in .gitmodules; add one, or add the folder to .sourceignore")
-
-
 def locate(
     declared: str, parent: GitUrl, credentials: Credentials
 ) -> tuple[list[GitUrl], Credentials]:
     """The URLs to try, in order. The commit's id tells whether one was right."""
+    if not declared:
+        raise _invalid("it has no url in .gitmodules; add one, or add the folder to .sourceignore")
     if declared.startswith(("./", "../")):
         return [parent.join(declared)], credentials
     url = parse_url(declared)

@@ -1,13 +1,16 @@
 """Submodules under baseDir, and where credentials may follow them."""
 
+import subprocess
+from dataclasses import replace
+
 import pytest
 
-from gitsync import GitError, GitSettings, Source
+from gitsync import GitError, GitSettings, Snapshot, Source
 from gitsync.content.submodule_grant import SubmoduleGrant, repository_path
 from gitsync.fetching import Batch
 from gitsync.urls import parse_url
-from tests.git.reading import HANDLER, HostKeys, contents, files, refused, secret
-from tests.servers.git_http import Gitlink, Link
+from tests.git.reading import HANDLER, HostKeys, contents, files, read, refused, secret
+from tests.servers.git_http import GIT_ENVIRONMENT, Gitlink, Link
 
 WITH_LIBRARY = {**HANDLER, "lib/lib.py": "pinned"}
 
@@ -86,6 +89,54 @@ def test_gitmodules_includes_no_file_of_this_machine(git_server, repo, tmp_path)
     (tmp_path / "modules").write_text(repo.git("show", "main:.gitmodules"))
     repo.commit({".gitmodules": f"[include]\n\tpath = {tmp_path / 'modules'}\n"})
     refused("InvalidSubmodule", repo.url, "fn")
+
+
+ENTRY = '[submodule "lib"]\n\tpath = fn/lib\n'
+GOOD, GONE, NONE = "\turl = ../lib.git\n", "\turl = ../gone.git\n", "\tupdate = none\n"
+GITMODULES = {
+    "update = none": ENTRY + GOOD + NONE,
+    "update = none, and a URL that leads nowhere": ENTRY + GONE + NONE,
+    "update = none, written otherwise": ENTRY + GONE + '\tUpdate = "none" ; why\r\n',
+    "update = none, overruled": ENTRY + GOOD + NONE + "\tupdate = checkout\n",
+    "settings that change no clone": ENTRY + GOOD + "\tbranch = main\n\tactive = false\n",
+    "no file": None,
+    "no entry": '[submodule "other"]\n\tpath = other\n' + GONE,
+    "two entries": ENTRY + GONE + '[submodule "new"]\n\tpath = fn/lib\n' + GOOD,
+    "an entry in two parts": ENTRY + '[submodule "x"]\n[submodule "lib"]\n' + GOOD,
+    "quoting": '\ufeff[Submodule "a]\\"b"] path = "fn/lib" # c\n url = "./../l"i\\\nb.git/\n',
+}
+
+
+@pytest.mark.parametrize("case", GITMODULES)
+def test_the_files_are_those_of_a_recursive_clone(git_server, repo, tmp_path, case):
+    link = Gitlink(library(git_server).pinned)
+    repo.commit({"fn/handler.py": "one", "fn/lib": link, ".gitmodules": GITMODULES[case]})
+    clone = ["git", "clone", "--quiet", "--recurse-submodules", repo.url, tmp_path / "clone"]
+    subprocess.run(clone, env=GIT_ENVIRONMENT, check=True)
+
+    snapshot = read(repo.url, "fn")
+
+    assert contents(snapshot) == contents(Snapshot.of_folder(clone[-1], GitSettings(), "fn"))
+    has_warning = any('"fn/lib" is empty' in each for each in snapshot.warnings)
+    assert has_warning == (case in ("no file", "no entry"))
+
+
+def test_a_submodule_that_a_clone_leaves_empty_is_fetched_for_who_names_it(git_server, repo):
+    link = Gitlink(library(git_server).pinned)
+    repo.commit({"fn/handler.py": "one", "fn/lib": link, ".gitmodules": ENTRY + GOOD + NONE})
+    plain = Source(repo.url, base_dir="fn")
+    sources = {
+        "as 0.2 stored it": replace(plain, takes_every_submodule=True),
+        "included": replace(plain, include=("fn/lib",)),
+        "plain": plain,
+        "in it": replace(plain, base_dir="fn/lib"),
+    }
+    with Batch(sources, GitSettings(), HostKeys()) as batch:
+        found = [contents(batch.take(name)) for name in sources]
+    assert found == [WITH_LIBRARY, WITH_LIBRARY, HANDLER, {"lib.py": "pinned"}]
+
+    repo.commit({".gitmodules": None})
+    assert "no url in .gitmodules" in refused("InvalidSubmodule", repo.url, "fn/lib")
 
 
 def test_a_hung_submodule_does_not_hold_up_other_folders(repo, another_server, caller):

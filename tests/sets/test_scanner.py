@@ -14,6 +14,7 @@ from tests.servers.git_http import Executable, Gitlink, Link
 from tests.sets.shop import folder, manifest
 
 SETTINGS = GitSettings()
+VENDOR = '[submodule "vendor"]\npath = functions/links/vendor\nurl = ../vendor.git\n'
 PLACES = ["", "fn/a", "fn/a/inner", "fn/b", "fn/.hidden", "fn/node_modules/x", "other/c"]
 
 
@@ -70,6 +71,9 @@ def test_a_folder_changes_with_all_of_its_source_and_with_nothing_else(git_serve
         ({"libs/included/b.py": ""}, {"includes"}),
         ({"libs/linked/a.py": "x"}, {"links"}),
         ({"functions/links/vendor": Gitlink("2" * 40)}, {"links"}),
+        ({".gitmodules": VENDOR}, {"links"}),
+        ({".gitmodules": VENDOR + "branch = main\n"}, set()),
+        ({".gitmodules": VENDOR + "update = none\n"}, {"links"}),
         ({"libs/base.txt": "django"}, {"requires"}),
         ({".sourceignore": None}, {"plain"}),
         ({"libs/included": None}, {"includes"}),
