@@ -5,7 +5,8 @@ const OF_THE_PROJECT = new RegExp(
     '.*\\.env|procfile|dockerfile)$',
   'i',
 );
-const DATA = /\.(ya?ml|json[c5l]?)(\.|~|$)/i;
+const YAML_NAME = /\.(ya?ml|json5)(\.|~|$)/i;
+const JSON_NAME = /\.json[cl]?(\.|~|$)/i;
 const PAGE = /\.(html?|md)$/i;
 
 // Patterns, not a parser, so that a manifest is also known in a list, a template or a broken file.
@@ -37,8 +38,8 @@ export class Screening {
         marks.map((mark) => RegExp(mark, 'm')),
       );
     if (!PAGE.test(name)) lookFor('a SOPS file', SOPS_FILE);
-    if (DATA.test(name))
-      lookFor('a manifest', /\.json/i.test(name) ? JSON_MANIFEST : YAML_MANIFEST);
+    if (YAML_NAME.test(name)) lookFor('a manifest', YAML_MANIFEST);
+    else if (JSON_NAME.test(name)) lookFor('a manifest', JSON_MANIFEST);
   }
 
   update(piece) {

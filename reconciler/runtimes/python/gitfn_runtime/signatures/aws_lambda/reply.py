@@ -1,9 +1,9 @@
 """A handler's result as API Gateway reads it, in payload 2.0 or 1.0. A malformed one raises."""
 
 import base64
+import decimal
 import json
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,15 +24,11 @@ def to_reply(result: Any, method: str) -> tuple[int, list[Header], bytes]:
         result = {"statusCode": 200, "body": text}
     status, body = _status(result["statusCode"]), _body(result)
     given = dict.fromkeys(_headers(result))  # a line that two fields hold is sent once
-    # The reply to HEAD may state the length of a body that it leaves out.
-    is_measured = status not in _WITHOUT_A_BODY and bool(body or method != "HEAD")
-    dropped = (
-        {*_OF_THE_CONNECTION, "content-length"}
-        if is_measured or status == 204
-        else _OF_THE_CONNECTION
-    )
-    headers = [header for header in given if header[0] not in dropped]
-    if not is_measured:
+    headers = [header for header in given if header[0] not in _OF_THE_CONNECTION]
+    if method == "HEAD" and not body:  # it may state the length of a body that it leaves out
+        return status, headers, b""
+    headers = [header for header in headers if header[0] != "content-length"]
+    if status in _WITHOUT_A_BODY:
         return status, headers, b""
     if body and not any(name == "content-type" for name, _ in headers):
         headers.append(_JSON)
@@ -47,7 +43,7 @@ def _plain(value: Any) -> Any:
     """Lambda's own encoder takes these too. DynamoDB gives every number as a Decimal."""
     if isinstance(value, bytes):
         return value.decode()
-    if isinstance(value, getattr(sys.modules.get("decimal"), "Decimal", ())):
+    if isinstance(value, decimal.Decimal):
         return int(value) if value == int(value) else float(value)
     raise TypeError(f"the reply holds a {type(value).__name__}, which has no form in JSON")
 
