@@ -522,6 +522,9 @@ spec:
                       type: string
                     name:
                       type: string
+                    passedOver:
+                      description: The set does not read this path, though spec.paths reaches it.
+                      type: boolean
                     path:
                       description: The folder, from the root of the repository.
                       type: string

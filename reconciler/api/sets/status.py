@@ -50,6 +50,9 @@ class MemberStatus(Model):
     path: str = Field(description="The folder, from the root of the repository.")
     ready: bool
     refused: bool | None = Field(None, description="The folder's manifest was not applied.")
+    passed_over: bool | None = Field(
+        None, description="The set does not read this path, though spec.paths reaches it."
+    )
     message: str | None = None
     commit: str | None = Field(None, description="The start of the commit that last changed it.")
     settings: str | None = Field(None, description="A hash of the settings that overrides give it.")
