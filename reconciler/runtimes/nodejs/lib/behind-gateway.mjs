@@ -2,6 +2,7 @@
 import { refuse } from './call.mjs';
 
 const KEY = 'gitfn-gateway';
+const OWN_NAMES = ['127.0.0.1', 'localhost']; // no other site can have these
 const FORBIDDEN_SOCKET = 'HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n';
 
 export function behindGateway({ listener, upgrade, classes }, key) {
@@ -9,7 +10,7 @@ export function behindGateway({ listener, upgrade, classes }, key) {
     const hasKey = headers[KEY] === key;
     delete headers[KEY];
     const isABrowsers = 'origin' in headers || 'sec-fetch-site' in headers;
-    const isRenamed = headers.host?.split(':')[0] !== '127.0.0.1';
+    const isRenamed = !OWN_NAMES.includes(headers.host?.split(':')[0]);
     return hasKey || !(isABrowsers || isRenamed);
   }
 
