@@ -17,7 +17,9 @@ process.on('SIGTERM', () => stop(0)).on('SIGINT', () => stop(0));
 const settings = await orGiveUp(CANNOT_START, () => readSettings(process.env));
 const site =
   settings.signature === 'static' && (await import('./lib/static-site.mjs')).findSite(settings);
-const project = site || findProject(settings);
+let project = site || findProject(settings);
+if (project.namedBy)
+  project = await (await import('./lib/launch.mjs')).planLaunch(project, settings);
 const watchdog = new Watchdog(settings, project);
 const tracing = new Tracing(settings);
 if (settings.traceCollector) await orGiveUp(CANNOT_START, () => tracing.start());
@@ -36,7 +38,10 @@ if (settings.gatewayKey) {
   routes = behindGateway(routes, settings.gatewayKey);
 }
 const server = new DrainingServer(routes, calls, settings);
-const port = await orGiveUp(CANNOT_START, () => server.listen());
+const { program } = handler;
+const port = await orGiveUp(CANNOT_START, () =>
+  program ? program.serve(server, calls, (reason) => stop(reason)) : server.listen(),
+);
 const stopped = new Promise((resolve) => (stop = resolve));
 watchdog.guardCalls(server.descriptor, () => stop(STUCK));
 calls.onStuck = (message) => {
@@ -53,4 +58,5 @@ if (loss && code !== STUCK) {
   code = WORK_CUT_OFF;
 }
 await tracing.flush();
+await program?.finish(code);
 process.stdout.write('', () => process.exit(code));

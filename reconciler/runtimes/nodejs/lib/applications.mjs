@@ -38,14 +38,18 @@ const OPENERS = {
   bareFetch: (fetch) => ({ fetch }),
   server: takeOver,
   async fastify(app) {
-    library('diagnostics_channel').subscribe(FASTIFY_ERRORS, ({ reply, error }) =>
-      noteCaught(reply.raw, error),
-    );
-    followFastify();
+    overhearFastify();
     await app.ready();
     return takeOver(app.server);
   },
 };
+
+export function overhearFastify() {
+  library('diagnostics_channel').subscribe(FASTIFY_ERRORS, ({ reply, error }) =>
+    noteCaught(reply.raw, error),
+  );
+  followFastify();
+}
 
 function overhearHono(app) {
   const answer = app.errorHandler;

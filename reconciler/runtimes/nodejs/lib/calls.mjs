@@ -6,6 +6,7 @@ import { outline } from './places.mjs';
 import { Sequences } from './sequences.mjs';
 
 const QUIET_SECONDS = 1;
+const LOGGED_WITHIN_SECONDS = 0.5; // Express logs an error after it has answered
 
 const round = (seconds) => Math.round(seconds * 1000) / 1000;
 
@@ -26,6 +27,8 @@ export class Calls {
   #finished = 0;
   #failed = 0;
   #lastError = null;
+  #logged; // the last error that a program has printed, and when
+  #unexplainedAt = -Infinity;
   #lastEnd = process.uptime();
   #overdue = 0; // calls that timed out, and whose handlers still wait for something
   // One that waits for what nothing can ever settle is collected, and then costs nothing.
@@ -70,6 +73,14 @@ export class Calls {
     this.#lastError = outline(error, this.#project.source);
   }
 
+  /** Of what a program prints, only that which comes with a 5xx is taken for a call's error. */
+  noteLogged(error) {
+    const at = process.uptime();
+    this.#logged = { error, at };
+    if (at - this.#unexplainedAt < LOGGED_WITHIN_SECONDS) this.#lastError = error;
+    this.#unexplainedAt = -Infinity;
+  }
+
   noteTimeout(call) {
     this.#lastError = { type: 'TimeoutError', file: null, line: null };
     if (!call.isRunning) return;
@@ -95,6 +106,8 @@ export class Calls {
     // An application keeps its exceptions to itself.
     if (isServerError && !call.hasThrown && this.#settings.signature === 'app') {
       this.metrics.failures += 1;
+      if (this.#logged?.at >= call.started) this.#lastError = this.#logged.error;
+      else this.#unexplainedAt = process.uptime();
     }
     this.#ended();
     if (call.isInvoked) this.metrics.observe((this.#lastEnd - call.started) * 1000);

@@ -8,6 +8,9 @@ import { Refusal, withoutText } from './termination.mjs';
 
 const fs = library('node:fs');
 
+export const USE_COMMAND =
+  "set spec.command, which runs any server of the project's own, without a call report";
+
 const NOT_COMPILED = /^Transform failed with \d+ errors?:\n.*?: ERROR: (.*)/;
 const MISSING_PACKAGE = /^Cannot find (?:module|package) '((?:@[^/']+\/)?[^/']+)/;
 const OF_PACKAGES = [

@@ -1,19 +1,24 @@
-// Imports the handler, as CommonJS, an ES module or TypeScript.
+// Imports the handler or runs the program, as CommonJS, an ES module or TypeScript.
+import Module from 'node:module';
+import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { watchAwaits } from './awaits.mjs';
 import { library } from './libraries.mjs';
-import { describe } from './load-errors.mjs';
-import { findHandler } from './shapes.mjs';
+import { Listens } from './listens.mjs';
+import { USE_COMMAND, describe } from './load-errors.mjs';
+import { mayListen } from './settings.mjs';
+import { findApplication, findHandler, mayExport } from './shapes.mjs';
 import { prepareSurroundings } from './surroundings.mjs';
-import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, stillLoading } from './termination.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord } from './termination.mjs';
+import { stillLoading, withoutText } from './termination.mjs';
 import { importTypeScript, isTypeScript } from './typescript.mjs';
 
 const fs = library('node:fs');
 
 /** If it does not load, the process ends with a line that begins `file:line: Kind`. */
 export async function loadHandler(settings, project, watchdog) {
-  const awaits = watchAwaits(project);
-  const awaitedAt = () => awaits.place() ?? project.shown;
+  const loader = new Loader(settings, project);
+  const awaitedAt = () => loader.awaits?.place() ?? project.shown;
   function end(line) {
     process.off('exit', exited);
     if (line) leaveWord(line);
@@ -25,31 +30,131 @@ export async function loadHandler(settings, project, watchdog) {
     if (library('node:util').inspect(error).split('\n').length > 15) console.error(String(error));
     end(describe(error, project));
   }
-  const exited = () => fail(new Refusal('process.exit() was called while loading'));
-  const unsettled = () => end(`${awaitedAt()}: Error: a top-level await never settles`);
-  const overdue = () => end(stillLoading(awaitedAt(), settings));
+  function exited() {
+    const { type, file, line } = loader.program?.lastLogged ?? {};
+    if (type) end(withoutText(file ? `${file}:${line}` : project.shown, type));
+    fail(new Refusal('process.exit() was called while loading'));
+  }
+  function idle() {
+    if (loader.program?.stopWaiting()) return;
+    end(`${awaitedAt()}: Error: a top-level await never settles`);
+  }
+  const overdue = () =>
+    end(
+      loader.program?.hasLoaded
+        ? notListening(project, settings)
+        : stillLoading(awaitedAt(), settings),
+    );
 
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 100; // deep enough to reach the Function's own frame
-  process.on('uncaughtException', fail).on('beforeExit', unsettled).on('exit', exited);
+  process.on('uncaughtException', fail).on('beforeExit', idle).on('exit', exited);
   watchdog.guardLoading(overdue, end);
-  const handler = await importHandler(settings, project).catch(fail);
-  awaits.stop();
-  process.off('uncaughtException', fail).off('beforeExit', unsettled).off('exit', exited);
+  const handler = await loader.load().catch(fail);
+  loader.awaits?.stop();
+  process.off('uncaughtException', fail).off('beforeExit', idle).off('exit', exited);
   Error.stackTraceLimit = stackTraceLimit;
 
   if (handler.refusal) {
     giveUp(HANDLER_DID_NOT_LOAD, `${project.shown}: TypeError: ${handler.refusal}`);
   }
-  return { ...handler, name: `${project.shown.replace(/\.\w+$/, '')}.${settings.exportName}` };
+  const name = `${project.shown.replace(/\.\w+$/, '')}.${settings.exportName}`;
+  return { name: handler.program || project.namedBy ? loader.shown : name, ...handler };
 }
 
-async function importHandler(settings, project) {
-  prepareSurroundings(project);
-  if (settings.signature === 'lambda') {
-    (await import('./lambda-context.mjs')).setLambdaVariables(settings, project);
+const notListening = ({ shown }, { loadTimeout }) =>
+  `${shown}: TimeoutError: the program has not called listen() after ${loadTimeout} s; ` +
+  'see what it waits for, or raise FUNC_LOAD_TIMEOUT';
+
+class Loader {
+  awaits;
+  program;
+  shown;
+  #settings;
+  #project;
+
+  constructor(settings, project) {
+    this.#settings = settings;
+    this.#project = project;
+    this.shown = project.shown;
   }
-  if (isTypeScript(project.file)) return findHandler(await importTypeScript(project), settings);
-  if (fs.existsSync(`${project.file}.map`)) process.setSourceMapsEnabled(true);
-  return findHandler(await import(pathToFileURL(project.file)), settings);
+
+  async load() {
+    const [settings, project] = [this.#settings, this.#project];
+    prepareSurroundings(project);
+    if (project.namedBy) return this.#launch();
+    if (settings.signature === 'lambda') {
+      (await import('./lambda-context.mjs')).setLambdaVariables(settings, project);
+    }
+    this.awaits = watchAwaits(project);
+    if (!mayListen(settings)) return findHandler(await importFile(project, importUrl), settings);
+    return mayExport(project.text, settings.exportName) ? this.#importFirst() : this.#runFile();
+  }
+
+  /** A handler must find all as it would without this: no PORT, and any port that it asks for. */
+  async #importFirst() {
+    const listens = new Listens();
+    const module = await importFile(this.#project, importUrl);
+    const handler = await findHandler(module, this.#settings);
+    if (!handler.isAbsent) {
+      listens.stop();
+      return handler;
+    }
+    await this.#expectProgram(listens);
+    const found = await this.program.awaitServer(Promise.resolve(module), this.#project.text);
+    return found.module ? handler : found;
+  }
+
+  async #runFile() {
+    const project = this.#project;
+    await this.#expectProgram(new Listens());
+    process.env.PORT ||= String(this.#settings.port);
+    process.argv.splice(1, Infinity, project.file);
+    const found = await this.program.awaitServer(importFile(project, runAsMain), project.text);
+    return found.module ? findHandler(found.module, this.#settings) : found;
+  }
+
+  async #launch() {
+    const { source, launch, namedBy } = this.#project;
+    await this.#expectProgram(new Listens());
+    const file = await launch();
+    const text = fs.readFileSync(file, 'utf8');
+    this.shown = path.relative(source, file).replace(/.*\/node_modules\//, 'node_modules/');
+    const loading = importFile({ source, file, text }, runAsMain);
+    const found = await this.program.awaitServer(
+      loading,
+      this.shown.includes('node_modules/') ? '' : text,
+    );
+    if (!found.module) return found;
+    const exportName = findApplication(found.module, this.#settings);
+    if (exportName) return findHandler(found.module, { ...this.#settings, exportName });
+    return {
+      refusal:
+        `the program of ${namedBy} neither calls listen() nor exports an application; ` +
+        `name a function in spec.handler, or ${USE_COMMAND}`,
+    };
+  }
+
+  async #expectProgram(listens) {
+    listens.hold();
+    const { Program } = await import('./program.mjs');
+    this.program = new Program(this.#settings, this.#project, listens);
+  }
+}
+
+async function importFile(project, load) {
+  if (isTypeScript(project.file)) return importTypeScript(project, load);
+  const hasMap =
+    fs.existsSync(`${project.file}.map`) || project.text.includes('sourceMappingURL=data:');
+  if (hasMap) process.setSourceMapsEnabled(true);
+  return load(project.file);
+}
+
+const importUrl = (file) => import(pathToFileURL(file));
+
+/** Only node's own way in makes `require.main === module` and `import.meta.main` hold. */
+function runAsMain(file) {
+  if (!file.endsWith('.mts')) Module.runMain(file);
+  const { mainModule } = process;
+  return mainModule?.loaded ? { default: mainModule.exports } : importUrl(file);
 }

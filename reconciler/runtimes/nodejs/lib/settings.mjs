@@ -7,6 +7,7 @@ import { Refusal } from './termination.mjs';
 const HOME = fileURLToPath(new URL('..', import.meta.url));
 const MIB = 1024 * 1024;
 const SIGNATURES = ['event', 'http', 'app', 'fission', 'lambda', 'static'];
+const APPLICATIONS = ['Procfile', 'start', 'main'];
 // On these, a Function that names no signature has Kyma's newer contract, here called `sdk`.
 const SDK_RUNTIMES = ['nodejs26'];
 const BODY_LIMITS_MB = { event: 1, sdk: 1, fission: 1, http: 100, app: 100, lambda: 100 };
@@ -32,6 +33,7 @@ export function readSettings(env) {
     namespace: env.SERVICE_NAMESPACE,
     runtime: env.FUNC_RUNTIME || `nodejs${parseInt(process.versions.node, 10)}`,
     signature,
+    application: readApplication(env),
     isSignatureNamed: Boolean(env.FUNC_SIGNATURE),
     takesCloudEvents: env.FUNCTION_SIGNATURE_TYPE === 'cloudevent',
     host: env.FUNC_HOST || kyma.SERVER_HOST || undefined, // every address, IPv6 included
@@ -56,6 +58,15 @@ export function readSettings(env) {
 export const bodyLimitMb = ({ chosenBodyLimitMb, signature }) =>
   chosenBodyLimitMb ?? BODY_LIMITS_MB[signature];
 export const bodyLimit = (settings) => Math.floor(bodyLimitMb(settings) * MIB);
+
+/** Under any other signature, a file that lacks its export is no program. */
+export const mayListen = ({ isSignatureNamed, signature }) =>
+  !isSignatureNamed || signature === 'app';
+
+function readApplication({ FUNC_APPLICATION: named }) {
+  if (!named || APPLICATIONS.includes(named)) return named;
+  throw new Refusal(`FUNC_APPLICATION must be one of ${APPLICATIONS.join(', ')}; unset it`);
+}
 
 function readSignature({ FUNC_SIGNATURE: named, FUNC_RUNTIME: runtime }) {
   if (!named) return SDK_RUNTIMES.includes(runtime) ? 'sdk' : 'event';

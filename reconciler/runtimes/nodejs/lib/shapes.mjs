@@ -1,6 +1,7 @@
 // Picks the handler out of a module's exports, and holds its shape against the signature.
 import { applicationKind, openApplication } from './applications.mjs';
 import { library } from './libraries.mjs';
+import { mayListen } from './settings.mjs';
 
 const GOOGLES_REGISTRY = '/@google-cloud/functions-framework/build/src/function_registry.js';
 const CALLED_AS = {
@@ -11,7 +12,7 @@ const CALLED_AS = {
   lambda: '(event, context)',
 };
 
-/** Resolves to `{signature, main}`, or to `{refusal}`. */
+/** Resolves to `{signature, main}`, or to `{refusal, isAbsent}`. */
 export async function findHandler(module, settings) {
   const { exportName: name, isSignatureNamed } = settings;
   let { signature } = settings;
@@ -24,9 +25,10 @@ export async function findHandler(module, settings) {
   const { value, owner } = pick(module, name, signature);
   const kind = applicationKind(value);
   if (kind && !isSignatureNamed) signature = 'app';
-  const refusal = isServable(value)
-    ? mismatch(value, name, signature)
-    : absence(module, name, signature, registered);
+  if (!isServable(value)) {
+    return { refusal: absence(module, settings, registered), isAbsent: !registered };
+  }
+  const refusal = mismatch(value, name, signature);
   if (refusal) return { refusal };
 
   if (signature === 'app')
@@ -34,6 +36,20 @@ export async function findHandler(module, settings) {
   // Not `value.bind`, which on an Express app adds a route.
   const main = kind ? value : Function.prototype.bind.call(value, owner);
   return { signature, main, takesCloudEvents: settings.takesCloudEvents, hint: doubt(value) };
+}
+
+/** The name under which a program exports an application, if it does. */
+export function findApplication(module, { signature }) {
+  const fits = signature === 'app' ? isServable : applicationKind;
+  return ['main', 'app'].find((name) => fits(pick(module, name, signature).value));
+}
+
+/** False only where the text leaves no doubt, so that the file can be run as a program. */
+export function mayExport(text, name) {
+  const code = text.replace(/Object\.defineProperty\(exports, ["']__esModule["']/, '');
+  if (/\bexports\b|^this\b|\(\s*(this|module)\s*[,)]/m.test(code)) return true;
+  const at = code.search(/\bexport\b/);
+  return at >= 0 && [name, 'default', '*'].some((word) => code.includes(word, at));
 }
 
 const isServable = (value) => typeof value === 'function' || Boolean(applicationKind(value));
@@ -63,7 +79,8 @@ function registeredWithGoogle(name) {
     .find(Boolean);
 }
 
-function absence(module, name, signature, registered) {
+function absence(module, settings, registered) {
+  const { exportName: name, signature } = settings;
   if (registered) return `${name} is registered with functions-framework; set spec.signature: http`;
   const lack = `no exported ${signature === 'app' ? 'application' : 'function'} named '${name}'`;
   if (isServable(defaultOf(module))) {
@@ -72,7 +89,9 @@ function absence(module, name, signature, registered) {
       'or set spec.signature: fission if it was written for Fission'
     );
   }
-  return `${lack}; export ${name}${CALLED_AS[signature] ?? ''}, or name another in spec.handler`;
+  const orListen = mayListen(settings) ? ', or call listen() as the file loads' : '';
+  const exported = `${name}${CALLED_AS[signature] ?? ''}`;
+  return `${lack}; export ${exported}, or name another in spec.handler${orListen}`;
 }
 
 function mismatch(value, name, signature) {
@@ -86,7 +105,10 @@ function mismatch(value, name, signature) {
   if (!['event', 'lambda'].includes(signature) && /^_?event,_?(context|ctx)\b/.test(parameters)) {
     return `${name} takes (event, context); set spec.signature: event`;
   }
-  if (['fission', 'lambda'].includes(signature) && /^_?req(uest)?,_?res(ponse)?\b/.test(parameters)) {
+  if (
+    ['fission', 'lambda'].includes(signature) &&
+    /^_?req(uest)?,_?res(ponse)?\b/.test(parameters)
+  ) {
     return `${name} takes (req, res); set spec.signature: http`;
   }
   return undefined;

@@ -11,20 +11,26 @@ const AWAITS_IN_COMMONJS = /^(.*):\d+:\d+: ERROR: Top-level await is/m;
 
 export const isTypeScript = (file) => /\.([cm]?ts|tsx)$/.test(file);
 
-export async function importTypeScript(project) {
-  await startCompiler(nearest('tsconfig.json', project));
-  const url = pathToFileURL(project.file);
+let starting;
+
+export async function importTypeScript(project, load) {
+  await startCompiler(project);
   try {
-    return await import(url);
+    return await load(project.file);
   } catch (error) {
     if (AWAITS_IN_COMMONJS.exec(error?.message)?.[1] !== project.file) throw error;
     // None of it has run. Like Node.js, take it for an ES module after all.
     register('./as-modules.mjs', import.meta.url, { data: `${pathToFileURL(project.source)}/` });
-    return import(`${url}?as-module`);
+    return import(`${pathToFileURL(project.file)}?as-module`);
   }
 }
 
-async function startCompiler(config) {
+/** Only the first call counts. */
+export function startCompiler(project, config = nearest('tsconfig.json', project)) {
+  return (starting ??= startWithOrWithoutBase(config));
+}
+
+async function startWithOrWithoutBase(config) {
   try {
     await startWith(config);
   } catch (error) {
@@ -44,4 +50,9 @@ async function startWith(config = '') {
   library('tsx/cjs/api').register();
   (await import('tsx/esm/api')).register();
   for (const name of Object.keys(variables)) delete process.env[name];
+  if (!config || !/"(emitDecoratorMetadata|extends)"/.test(fs.readFileSync(config, 'utf8'))) return;
+  const { compilerOptions } = library('get-tsconfig').parseTsconfig(config);
+  if (compilerOptions?.emitDecoratorMetadata) {
+    (await import('./decorator-metadata.mjs')).emitMetadata(compilerOptions);
+  }
 }

@@ -1,0 +1,161 @@
+// Runs the program that a project names, as `npm start` or its Procfile would, but in this process.
+import Module from 'node:module';
+import path from 'node:path';
+import { library } from './libraries.mjs';
+import { binFolders, findProgram, nodeCommand, notInstalled } from './node-command.mjs';
+import { scriptBehind, spellOptions } from './node-command.mjs';
+import { readJson, readText } from './project.mjs';
+import { mayListen } from './settings.mjs';
+import { commandsOf } from './start-line.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp } from './termination.mjs';
+import { isTypeScript, startCompiler } from './typescript.mjs';
+
+const fs = library('node:fs');
+
+const LINES = {
+  Procfile(folder) {
+    const [, line] = /^[ \t]*web[ \t]*:(.*)$/m.exec(readText(path.join(folder, 'Procfile'))) ?? [];
+    return line ?? '';
+  },
+  start: () => 'npm start',
+  main: () => 'node .',
+};
+const BUILDS =
+  /^(tsc|tsc-alias|tsup|swc|babel|webpack|rollup|esbuild|rimraf|rm -r\w*|(\S+ )?build)( |$)/;
+const BUILT_INS = ['echo', 'true', ':', 'set'];
+const ENV_FILES = ['--env-file', '--env-file-if-exists'];
+const APPLIED_HERE = [...ENV_FILES, '-r', '--require', '--import', '--enable-source-maps'];
+const READ_AT_START =
+  /^(NODE_(OPTIONS|PATH|EXTRA_CA_CERTS|DEBUG|NO_WARNINGS|USE_\w+)|UV_THREADPOOL_SIZE|LD_PRELOAD)$/;
+
+/**
+ * Returns the project with a `launch`, whose variables are then set. If node itself must be
+ * started otherwise, a new one takes the place of this process.
+ */
+export async function planLaunch(project, settings) {
+  const { folder, source, namedBy } = project;
+  process.env.PORT ||= String(settings.port);
+  const environment = { ...process.env };
+  const manifestIn = (at) => readJson(path.join(at, 'package.json'));
+  const context = { folder, source, environment, manifestIn };
+  try {
+    if (!mayListen(settings)) {
+      throw new Refusal('a program is an app; remove spec.signature, or name a spec.handler');
+    }
+    const before = commandsOf(LINES[settings.application](folder), context);
+    const last = before.pop();
+    if (!last) throw new Refusal('it names no program');
+    const command = { ...nodeCommand(last, context), folder: last.folder };
+    const steps = withoutBuild(before, context);
+    setVariables({ ...last.variables, ...command.variables }, command, source);
+    const variables = Object.entries(process.env).filter(
+      ([name, value]) => READ_AT_START.test(name) && value !== environment[name],
+    );
+    const options = spellOptions(command.options.filter(([name]) => !APPLIED_HERE.includes(name)));
+    if (variables.length + options.length > 0) {
+      const { relaunch } = await import('./relaunch.mjs');
+      await relaunch(options, { ...environment, ...Object.fromEntries(variables) }, last.folder);
+    }
+    return { ...project, launch: () => launch(command, steps, context, namedBy) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return giveUp(HANDLER_DID_NOT_LOAD, `${project.shown}: Error: ${namedBy}: ${error.message}`);
+  }
+}
+
+/** The install has built the project, if it has a `build` script. Its tools are gone by now. */
+function withoutBuild(steps, context) {
+  const builds = steps.filter(({ isBuild, words }) => isBuild || BUILDS.test(words.join(' ')));
+  const canRun = ({ words: [program], folder }) =>
+    BUILT_INS.includes(program) || findProgram(program, { ...context, folder });
+  const isBuilt = context.manifestIn(context.folder).scripts?.build || !builds.every(canRun);
+  const kept = steps.filter((step) => !(isBuilt && builds.includes(step)));
+  const missing = kept.find((step) => !canRun(step));
+  if (missing) throw new Refusal(notInstalled(missing.words[0], context));
+  return { kept, skipsBuild: kept.length < steps.length };
+}
+
+const withPrograms = (folder, source, { PATH }) => [...binFolders(folder, source), PATH].join(':');
+
+function setVariables(variables, { options, folder }, source) {
+  if (!fs.existsSync(folder))
+    throw new Refusal('it changes to a folder that the source does not have');
+  Object.assign(process.env, variables);
+  process.env.PATH = withPrograms(folder, source, process.env);
+  // A variable that is set stays as it is, so the file that is to win comes first.
+  for (const [name, value] of options.filter(([each]) => ENV_FILES.includes(each)).reverse()) {
+    const file = path.resolve(folder, value ?? '');
+    if (fs.existsSync(file)) {
+      for (const [key, text] of Object.entries(library('node:util').parseEnv(readText(file)))) {
+        process.env[key] ??= text;
+      }
+    } else if (name === '--env-file') {
+      throw new Refusal(
+        'the source lacks the file that --env-file names; ' +
+          'use --env-file-if-exists, and set the variables in spec.env',
+      );
+    }
+  }
+}
+
+/** Does all that comes before the program's own code. Resolves to its file. */
+async function launch(command, { kept, skipsBuild }, context, namedBy) {
+  const { options, folder, words } = command;
+  const refusal = (cause) => new Refusal(`${namedBy}: ${cause}`);
+  if (skipsBuild) console.log(`The steps of ${namedBy} that build the project are not run here`);
+  for (const [index, step] of kept.entries()) {
+    const code = await run(step, context);
+    if (code !== 0)
+      throw refusal(`command ${index + 1} of those before the server failed (${code})`);
+  }
+
+  process.chdir(folder);
+  const named = path.resolve(folder, command.file);
+  const compiles = command.compiles || words.some(isTypeScript);
+  if (compiles) await startCompiler({ source: context.source, file: named }, command.tsconfig);
+  const file = resolved(scriptBehind(named));
+  if (!file) {
+    throw refusal(
+      'the source lacks the file that it runs; ' +
+        'if a step makes that file, name the step in the build script or in spec.build',
+    );
+  }
+  const hasMap = words.some((word) => fs.existsSync(`${word}.map`));
+  if (hasMap || options.some(([name]) => name === '--enable-source-maps')) {
+    process.setSourceMapsEnabled(true);
+  }
+  process.argv.splice(1, Infinity, named, ...words);
+  await preload(options, folder);
+  return file;
+}
+
+function resolved(file) {
+  try {
+    return library.resolve(file);
+  } catch {
+    return undefined;
+  }
+}
+
+function run({ words, folder, variables }, { source, environment }) {
+  const env = { ...environment, PATH: withPrograms(folder, source, environment), ...variables };
+  // The shell expands patterns, and is left nothing else to do.
+  const quoted = (word) =>
+    /^[\w./*?-]+$/.test(word) ? word : library('shell-quote/quote')([word]);
+  const how = { cwd: folder, env, stdio: 'inherit', shell: true };
+  const child = library('node:child_process').spawn(words.map(quoted).join(' '), how);
+  return new Promise((resolve, reject) => {
+    child.on('error', reject).on('exit', (code, signal) => resolve(code ?? signal));
+  });
+}
+
+async function preload(options, folder) {
+  const valuesOf = (...names) =>
+    options.filter(([name]) => names.includes(name)).map(([, it]) => it);
+  const anchor = path.join(folder, '[preload]');
+  valuesOf('-r', '--require').forEach((name) => Module.createRequire(anchor)(name));
+  // Only code that seems to be in that folder resolves a name as `import` does there.
+  const importer = new Module(anchor);
+  importer._compile('module.exports = (name) => import(name);', anchor);
+  for (const name of valuesOf('--import')) await importer.exports(name);
+}
