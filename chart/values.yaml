@@ -126,6 +126,8 @@ functionPods:
   resources:
     requests: { cpu: 10m, memory: 64Mi }
     limits: { memory: 512Mi }
+  # Raises that limit for the init container of a Function that has a build. "" leaves it.
+  buildMemoryLimit: 2Gi
   nodeSelector: {}
   tolerations: []
   # A constraint without a labelSelector gets that of the Function's own pods.

@@ -102,6 +102,7 @@ GITFN_FUNCTION_PODS:
   fixed_ids: {{ .Values.fixedIds }}
   node_selector: {{ toJson $pods.nodeSelector }}
   tolerations: {{ toJson $pods.tolerations }}
+  build_memory_limit: {{ $pods.buildMemoryLimit | default nil | toJson }}
   topology_spread_constraints: {{ toJson $pods.topologySpreadConstraints }}
   image_pull_secrets: {{ toJson $pods.imagePullSecrets }}
   image_pull_policy: {{ $pods.imagePullPolicy | default nil | toJson }}

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from reconciler.api import runtimes
 from reconciler.api.function.spec import GROUP, Function
 from reconciler.api.model import Json
 
@@ -19,7 +20,7 @@ COMMIT = "gitfn.dev/commit"
 CONTAINER = "function"
 CONSUMER_CONTAINER = "consumer"
 TESTER = "smoke-tests"
-PORT = 8080
+PORT = runtimes.PORT
 
 SLICE_MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
 ACTIVATOR_MANAGER = "activator.gitfn.dev"

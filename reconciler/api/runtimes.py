@@ -9,6 +9,8 @@ from reconciler.api.validation import nearest
 
 Language = Literal["python", "nodejs"]
 
+PORT = 8080
+"""That of every Function's server in a pod."""
 OTHER_SOURCE_DIR = "/function"
 """Where the source is in the pods of an Environment that names no language."""
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ByteSize, Field, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from gitsync import GitSettings
+from reconciler.api.kubernetes.resources import Quantity
 from reconciler.api.model import Json
 from reconciler.engine import EngineSettings
 from reconciler.store import BucketSettings
@@ -70,6 +71,8 @@ class FunctionPods(BaseModel, extra="forbid"):
             "limits": {"memory": "512Mi"},
         }
     )
+    build_memory_limit: Quantity | None = "2Gi"
+    """Raises that of `resources` while a Function builds."""
     fixed_ids: bool = True
     """False leaves the user and group IDs to the cluster, as OpenShift requires."""
     tolerations: list[Json] = Field(default_factory=list)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from reconciler.api.function import annotations
+from reconciler.api.function.entry import check_runtime
 from reconciler.api.function.spec import Function
 from reconciler.api.function.status import FunctionStatus, Rollout
 from reconciler.api.runtimes import Layout
@@ -45,6 +46,7 @@ class Observer:
         running = (specs.of(each) for each in (memory.state.target, memory.state.candidate) if each)
         platform.follow(key, [specs.function, *running])
         layout = platform.layout(specs.function)
+        check_runtime(specs.function.spec, layout)
         source = self.sources.read(specs.function, layout, memory.state, memory.kept)
         if not source.answered and before.rollout is None:
             return None
@@ -81,7 +83,7 @@ class Observer:
             or state.comparison
         )
         # What a revision has installed is known only with its settings.
-        needed = [each for each in memory.kept if may_roll_back or each.dependencies]
+        needed = [each for each in memory.kept if may_roll_back or each.may_have_layers]
         needed += filter(None, (target, state.candidate))
         digests = {each.settings for each in needed if each.settings} - {asked}
         stored = {it: self.platform.load_settings(specs.function, it) for it in digests}

@@ -88,6 +88,8 @@ class Instance:
     """Where to ask for its call report. None for a server that would take that for a call."""
     owes_report: bool = False
     """Its server is known to have one, so that no answer is a fault."""
+    build_outcome: tuple[str, ...] = ()
+    """The words that its build left for status."""
     deaths: int = 0
     last_death: Death | None = None
 

@@ -34,7 +34,7 @@ def last_served_of(memory: Memory, specs: Specs) -> Track | None:
 def kept_of(memory: Memory, specs: Specs, function: Function) -> list[KeptRevision]:
     """Each kept revision under the settings that run, and under its own if it installs anything."""
     running = memory.state.target and memory.state.target.settings
-    others = (each for each in memory.kept if each.dependencies and each.settings != running)
+    others = (each for each in memory.kept if each.may_have_layers and each.settings != running)
     return [
         *(KeptRevision(each, function) for each in memory.kept),
         *(KeptRevision(each, specs.of(each)) for each in others if each.settings),

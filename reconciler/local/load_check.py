@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from gitsync import Snapshot
 from reconciler.api.function.spec import Function
@@ -25,13 +26,18 @@ from reconciler.local.replicas.server_process import ServerProcess
 _LAST_LINES = 20
 
 
+class Trial(NamedTuple):
+    fault: str | None = None
+    build_outcome: tuple[str, ...] = ()
+
+
 def try_handler(
     function: Function,
     snapshot: Snapshot,
     manifests: Manifests,
     progress: Callable[[str], None] = lambda _: None,
-) -> str | None:
-    """Install the dependencies and load the handler. Returns what went wrong, if anything.
+) -> Trial:
+    """Install the dependencies, build, and load the handler.
 
     `manifests` supplies Secrets and ConfigMaps. `progress` hears the installers and the handler.
     """
@@ -60,6 +66,6 @@ def try_handler(
             # The message is fit for status, and so may leave the error's text to the output.
             is_whole = "is in the log" not in problem.message
             if is_whole and problem.reason != Reason.CRASH_LOOPING:
-                return problem.message
-            return "\n".join([problem.message, *last_lines])
-    return None
+                return Trial(problem.message)
+            return Trial("\n".join([problem.message, *last_lines]))
+    return Trial(build_outcome=launch.build_outcome)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from reconciler.api.function.annotations import RESTART_REQUESTED_AT
+from reconciler.api.function.entry import Entry, entry_of
 from reconciler.api.function.revision import Install, Revision
-from reconciler.api.function.spec import Function
+from reconciler.api.function.spec import Function, FunctionSpec
 from reconciler.api.function.variables import SOURCE, handler_variables
 from reconciler.api.reasons import Reason
 from reconciler.api.runtimes import BUILT_IN, Runtime
@@ -22,43 +23,37 @@ class Plan:
 
     key: Key
     runtime: Runtime
-    handler: str
+    entry: Entry
+    build: list[str] | None
     variables: Mapping[str, str] = field(repr=False)
     code: tuple[str | None, str]
     install: Install
     restart: str | None
     revision: Revision = field(compare=False)
     registry: Mapping[str, bytes] = field(compare=False, repr=False)
-
-    @property
-    def module(self) -> str:
-        return self.handler.rpartition(".")[0]
+    spec: FunctionSpec = field(compare=False, repr=False)
 
 
 def plan_of(
     function: Function, revision: Revision, look_up: Lookup, overrides: Mapping[str, str]
 ) -> Plan:
     runtime = runtime_of(function)
-    ours = handler_variables(
-        function.spec,
-        runtime.language,
-        SOURCE,
-        revision.folder,
-        has_first_defaults=revision.has_first_defaults,
-    )
+    ours = handler_variables(function.spec, revision, runtime.language, SOURCE, revision.folder)
     registry = (
         None if is_withheld(function, PACKAGE_REGISTRY) else look_up("Secret", REGISTRY_SECRET)
     )
     return Plan(
         key=Key.of(function),
         runtime=runtime,
-        handler=function.spec.handler,
+        entry=entry_of(function.spec, revision, runtime.language),
+        build=function.spec.build,
         variables=function_variables(function, ours, look_up, overrides),
         code=(revision.commit, revision.digest),
         install=install_of(revision, runtime.language),
         restart=function.metadata.annotations.get(RESTART_REQUESTED_AT),
         revision=revision,
         registry=registry or {},
+        spec=function.spec,
     )
 
 

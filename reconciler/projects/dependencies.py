@@ -44,7 +44,8 @@ class Installs(NamedTuple):
             exclusion(place, survey.wants[place], spec, file)
             for place, file in survey.insists_on.items()
         )
-        return next(map(_short, filter(None, (*survey.faults, *excluded))), None)
+        faults = survey.faults + (survey.build_faults if spec.build else [])
+        return next(map(_short, filter(None, (*faults, *excluded))), None)
 
 
 def outside_needs(view: RepositoryView, folder: str) -> Iterator[Need]:
@@ -84,9 +85,11 @@ def read_installs(snapshot: Snapshot, module: str = "") -> Installs:
             found.digests[language] = _digest(snapshot, view, survey)
         stem = join(snapshot.folder, module.replace(".", "/"))
         is_committed = any(view.is_file(stem + each) for each in LANGUAGES[language].extensions)
-        if survey.has_work or survey.has_build or survey.wants or survey.warnings or survey.faults:
+        is_project = survey.has_work or survey.has_build or survey.has_tools
+        if is_project or survey.wants or survey.warnings or survey.faults:
             committed = module if is_committed else None
-            found.installs[language] = _record(survey, committed, own.get(language))
+            record = _record(survey, committed, own.get(language))
+            found.installs[language] = record.edited(inputs=_tools_digest(snapshot, view, survey))
     return found
 
 
@@ -105,6 +108,21 @@ def _digest(snapshot: Snapshot, view: SnapshotView, survey: Survey) -> str:
     paths = survey.inputs & view.files.keys()
     if survey.used:  # all of them lie outside the Function's folder
         paths.update(path for path in view.files if not is_in(path, snapshot.folder))
+    return _digest_of(view, paths)
+
+
+def _tools_digest(snapshot: Snapshot, view: SnapshotView, survey: Survey) -> str | None:
+    """Of what shapes the install that comes before a build."""
+    if not survey.has_tools:
+        return None
+    return (
+        snapshot.digest
+        if survey.needs_code
+        else _digest_of(view, survey.inputs & view.files.keys())
+    )
+
+
+def _digest_of(view: SnapshotView, paths: set[str]) -> str:
     listing = [(path, _sha256_of(view.files[path])) for path in sorted(paths)]
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 

@@ -1,11 +1,59 @@
-"""What status, `check`, `describe` and `gitfn run` say of a revision's install."""
+"""What status, `check`, `describe` and `gitfn run` say of a revision's install and build."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
+from reconciler.api.function.commands import shell_syntax
+from reconciler.api.function.entry import entry_of
 from reconciler.api.function.revision import Revision
-from reconciler.api.function.spec import Function
+from reconciler.api.function.spec import Function, FunctionSpec
 from reconciler.api.function.variables import ignored_variables
 from reconciler.api.runtimes import Language
+from reconciler.projects.builds import Builder, builder_of
 from reconciler.projects.interpreters import exclusion
 from reconciler.projects.layer_key import install_of
+
+_WAS_SKIPPED = "was skipped, since"
+_SKIPPED = {
+    "settings-fail": "the settings do not load in the build, whose log says why",
+    "no-staticfiles": "INSTALLED_APPS lacks django.contrib.staticfiles",
+    "no-static-root": "the settings have no STATIC_ROOT",
+    "static-root-outside": "STATIC_ROOT is outside the source, so the files would not be kept",
+}
+
+
+class Findings(NamedTuple):
+    """What gitfn serves and what built it, as status has them."""
+
+    application: str | None = None
+    build: str | None = None
+
+    @property
+    def is_build_skipped(self) -> bool:
+        return _WAS_SKIPPED in (self.build or "")
+
+    @property
+    def sentences(self) -> list[str]:
+        """Of what the spec does not say."""
+        serves = [f"It serves {self.application}"] if self.application else []
+        return serves + ([f"Its {self.build}"] if self.is_build_skipped else [])
+
+
+def findings_of(
+    spec: FunctionSpec, revision: Revision, language: Language | None, outcome: Collection[str]
+) -> Findings:
+    """`outcome` holds the build's words. A build may write anything, so none is passed on."""
+    found, builder = (
+        entry_of(spec, revision, language).application,
+        builder_of(spec, revision, language),
+    )
+    application = found.title if found else None
+    if found and found.entry and "handler" in outcome:
+        application = "handler.main, which the build made"
+    causes = (cause for word, cause in _SKIPPED.items() if word in outcome)
+    if builder is Builder.DJANGO and (cause := next(causes, None)):
+        return Findings(application, f"{builder} {_WAS_SKIPPED} {cause}")
+    return Findings(application, builder and builder.value)
 
 
 def installed_from(revision: Revision, language: Language | None) -> str | None:
@@ -20,10 +68,13 @@ def installed_from(revision: Revision, language: Language | None) -> str | None:
 def warnings_of(
     function: Function, revision: Revision | None, language: Language | None
 ) -> list[str]:
-    warnings = ignored_variables(function.spec, language)
+    spec = function.spec
+    warnings = ignored_variables(spec, revision, language)
+    warnings += shell_syntax("build", spec.build or (), expands=False)
+    warnings += shell_syntax("command", spec.command or (), expands=True)
     if not (revision and language):
         return warnings
     install = install_of(revision, language)
     warnings += install.warnings or ()
-    excluded = (exclusion(*each, function.spec) for each in (install.wants or {}).items())
+    excluded = (exclusion(*each, spec) for each in (install.wants or {}).items())
     return [*warnings, *filter(None, excluded)]

@@ -111,6 +111,12 @@ ACCEPTED = {
     "Environment": {"runtime": "python312-hanadb"},
     "image": {"runtime": None, "source": {"image": "localhost:5000/orders@sha256:ab12"}},
     "handler": {"handler": "src/my-app.on_call", "serviceAccountName": "a.b", "suspend": True},
+    "build and command": {"build": ["make", "site"], "command": ["./serve", "--port=$(PORT)"]},
+    "no build": {"build": []},
+    **{
+        f"folder {folder}": {"runtime": "nodejs22", "signature": "static", "handler": folder}
+        for folder in (".", "dist", "./site/v1.2/", ".output/public")
+    },
     "targetUrl": git(
         commitStatus={"provider": "gitea", "secretName": "s", "targetUrl": "http://h/{name}?a=%20"}
     ),
@@ -158,6 +164,15 @@ REFUSED = {
         f"handler {text!r}": ({"handler": text}, "spec.handler")
         for text in ("main", "../x.main", "/x.main", "x.main\n", "x.$(id)", "x.1", "-x.main")
     },
+    **{
+        f"folder {text!r}": ({"signature": "static", "handler": text}, "spec.handler")
+        for text in ("..", "a/../..", "/etc", "a b")
+    },
+    "command as text": ({"command": "python app.py"}, "spec.command"),
+    "empty command": ({"command": []}, "spec.command"),
+    "command and handler": ({"command": ["a"], "handler": "a.b"}, "spec.command starts"),
+    "command and signature": ({"command": ["a"], "signature": "app"}, "spec.command starts"),
+    "build of an image": ({"build": ["a"], "source": {"image": "a"}}, "spec.build has nothing"),
     "reserved env": (env(name="PYTHONPATH"), "Following envs are reserved"),
     "numeric env": (env(value=8080), "spec.env[0].value"),
     "env with no key": (env(valueFrom={"secretKeyRef": {"name": "s"}}), "secretKeyRef.key"),

@@ -8,7 +8,7 @@ import pytest
 
 from reconciler.api.function.revision import Revision
 from reconciler.api.runtimes import layout_of
-from reconciler.cluster.pod.layers import layer_of, versions_name
+from reconciler.cluster.pod.layers import layers_of, versions_name
 from reconciler.cluster.pod.runtime import built_in
 from reconciler.engine.source.reader import accepted_revision
 from reconciler.engine.source.revisions import revision_of
@@ -144,7 +144,10 @@ def test_a_new_commit_finds_the_versions_that_a_stored_revision_recorded(runtime
     new = revision_with(files)
     stored = Revision(digest="other", origin="origin", bundle=new.bundle, dependencies=inputs)
 
-    layers = [layer_of(function, each, built_in(function, runtime, {})) for each in (stored, new)]
+    layers = [
+        layers_of(function, each, built_in(function, runtime, {})).libraries
+        for each in (stored, new)
+    ]
 
     assert len({versions_name(function, layer.key) for layer in layers}) == 1
 

@@ -18,7 +18,7 @@ def trial(laptop, monkeypatch):
         manifests = parse_manifests(yaml.safe_dump_all(others).encode(), "others.yaml")
         snapshot = Snapshot.of(File(path, text.encode()) for path, text in files.items())
         tried = parse_function(function("hello", git("."), language, **spec))
-        return try_handler(tried, snapshot, manifests, trial.lines.append)
+        return try_handler(tried, snapshot, manifests, trial.lines.append).fault
 
     trial.lines = []
     return trial

@@ -22,13 +22,14 @@ from reconciler.cluster.pod.template import pod_template
 from reconciler.cluster.settings import ControllerSettings
 from reconciler.control import control_app
 from reconciler.engine.source.revisions import revision_of
+from reconciler.projects.layer_key import versions_key
 from reconciler.proxy.listening import HttpServer
 from reconciler.store import Caller, Item, Owner, Slot, Store, add_store_routes
 
 OWNER = Owner("shop", "orders", "0a1b2c3d")
 # All that the image contract asks for.
 TOOLS = "sh basename cat chmod cp cut gzip head ls mkdir mv rm sed sha256sum sleep tail tar tee"
-TOOLS += " touch uname"
+TOOLS += " touch uname find"
 
 
 def sha256(content):
@@ -80,7 +81,7 @@ class Tenants:
         return caller.pod in self.preparing
 
     def record_versions(self, owner, key, versions):
-        return self.versions.setdefault((owner, key), versions)
+        return self.versions.setdefault((owner, versions_key(key)), versions)
 
     def restore_source(self, owner):
         self.restored.append(owner)
@@ -149,7 +150,7 @@ class InitContainer:
         self.mount("store-token", {"token": root.name.encode()})
         port.tenants.callers[root.name] = Caller(OWNER, root.name, self._items)
         for item in self._items:
-            if versions := port.tenants.versions.get((OWNER, item.key)):
+            if versions := port.tenants.versions.get((OWNER, versions_key(item.key))):
                 self.mount("versions", {"versions.gz": versions})
 
     def mount(self, volume, files):

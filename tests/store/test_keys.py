@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reconciler.api.function.revision import Revision
-from reconciler.cluster.pod.layers import layer_of
+from reconciler.cluster.pod.layers import layers_of
 from reconciler.cluster.pod.runtime import built_in
 from reconciler.projects.layer_key import Base, installed_layer, versions_key
 from tests.store.harness import function_of, revision_with
@@ -15,10 +15,16 @@ def package(**fields):
     return {"package.json": json.dumps({"dependencies": {"demo": "1"}, **fields})}
 
 
-def layer(files, **spec):
+def layers(files, **spec):
     runtime = "nodejs22" if "package.json" in files else "python312"
     function = function_of(runtime=runtime, **spec)
-    return layer_of(function, revision_with(files), built_in(function, runtime, {}))
+    return layers_of(function, revision_with(files), built_in(function, runtime, {}))
+
+
+def layer(files, **spec):
+    """The last one that is made."""
+    found = layers(files, **spec)
+    return found.build or found.libraries
 
 
 @pytest.mark.parametrize(
@@ -105,10 +111,10 @@ def test_which_fields_shape_a_layer(spec, matters):
     ],
 )
 def test_any_variable_shapes_a_layer_that_scripts_make_but_not_its_versions(files, runs_scripts):
-    before, after = (layer(files, env=[{"name": "STAGE", "value": each}]).key for each in "ab")
+    before, after = (layers(files, env=[{"name": "STAGE", "value": each}]) for each in "ab")
 
-    assert (before != after) is runs_scripts
-    assert versions_key(before) == versions_key(after)
+    assert (before.keys != after.keys) is runs_scripts
+    assert versions_key(before.libraries.key) == versions_key(after.libraries.key)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +147,7 @@ def test_a_lock_that_was_never_checked_does_not_pass_by_its_old_layer():
     new = revision_with(package() | {"pnpm-lock.yaml": ""})
 
     keys = (
-        layer_of(function, each, built_in(function, "nodejs22", {})).key
+        layers_of(function, each, built_in(function, "nodejs22", {})).libraries.key
         for each in (new, new.edited(defaults_version=None))
     )
 
@@ -152,7 +158,9 @@ def test_a_new_image_of_a_built_in_runtime_installs_the_same_versions():
     function, revision = function_of(), revision_with({"requirements.txt": "demo"})
 
     old, new = (
-        layer_of(function, revision, built_in(function, "python312", {"python312": image})).key
+        layers_of(
+            function, revision, built_in(function, "python312", {"python312": image})
+        ).libraries.key
         for image in ("python:old", "python:new")
     )
 

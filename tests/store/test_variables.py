@@ -31,7 +31,7 @@ def test_a_users_value_counts_on_both_platforms_or_gets_a_warning(runtime, name,
     listed = pod_variables(function, revision, built_in(function, runtime, {}), FunctionPods())
     in_pods = {variable["name"]: variable["value"] for variable in listed}
     locally = plan_of(function, revision, lambda *_: None, {}).variables
-    warnings = ignored_variables(function.spec, BUILT_IN[runtime].language)
+    warnings = ignored_variables(function.spec, None, BUILT_IN[runtime].language)
 
     assert len(in_pods) == len(listed)
     for variables in (in_pods, locally):

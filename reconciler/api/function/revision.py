@@ -42,10 +42,27 @@ class Install(Model):
     has_build: bool | None = Field(None, description="There is a build script.")
     runs_scripts: bool | None = Field(None, description="The project's own code runs in it.")
     committed: str | None = Field(None, description="A handler's module that needs no build.")
+    inputs: str | None = Field(None, description="A digest of what shapes a build's install.")
     wants: dict[str, str] | None = Field(None, description="The language versions asked for.")
     own_packages: OwnPackages | None = None
     is_fallback: bool | None = Field(None, description="Only in 0.2: it followed a failed one.")
     warnings: tuple[str, ...] | None = None
+
+
+class Application(Model):
+    """What a project with no handler file names as its server. It has one of the last three."""
+
+    title: str = Field(description="What it is, and where it was found.")
+    entry: str | None = Field(None, description="What the runtime's server is told to load.")
+    handler: str | None = Field(None, description="A handler for Lambda.")
+    procfile_line: int | None = Field(None, description="A line that runs as it is written.")
+
+
+class Django(Model):
+    """A Django project. Paths start at the Function's folder."""
+
+    manage: str = Field(description="Its manage.py.")
+    settings: str | None = Field(None, description="The module that its application defaults to.")
 
 
 class Edit(Model):
@@ -129,12 +146,19 @@ class Revision(RevisionName):
         None, description="By language, a digest of all that shapes an install."
     )
     installs: dict[str, Install] | None = Field(None, description="By language; not in 0.1.")
+    applications: dict[str, Application] | None = Field(None, description="By language.")
+    django: Django | None = None
     manifest: str | None = Field(
         None, repr=False, description="In a set, the spec that its commit gave it, as JSON."
     )
     defaults_version: int | None = Field(
         None, description="Of the defaults that its pods start with. Absent means 1."
     )
+
+    @property
+    def may_have_layers(self) -> bool:
+        """Whether its files call for an install or a build."""
+        return bool(self.dependencies or self.installs or self.django)
 
     @property
     def has_first_defaults(self) -> bool:

@@ -4,6 +4,7 @@ A `Rule` or a `Field` constraint is enforced by the API server too. A plain vali
 here: Kyma's API server stores such Functions, so ours must, and their status then says why not.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
@@ -12,6 +13,7 @@ from pydantic import AfterValidator, Field, JsonValue, WithJsonSchema, model_val
 
 from reconciler.api import cron
 from reconciler.api.durations import LONGEST_TEXT, duration_between
+from reconciler.api.function.commands import Command, Words
 from reconciler.api.function.rollout import RolloutPolicy
 from reconciler.api.function.routes import RouteList
 from reconciler.api.function.source import FunctionSource
@@ -46,6 +48,7 @@ from reconciler.api.validation import InvalidSpec, validate
 __all__ = [
     "API_VERSION",
     "GROUP",
+    "USUAL_HANDLER",
     "Function",
     "FunctionSpec",
     "InvalidSpec",
@@ -58,7 +61,8 @@ __all__ = [
 GROUP = "serverless.kyma-project.io"
 API_VERSION = f"{GROUP}/v1alpha2"
 
-Signature = Literal["event", "http", "app", "fission"]
+Signature = Literal["event", "http", "app", "fission", "lambda", "static"]
+USUAL_HANDLER = "handler.main"
 
 _RESERVED_ENV = [
     "FUNC_RUNTIME",
@@ -106,9 +110,28 @@ _HAS_RUNTIME = Rule(
     "has(self.runtime) || has(self.source.image)",
     lambda spec: spec.runtime or spec.source.image,
 )
+_FUNCTION = r"[A-Za-z0-9_][-A-Za-z0-9_]*([./][A-Za-z0-9_][-A-Za-z0-9_]*)*\.[A-Za-z_][A-Za-z0-9_]*"
+_NAME = r"\.?[A-Za-z0-9_][-A-Za-z0-9_.]*"
+_PATH = rf"\./?|(\./)?{_NAME}(/{_NAME})*/?"
 _HANDLER = matching(
-    r"[A-Za-z0-9_][-A-Za-z0-9_]*([./][A-Za-z0-9_][-A-Za-z0-9_]*)*\.[A-Za-z_][A-Za-z0-9_]*",
-    "must be module.function, such as handler.main",
+    _PATH, "must be module.function, such as handler.main, or with signature static a folder"
+)
+_NAMES_A_FUNCTION = Rule(
+    "spec.handler must be module.function, such as handler.main, unless the signature is static",
+    "!has(self.handler) || (has(self.signature) && self.signature == 'static') || "
+    f"self.handler.matches(r'^({_FUNCTION})$')",
+    lambda spec: spec.signature == "static" or re.fullmatch(_FUNCTION, spec.handler),
+)
+_COMMAND_ALONE = Rule(
+    "spec.command starts a server of its own; remove it, or spec.handler and spec.signature",
+    f"!has(self.command) || (!has(self.signature) && "
+    f"(!has(self.handler) || self.handler == '{USUAL_HANDLER}'))",
+    lambda spec: not spec.command or (not spec.signature and spec.handler == USUAL_HANDLER),
+)
+_NO_BUILD_OF_AN_IMAGE = Rule(
+    "spec.build has nothing to build in a source.image; remove it",
+    "!has(self.build) || !has(self.source.image)",
+    lambda spec: spec.build is None or not spec.source.image,
 )
 
 
@@ -173,10 +196,16 @@ class RevisionSettings(PodFields):
     """A built-in runtime, such as python312, or an Environment. Not needed with source.image."""
     runtime_image_override: ImageNameOrEmpty | None = None
     """An image to use in place of the runtime's. It is started in the same way."""
-    handler: Annotated[str, Field(max_length=253), _HANDLER] = "handler.main"
-    """The function to call, as module.function. Defaults to handler.main."""
+    handler: Annotated[str, Field(max_length=253), _HANDLER] = USUAL_HANDLER
+    """The function to call, as module.function, or the folder of a static site. Defaults to
+    handler.main, or else to the application that the project names."""
     signature: Signature | None = None
     """How the handler is called. Defaults to Kyma's contract, or app for an application object."""
+    build: Words | None = None
+    """A command that runs once for a revision, after the install. Defaults to the build script of
+    package.json, or Django's collectstatic. An empty list turns those off."""
+    command: Command | None = None
+    """Starts a server of the project's own, which listens on the port in the variable PORT."""
     env: Annotated[list[EnvVar], _NO_RESERVED_ENV] = Field(default_factory=list)
     """Environment variables, as on a container."""
     secret_mounts: Annotated[list[SecretMount], AfterValidator(_check_mounts)] = Field(
@@ -227,11 +256,15 @@ class FunctionSpec(RevisionSettings):
 
     @property
     def handler_module(self) -> str:
-        return self.handler.rpartition(".")[0]
+        return self._function_path[0]
 
     @property
     def handler_function(self) -> str:
-        return self.handler.rpartition(".")[2]
+        return self._function_path[2]
+
+    @property
+    def _function_path(self) -> tuple[str, str, str]:
+        return (USUAL_HANDLER if self.signature == "static" else self.handler).rpartition(".")
 
     @model_validator(mode="after")
     def _node_dependencies_are_an_object(self) -> Self:
@@ -258,7 +291,9 @@ class Function(Closed):
     )
     kind: Literal["Function"] = "Function"
     metadata: FunctionMetadata
-    spec: Annotated[FunctionSpec, _HAS_RUNTIME]
+    spec: Annotated[
+        FunctionSpec, _HAS_RUNTIME, _NAMES_A_FUNCTION, _COMMAND_ALONE, _NO_BUILD_OF_AN_IMAGE
+    ]
 
 
 def parse_function(obj: Json) -> Function:

@@ -209,6 +209,8 @@ class FunctionStatus(Model):
     replicas: int | None = None
     pod_selector: str | None = None
     runtime: str | None = None
+    application: str | None = Field(None, description="What was found, if no handler is named.")
+    build: str | None = Field(None, description="What built the serving revision, or why not.")
     runtime_image: str | None = None
     function_resource_profile: str | None = None
     function_annotations: dict[str, str] | None = None

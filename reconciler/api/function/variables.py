@@ -3,8 +3,10 @@
 import posixpath
 from typing import NamedTuple
 
-from reconciler.api.function.spec import Function, FunctionSpec
-from reconciler.api.runtimes import LANGUAGES, Language
+from reconciler.api.function.entry import entry_of
+from reconciler.api.function.revision import Revision
+from reconciler.api.function.spec import USUAL_HANDLER, Function, FunctionSpec
+from reconciler.api.runtimes import LANGUAGES, PORT, Language
 
 CALL_SECONDS = 180
 LOAD_SECONDS = 280
@@ -39,38 +41,47 @@ def identity_variables(function: Function) -> dict[str, str]:
 
 def handler_variables(
     spec: FunctionSpec,
+    revision: Revision | None,
     language: Language | None,
     source_dir: str,
     folder: str | None = None,
-    *,
-    has_first_defaults: bool = False,
 ) -> HandlerVariables:
     """`folder` is the Function's own within `source_dir`, if that holds more of a repository."""
+    entry = entry_of(spec, revision, language)
     defaults = {
         "FUNC_RUNTIME": spec.runtime or "",
-        "MOD_NAME": spec.handler_module,
-        "FUNC_HANDLER": spec.handler_function,
+        "MOD_NAME": entry.module,
+        "FUNC_HANDLER": entry.function,
         **(LANGUAGES[language].variables if language else {}),
     }
     if language == "nodejs":
-        file = spec.handler_module.replace(".", "/") + ".js"
+        file = entry.module.replace(".", "/") + ".js"
         handler_path = posixpath.join(".", SOURCE, folder or "", file)
         fixed = {"FUNCTION_PATH": source_dir, "HANDLER_PATH": handler_path}
     else:
         fixed = {"FUNCTION_PATH": f"{source_dir}/{folder}" if folder else source_dir}
-    if spec.signature:
-        fixed["FUNC_SIGNATURE"] = spec.signature
-    if language == "python" and has_first_defaults:
+    if entry.signature:
+        fixed["FUNC_SIGNATURE"] = entry.signature
+    if entry.signature == "static":
+        fixed["FUNC_STATIC_FOLDER"] = "" if spec.handler == USUAL_HANDLER else spec.handler
+    if entry.application and entry.application.entry:
+        fixed["FUNC_APPLICATION"] = entry.application.entry
+    if entry.command:
+        fixed["PORT"] = str(PORT)
+    if language == "python" and revision and revision.has_first_defaults:
         fixed["FUNC_SWAP_FRAMEWORK"] = "1"  # it may be serving with a pin that cannot be imported
     return HandlerVariables(defaults, fixed)
 
 
-def ignored_variables(spec: FunctionSpec, language: Language | None) -> list[str]:
+def ignored_variables(
+    spec: FunctionSpec, revision: Revision | None, language: Language | None
+) -> list[str]:
     """A warning for each entry of `spec.env` that has no effect."""
-    fixed = handler_variables(spec, language, "").fixed
+    fixed = handler_variables(spec, revision, language, "").fixed
+    causes = {"PORT": "to the port that calls go to"}
     return [
-        f"spec.env: {variable.name} is ignored, since gitfn sets it from baseDir, spec.handler "
-        "and spec.signature; remove it"
+        f"spec.env: {variable.name} is ignored, since gitfn sets it "
+        f"{causes.get(variable.name, 'from baseDir, spec.handler and spec.signature')}; remove it"
         for variable in spec.env
-        if variable.name in fixed
+        if variable.name in fixed and (variable.name, variable.value) != ("PORT", str(PORT))
     ]

@@ -119,4 +119,4 @@ class ResourceConfiguration(Closed):
     function: Annotated[FunctionResources, _PROFILE_OR_RESOURCES] | None = None
     """CPU and memory for each pod."""
     build: Annotated[BuildResources, _PROFILE_OR_RESOURCES] | None = None
-    """Deprecated and ignored."""
+    """CPU and memory for a build, under resources. Kyma's profiles for it are ignored."""

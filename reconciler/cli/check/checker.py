@@ -8,6 +8,7 @@ from pathlib import Path
 from auth import CredentialError
 from gitsync import GitError
 from reconciler.api.environment import Environment, parse_environment
+from reconciler.api.function.entry import check_runtime
 from reconciler.api.function.spec import Function, InvalidSpec, parse_function
 from reconciler.api.kubernetes.core import EnvVar
 from reconciler.api.manifests.reader import Entry, Manifests
@@ -22,7 +23,7 @@ from reconciler.engine.source.reader import accepted_revision
 from reconciler.engine.source.revisions import inline_snapshot
 from reconciler.local import try_handler, with_absolute_url
 from reconciler.local.files.catalog import Catalog
-from reconciler.projects.install_notes import warnings_of
+from reconciler.projects.install_notes import findings_of, warnings_of
 from reconciler.triggers.kafka_login import login_of
 
 
@@ -80,6 +81,7 @@ class Checker:
         if spec.source.image:
             return "is valid; only a cluster can try its image"
         layout = self._layout(function)
+        check_runtime(spec, layout)
         if git := spec.source.git_repository:
             snapshot = read(function, git)
             what = f"commit {snapshot.commit[:7]}" if snapshot.commit else "the worktree"
@@ -94,9 +96,11 @@ class Checker:
             why = "; not loaded without --load, since it came out of a cluster"
             return f"read {what}{why if self.loads is None else ''}"
         progress = note if self.is_verbose else lambda _: None
-        if fault := try_handler(self._runnable(function), snapshot, self.manifests, progress):
-            raise InvalidSpec(f"{what} does not start: {fault}")
-        return f"{what} loads"
+        trial = try_handler(self._runnable(function), snapshot, self.manifests, progress)
+        if trial.fault:
+            raise InvalidSpec(f"{what} does not start: {trial.fault}")
+        findings = findings_of(spec, revision, layout.language, trial.build_outcome)
+        return ". ".join([f"{what} loads", *findings.sentences])
 
     def _try_triggers(self, function: Function) -> Iterator[str]:
         """Their brokers are seldom within a pipeline's reach. Raises CredentialError."""

@@ -66,6 +66,8 @@ class Flags:
     runtime: str | None
     handler: str | None
     signature: str | None
+    build: str | None
+    command: str | None
     env: tuple[Assignment, ...]
     secret_env: tuple[Assignment, ...]
     mount: tuple[Assignment, ...]
@@ -105,7 +107,16 @@ class Flags:
     @property
     def about_one_function(self) -> list[str]:
         """The given flags that mean nothing for a set."""
-        names = ("upload", "image", "runtime", "handler", "signature", "profile")
+        names = (
+            "upload",
+            "image",
+            "runtime",
+            "handler",
+            "signature",
+            "build",
+            "command",
+            "profile",
+        )
         given = self._given((*names, "env", "secret_env", "mount", "schedule"))
         return given + ["--replicas"] * (self.replicas is not None)
 
@@ -170,9 +181,17 @@ _OPTIONS = [
         shell_complete=lambda _, __, start: [name for name in BUILT_IN if name.startswith(start)],
         help=f"{', '.join(BUILT_IN)} or an Environment.  [default: by the files]",
     ),
-    click.option("--handler", metavar="MODULE.FUNCTION", help="[default: handler.main]"),
+    click.option(
+        "--handler",
+        metavar="MODULE.FUNCTION",
+        help="Or a static site's folder.  [default: handler.main, or what the project names]",
+    ),
     click.option(
         "--signature", type=click.Choice(get_args(Signature)), help="How the handler is called."
+    ),
+    click.option("--build", metavar="COMMAND", help="Run this after the install; '' removes it."),
+    click.option(
+        "--command", metavar="COMMAND", help="Start a server of the project's own; '' removes it."
     ),
     _entries("-e", "--env", metavar="NAME=VALUE", text="Set a variable."),
     _entries("--secret-env", metavar="NAME=SECRET/KEY", text="Set a variable from a Secret."),

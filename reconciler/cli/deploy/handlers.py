@@ -8,23 +8,56 @@ from auth import decode_text
 from gitsync import Snapshot
 from reconciler.api.model import Json
 from reconciler.api.runtimes import LANGUAGES, Language
+from reconciler.projects.applications import find_applications
+from reconciler.projects.applications.lines import PROCFILE
 from reconciler.projects.project_files import SnapshotView, at, read_table
 
-_STEMS = ("handler", "main", "app", "index", "server")
-_NAMES = ("main", "handler", "app", "application", "default")
+_STEMS = ("handler", "main", "app", "index", "server", "lambda_function")
+_NAMES = ("main", "lambda_handler", "lambdaHandler", "handler", "app", "application", "default")
+_FUNCTIONS = (".main", ".handler")
+_PAGES = ("index.html", "public/index.html", "dist/index.html")
+_PYTHON_MANIFESTS = {"requirements.txt", "pyproject.toml", "manage.py"}
+_LAMBDA_REPLY = re.compile(r"""\bstatusCode["']? *:""")
 _DEFINES = {
     "python": r"^(?:(?:async )?def {name}\(\s*\w|{name}\s*(?::[^=\n]+)?=)",
     "nodejs": r"(?:^|; *)(?:export (?:(?:async )?function|const|let|var) {name}\b"
     r"|(?:module\.)?exports\.{name}\s*="
     r"|(?:export|module\.exports\s*=)\s*\{{[^}}]*\b{name}\b)",
 }
-_DEFAULT = r"(?:^|; *)(?:export default\b|module\.exports\s*=\s*[^{\s])"
+_DEFAULT = r"(?:^|; *)(?:export default\b|module\.exports\s*=\s*[^{\s])|\.listen\("
 # Google's functions-framework.
 _REGISTERS = {
     "python": r"@functions_framework\.http\s+def (\w+)",
     "nodejs": r"\bfunctions\.http\(\s*['\"](\w+)",
 }
 _MODULE = re.compile(r"\w[-\w]*(/\w[-\w]*)*", re.ASCII)
+
+
+def find_entry(snapshot: Snapshot) -> tuple[Language, Json] | None:
+    """Its language, and the fields that the spec needs: none if the project names a server."""
+    view, guess = SnapshotView(snapshot), find_handler(snapshot)
+    is_function = guess and ("signature" in guess[1] or guess[1]["handler"].endswith(_FUNCTIONS))
+    if is_function and not view.is_file(PROCFILE):
+        return guess
+    found = [each for each in LANGUAGES if each in find_applications(view, "")]
+    if language := language_of(snapshot) if len(found) > 1 else next(iter(found), None):
+        return language, {}
+    if guess is None and any(map(view.is_file, _PAGES)):
+        return "nodejs", {"signature": "static"}
+    return guess
+
+
+def language_of(snapshot: Snapshot) -> Language | None:
+    """Python comes first, since its projects often have a package.json for their pages."""
+    paths = [file.path for file in snapshot.files]
+    if not _PYTHON_MANIFESTS.isdisjoint(paths):
+        return "python"
+    if "package.json" in paths:
+        return "nodejs"
+    used = (
+        it for it in LANGUAGES if any(each.endswith(LANGUAGES[it].extensions) for each in paths)
+    )
+    return next(used, None)
 
 
 def find_handler(snapshot: Snapshot) -> tuple[Language, Json] | None:
@@ -37,7 +70,9 @@ def find_handler(snapshot: Snapshot) -> tuple[Language, Json] | None:
                 if registered := re.search(_REGISTERS[language], text):
                     return language, {"handler": f"{module}.{registered[1]}", "signature": "http"}
                 if name := _defined_in(text, language):
-                    return language, {"handler": f"{module}.{name}"}
+                    is_lambda = name == "handler" and _LAMBDA_REPLY.search(text)
+                    signature = {"signature": "lambda"} if is_lambda else {}
+                    return language, {"handler": f"{module}.{name}", **signature}
     return None
 
 

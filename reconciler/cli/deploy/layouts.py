@@ -6,9 +6,16 @@ from gitsync import Snapshot
 from reconciler.api.environment import parse_environment
 from reconciler.api.function.revision import Install
 from reconciler.api.model import Json
-from reconciler.api.runtimes import BUILT_IN, LANGUAGES, Layout, describe_unknown, layout_of
+from reconciler.api.runtimes import (
+    BUILT_IN,
+    LANGUAGES,
+    Language,
+    Layout,
+    describe_unknown,
+    layout_of,
+)
 from reconciler.api.validation import InvalidSpec
-from reconciler.cli.deploy.handlers import find_handler
+from reconciler.cli.deploy.handlers import find_entry, find_handler
 from reconciler.client.errors import ClientError
 from reconciler.projects.dependencies import read_installs
 from reconciler.projects.interpreters import allows
@@ -47,12 +54,15 @@ class Layouts:
         own = (path.removeprefix(module) for path in paths if path.startswith(f"{module}."))
         return Layout(min(own, default=""))
 
-    def infer(self, snapshot: Snapshot, module: str, *, is_named: bool) -> Json:
+    def infer(
+        self, snapshot: Snapshot, module: str, *, is_named: bool, is_inline: bool = False
+    ) -> Json:
         """The `runtime`, and the `handler` too if none `is_named` and the usual one is missing."""
         paths = {file.path for file in snapshot.files}
-        if not (is_named or self._suited(paths, module)) and (found := find_handler(snapshot)):
-            runtime = _as_asked(LANGUAGES[found[0]].usual_runtime, snapshot)
-            return {"runtime": runtime, **found[1]}
+        # Inline source is the handler's file, so that must have a name.
+        find = find_handler if is_inline else find_entry
+        if not (is_named or self._suited(paths, module)) and (found := find(snapshot)):
+            return {"runtime": runtime_for(found[0], snapshot), **found[1]}
         return {"runtime": _as_asked(self._only_suited(paths, module), snapshot)}
 
     def _suited(self, paths: Collection[str], module: str) -> set[str]:
@@ -85,6 +95,10 @@ class Layouts:
         if deeper := sorted(path for path in paths if path.endswith(names))[:3]:
             advice = f"There is {', '.join(deeper)}: name the Function's own folder."
         raise ClientError(f"Found no {module}.py or {module}.js to tell the runtime by. {advice}")
+
+
+def runtime_for(language: Language, snapshot: Snapshot) -> str:
+    return _as_asked(LANGUAGES[language].usual_runtime, snapshot)
 
 
 def _as_asked(usual: str, snapshot: Snapshot) -> str:

@@ -1,5 +1,6 @@
 """A spec with the flags laid over it. Every function here is pure."""
 
+import shlex
 from collections.abc import Callable, Iterable
 
 import click
@@ -17,6 +18,7 @@ def with_settings(spec: Json, flags: Flags) -> Json:
     """All but the source."""
     spec = spec | given(runtime=flags.runtime, handler=flags.handler, replicas=flags.replicas)
     spec |= given(signature=flags.signature)
+    spec = _with_words(_with_words(spec, "build", flags.build), "command", flags.command)
     if flags.profile:
         resources = spec.get("resourceConfiguration", {})
         spec["resourceConfiguration"] = resources | {"function": {"profile": flags.profile}}
@@ -34,6 +36,16 @@ def with_settings(spec: Json, flags: Flags) -> Json:
     )
     spec = with_trigger(spec, flags.kafka_topic, kafka)
     return _edited(spec, "schedules", "name", flags.schedule, lambda old, at: old | {"cron": at})
+
+
+def _with_words(spec: Json, field: str, line: str | None) -> Json:
+    if line is None:
+        return spec
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.", param_hint=f"--{field}") from None
+    return spec | {field: words} if words else {it: spec[it] for it in spec if it != field}
 
 
 def _with_routes(spec: Json, addresses: Iterable[str]) -> Json:

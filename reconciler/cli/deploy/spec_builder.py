@@ -9,12 +9,14 @@ import click
 
 from gitsync import File, GitError, Snapshot
 from reconciler.api.function.source import GitRepository
+from reconciler.api.function.spec import USUAL_HANDLER
 from reconciler.api.model import Json
 from reconciler.api.runtimes import BUILT_IN
 from reconciler.api.validation import InvalidSpec, validate
 from reconciler.cli.deploy.checkout import Checkout
 from reconciler.cli.deploy.flags import Flags
-from reconciler.cli.deploy.layouts import Layouts
+from reconciler.cli.deploy.handlers import language_of
+from reconciler.cli.deploy.layouts import Layouts, runtime_for
 from reconciler.cli.deploy.repository import checkout_to_follow, repository_of
 from reconciler.cli.deploy.sign_in import SignIn, auth_of
 from reconciler.cli.deploy.spec import given, with_settings
@@ -64,9 +66,21 @@ class SpecBuilder:
     def _completed(self, spec: Json, read: Callable[[], Snapshot]) -> Json:
         if spec.get("runtime"):
             return {"runtime": spec["runtime"]} | spec
-        inferred = self._layouts.infer(read(), _module_of(spec), is_named="handler" in spec)
+        if spec.get("signature") == "static":
+            return {"runtime": runtime_for("nodejs", read())} | spec
+        snapshot = read()
+        if "command" in spec and (language := language_of(snapshot)):
+            return {"runtime": runtime_for(language, snapshot)} | spec
+        inferred = self._layouts.infer(
+            snapshot,
+            _module_of(spec),
+            is_named="handler" in spec,
+            is_inline=bool(self.flags.upload),
+        )
         if handler := inferred.get("handler"):
             note(f"The handler is taken to be {handler}. Name another with --handler.")
+        if signature := "signature" not in spec and inferred.get("signature"):
+            note(f"The signature is taken to be {signature}. Name another with --signature.")
         return inferred | spec
 
     def _snapshot(self, git: Json, checkout: Checkout | None) -> Snapshot:
@@ -102,7 +116,8 @@ class SpecBuilder:
 
 def _module_of(spec: Json) -> str:
     """As a path."""
-    module = str(spec.get("handler", "handler.main")).rpartition(".")[0]
+    handler = USUAL_HANDLER if spec.get("signature") == "static" else spec.get("handler")
+    module = str(handler or USUAL_HANDLER).rpartition(".")[0]
     if not module:
         raise click.BadParameter("must be like handler.main.", param_hint="--handler")
     return module.replace(".", "/")

@@ -8,7 +8,8 @@ import click
 from gitsync import File
 from reconciler.api.function.variables import SOURCE
 from reconciler.cli import options
-from reconciler.cli.eject.image import image_files, secret_id
+from reconciler.cli.eject.building import BUILD_SCRIPT, secret_id
+from reconciler.cli.eject.image import image_files
 from reconciler.cli.eject.plain_objects import needs_of, objects_of
 from reconciler.cli.eject.serving import Serving, read_serving
 from reconciler.cli.output import say, to_yaml, warn
@@ -76,7 +77,7 @@ def command(
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o777 if file.executable else 0o666)
         path.write_bytes(file.content)
-    if code and code.job and not code.versions:
+    if code and code.layers.installs and not code.versions:
         warn(
             "no pod has recorded the versions of its dependencies, so the build resolves them anew"
         )
@@ -96,10 +97,13 @@ def _readme(serving: Serving, steps: list[list[str]]) -> str:
     if code:
         notes.append(f"The source is in `{SOURCE}/`. The image's name stands in `{_MANIFESTS}`,")
         notes.append("and must be that of a registry which the cluster can pull from.\n")
-    if code and code.job and (language := code.runtime.language):
+    if code and code.layers.installs and (language := code.runtime.language):
         secret = f"--secret id={secret_id(language)},src=FILE"
         notes.append(f"For a private package registry, build with `{secret}`,")
         notes.append("and for private git dependencies with `--secret id=netrc,src=FILE`.\n")
+    if code and code.layers.build:
+        notes.append(f"The project is built by `{BUILD_SCRIPT}`, with the spec's plain variables.")
+        notes.append("Give it others with `--secret id=env,src=FILE`, as shell assignments.\n")
     if needs := needs_of(serving.function):
         notes.append(f"The namespace must also hold: {', '.join(needs)}.\n")
     for trigger in serving.function.spec.triggers:

@@ -8,9 +8,11 @@ from pathlib import Path, PurePosixPath
 
 from gitsync import File
 from reconciler import runtimes
+from reconciler.api.function.entry import entry_of
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import SOURCE, handler_variables
 from reconciler.api.runtimes import BUILT_IN, LANGUAGES, Language, Server
+from reconciler.cli.eject.building import COPY, building_files, building_lines, unbranded
 from reconciler.cli.eject.serving import Code
 from reconciler.runtimes import install
 
@@ -19,16 +21,6 @@ _SUPPORT_FILES = {
     "python": ("requirements.txt", "gitfn_runtime/**/*.py"),
     "nodejs": ("package.json", "package-lock.json", "lib/*.mjs", "sdk/*"),
 }
-_COPY = "COPY --chown=1000:1000"
-_VERSIONS = "install/versions"
-_INSTALL = """\
-RUN --mount=type=secret,id={secret},target=/run/registry/{key},mode=0444 \\
-    --mount=type=secret,id=netrc,target=/run/registry/.netrc,mode=0444 \\
-    cd {folder} && mkdir /tmp/scratch \\
-    && HOME=/tmp/scratch TMPDIR=/tmp/scratch INSTALL_REGISTRY=/run/registry \\
-       INSTALL_JOB="$(cat /tmp/install/job.json)" INSTALL_VERSIONS=/tmp/install/versions \\
-       INSTALL_MESSAGE=/dev/null sh /tmp/install/run.sh {program} /tmp/install/{steps} \\
-    && rm -rf /tmp/scratch"""
 
 
 def image_files(function: Function, code: Code) -> list[File]:
@@ -38,13 +30,7 @@ def image_files(function: Function, code: Code) -> list[File]:
     if code.runtime.language == "nodejs" and f"{SOURCE}/package.json" not in files:
         # Without one, the handler would take its module type from the server's.
         added[f"{SOURCE}/package.json"] = b"{}\n"
-    if code.job and (installed := code.runtime.language):
-        steps = install.STEPS[installed]
-        added["install/run.sh"] = install.whole_script().encode()
-        added[f"install/{steps}"] = install.text_of(steps).encode()
-        added["install/job.json"] = json.dumps(code.job, indent=2).encode() + b"\n"
-    if code.versions:
-        added[_VERSIONS] = code.versions
+    added |= building_files(function, code)
     if _has_our_server(function):
         language = BUILT_IN[function.spec.runtime or ""].language
         for pattern in (LANGUAGES[language].server.script, *_SUPPORT_FILES[language]):
@@ -59,11 +45,6 @@ def _has_our_server(function: Function) -> bool:
     return function.spec.runtime in BUILT_IN and not function.spec.runtime_image_override
 
 
-def unbranded(text: str) -> str:
-    """Rename what the server and its callers name after gitfn, such as a package and a header."""
-    return text.replace("gitfn", "function").replace("Gitfn", "Function")
-
-
 def _dockerfile(function: Function, code: Code) -> Iterator[str]:
     runtime, spec = code.runtime, function.spec
     folder, own = runtime.source_dir, "" if runtime.builder else code.folder
@@ -74,7 +55,7 @@ def _dockerfile(function: Function, code: Code) -> Iterator[str]:
         package = _quoted(posixpath.normpath(f"/tmp/source/{code.folder}"))  # noqa: S108
         yield f"ENV HOME=/tmp TMPDIR=/tmp SRC_PKG={package} DEPLOY_PKG=/tmp/built"
         yield f"ENV REGISTRY_CONFIG=/run/secrets {handler}"
-        yield f"{_COPY} {SOURCE}/ /tmp/source/"
+        yield f"{COPY} {SOURCE}/ /tmp/source/"
         yield "RUN mkdir /tmp/built"
         yield f"WORKDIR {package}"
         yield f"RUN {json.dumps(builder.command)}\n"
@@ -83,18 +64,20 @@ def _dockerfile(function: Function, code: Code) -> Iterator[str]:
         yield "# The Function itself."
     else:
         yield f"FROM {runtime.image}\nUSER 1000:1000"
-    yield f"{_COPY} {'--from=build /tmp/built' if builder else SOURCE}/ {folder}/"
-    if code.job and runtime.language:
-        yield from _install(runtime.language)
+    yield f"{COPY} {'--from=build /tmp/built' if builder else SOURCE}/ {folder}/"
+    yield from building_lines(code)
     if runtime.language:
         yield from _link_as_on_kyma(function, code, runtime.language)
-    defaults, fixed = handler_variables(
-        spec, runtime.language, folder, own, has_first_defaults=code.has_first_defaults
-    )
+    defaults, fixed = handler_variables(spec, code.revision, runtime.language, folder, own)
     yield from (f"ENV {name}={_quoted(value)}" for name, value in (defaults | fixed).items())
     if runtime.language == "python":
         yield f"ENV PYTHONPATH={folder}/{LANGUAGES[runtime.language].libraries}"
-    if not _has_our_server(function):
+    if own_command := entry_of(spec, code.revision, runtime.language).command:
+        start = install.in_project(runtime.language, folder, own, [])
+        yield "# The first run writes what later ones need, which a read-only pod could not."
+        yield f"RUN {json.dumps([*start, 'true'])}"
+        yield f"ENTRYPOINT {json.dumps(start)}\nCMD {json.dumps(own_command)}"
+    elif not _has_our_server(function):
         if runtime.language:
             description = LANGUAGES[runtime.language]
             home, command = description.server_dir, _command_of(description.server)
@@ -131,23 +114,6 @@ def _server_dockerfile(name: str) -> str:
     runtime = BUILT_IN[name]
     text = (_SERVERS / runtime.language / "Dockerfile").read_text(encoding="utf-8")
     return unbranded(re.sub(r"(?<=BASE_IMAGE=)(\w+):[\d.]+", rf"\1:{runtime.version}", text))
-
-
-def _install(language: Language) -> Iterator[str]:
-    description = LANGUAGES[language]
-    yield f"{_COPY} install/ /tmp/install/"
-    yield _INSTALL.format(
-        secret=secret_id(language),
-        key=description.registry_key,
-        folder=description.source_dir,
-        program=description.program,
-        steps=install.STEPS[language],
-    )
-
-
-def secret_id(language: Language) -> str:
-    """What `docker build --secret` calls the installer's settings."""
-    return LANGUAGES[language].registry_key.lstrip(".")
 
 
 def _quoted(value: str) -> str:

@@ -7,7 +7,7 @@ from reconciler.api.function.variables import handler_variables
 from reconciler.api.labels import CONTAINER, PORT, SCHEDULE, selector
 from reconciler.api.model import Json
 from reconciler.api.runtimes import BUILT_IN
-from reconciler.cli.eject.image import unbranded
+from reconciler.cli.eject.building import unbranded
 from reconciler.cli.eject.serving import Serving
 from reconciler.cluster.pod.inputs import config_maps_used, secrets_used
 
@@ -76,6 +76,8 @@ def _deployment(serving: Serving, image: str) -> Json:
         "volumeMounts": mounts,
         **_only(old, _CONTAINER_FIELDS + _PROBES),
     }
+    if command := function.spec.command:  # here, where Kubernetes expands its variables
+        container["args" if serving.code else "command"] = command
     spec = {
         "containers": [container],
         "volumes": [volume for volume in pod["volumes"] if volume["name"] in mounted],
@@ -104,14 +106,10 @@ def _variables(serving: Serving, variables: Iterable[Json]) -> list[Json]:
     own = {variable.name for variable in serving.function.spec.env}
     dropped: set[str] = set()
     if code := serving.code:  # the image sets these
-        defaults, fixed = handler_variables(
-            serving.function.spec,
-            code.runtime.language,
-            "",
-            has_first_defaults=code.has_first_defaults,
-        )
+        spec, language = serving.function.spec, code.runtime.language
+        defaults, fixed = handler_variables(spec, code.revision, language, "")
         own -= fixed.keys()
-        dropped = {*defaults, *fixed}
+        dropped = {*defaults, *fixed} - {"PORT"}
     namespace = {"valueFrom": {"fieldRef": {"fieldPath": "metadata.namespace"}}}
     return [
         {"name": name, **namespace} if name in {"SERVICE_NAMESPACE"} - own else variable

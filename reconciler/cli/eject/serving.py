@@ -18,7 +18,7 @@ from reconciler.client.cluster.site import Cluster
 from reconciler.client.errors import ClientError
 from reconciler.client.stored_function import StoredFunction
 from reconciler.cluster.kinds import ENVIRONMENT
-from reconciler.cluster.pod.layers import layer_of, versions_name
+from reconciler.cluster.pod.layers import layers_of, versions_name
 from reconciler.cluster.pod.runtime import PodRuntime, built_in, from_environment
 from reconciler.cluster.storage.settings import read_settings, settings_name
 from reconciler.cluster.storage.versions import VERSIONS_KEY
@@ -26,18 +26,22 @@ from reconciler.engine import Key
 from reconciler.engine.rollout.specs import Specs
 from reconciler.engine.source.revisions import digest_with
 from reconciler.kube.kinds import CRON_JOB, DEPLOYMENT
+from reconciler.projects.builds import Layers
+from reconciler.projects.install_notes import Findings
 
 
 @dataclass(frozen=True)
 class Code:
     runtime: PodRuntime
     files: tuple[File, ...]
-    folder: str
-    job: Json | None
-    """For the install steps, if anything is installed."""
+    revision: Revision
+    layers: Layers
     versions: bytes | None
     """pip's constraints or a lock file, as the pods resolved them."""
-    has_first_defaults: bool
+
+    @property
+    def folder(self) -> str:
+        return self.revision.folder or ""
 
 
 @dataclass(frozen=True)
@@ -114,13 +118,13 @@ def _read_code(
         raise ClientError(
             f"The files found for {revision.title} are not the ones that are serving."
         )
-    layer = None if runtime.builder else layer_of(function, revision, runtime)
-    pinned = cluster.secret(versions_name(function, layer.key)) if layer else None
+    layers = Layers() if runtime.builder else layers_of(function, revision, runtime)
+    if Findings(build=stored.status.build).is_build_skipped:
+        layers = layers._replace(build=None)
+    installed = next(iter(layers.installs), None)
+    pinned = cluster.secret(versions_name(function, installed.key)) if installed else None
     versions = gzip.decompress(pinned[VERSIONS_KEY]) if pinned else None
-    job = layer.job if layer else None
-    return Code(
-        runtime, snapshot.files, snapshot.folder, job, versions, revision.has_first_defaults
-    )
+    return Code(runtime, snapshot.files, revision, layers, versions)
 
 
 def _from_secrets(cluster: Cluster, stored: StoredFunction, revision: Revision) -> Snapshot | None:

@@ -30,6 +30,9 @@ def _fields(site: Site, function: StoredFunction) -> Iterator[tuple[str, str | N
     yield "Runtime", spec.get("runtime")
     yield "Handler", spec.get("handler")
     yield "Signature", spec.get("signature")
+    yield "Command", next(iter(spec.get("command", ())), None)  # an argument may be a secret
+    yield "Application", status.application
+    yield "Build", status.build
     if git:
         yield "Repository", redact_url(git["url"])
         yield "Folder", git.get("baseDir", "/")

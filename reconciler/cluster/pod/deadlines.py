@@ -2,7 +2,6 @@
 
 import math
 
-from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import CALL_SECONDS, LOAD_SECONDS, time_limit
 from reconciler.api.labels import PORT
@@ -30,10 +29,9 @@ def grace_seconds(function: Function) -> int:
     return _LEAVING_SECONDS + _limit(function, "FUNC_TIMEOUT", unset)
 
 
-def probes_and_hooks(function: Function, revision: Revision, runtime: PodRuntime) -> Json:
+def probes_and_hooks(function: Function, runtime: PodRuntime, *, only_listens: bool) -> Json:
     listens = {"tcpSocket": {"port": PORT}}
-    # A ready image promises no more than to listen.
-    check = listens if revision.image else {"httpGet": {"path": "/healthz", "port": PORT}}
+    check = listens if only_listens else {"httpGet": {"path": "/healthz", "port": PORT}}
     # A queue of calls can fill Node.js's one thread for good. Our server ends itself when stuck.
     lives = listens if runtime.series and runtime.language == "nodejs" else check
     load = _limit(function, "FUNC_LOAD_TIMEOUT", LOAD_SECONDS)

@@ -1,7 +1,7 @@
 """The security, resources and placement that all of a Function's pods have in common."""
 
 from reconciler.api.function.spec import Function
-from reconciler.api.kubernetes.resources import PROFILES
+from reconciler.api.kubernetes.resources import PROFILES, parse_quantity
 from reconciler.api.labels import selector
 from reconciler.api.model import Json
 from reconciler.cluster.settings import FunctionPods
@@ -51,6 +51,19 @@ def resources_of(function: Function, defaults: FunctionPods) -> tuple[str, Json]
     if profile := (own and own.profile) or defaults.profile:
         return profile, PROFILES[profile]
     return "default", defaults.resources
+
+
+def build_resources_of(function: Function, defaults: FunctionPods) -> Json:
+    """A build may need far more memory than its server. Resources that were chosen stay."""
+    configuration = function.spec.resource_configuration
+    if configuration and configuration.build and configuration.build.resources:
+        return configuration.build.resources.to_json()
+    name, resources = resources_of(function, defaults)
+    limits, least = resources.get("limits", {}), defaults.build_memory_limit
+    if name != "default" or not least or "memory" not in limits:
+        return resources
+    memory = max(limits["memory"], least, key=parse_quantity)
+    return resources | {"limits": limits | {"memory": memory}}
 
 
 def image_fields(image: str, defaults: FunctionPods) -> Json:

@@ -14,12 +14,13 @@ from reconciler.api.model import Json
 from reconciler.api.runtimes import LANGUAGES
 from reconciler.api.sets.preview_limits import PACKAGE_REGISTRY, is_withheld
 from reconciler.cluster.pod import defaults as pod_defaults
-from reconciler.cluster.pod.layers import layer_of, stored_source, versions_name
+from reconciler.cluster.pod.layers import layers_of, stored_source, versions_name
 from reconciler.cluster.pod.runtime import PodRuntime, built_in_image
 from reconciler.cluster.pod.scripts import install_script, literal, script
 from reconciler.cluster.pod.volumes import Volume, bundle_volumes, secret_volumes, source_volume
 from reconciler.cluster.settings import ControllerSettings
-from reconciler.projects.layer_key import REGISTRY_SECRET, Layer, libraries_of
+from reconciler.projects.builds import Build, Layers
+from reconciler.projects.layer_key import REGISTRY_SECRET, libraries_of
 from reconciler.runtimes import install
 from reconciler.store import store_path
 
@@ -40,19 +41,19 @@ def init_container(
     settings: ControllerSettings,
     function_env: list[Json],
 ) -> tuple[Json, list[Volume]] | None:
-    layer = layer_of(function, revision, runtime)
-    if layer is None and stored_source(revision) is None:
+    layers = layers_of(function, revision, runtime)
+    if not layers.keys and stored_source(revision) is None:
         return None
     defaults = settings.function_pods
-    volumes = _volumes(function, revision, runtime, layer, has_store=bool(settings.store.url))
-    own = _own_variables(function, revision, runtime, layer, settings.store.url)
+    volumes = _volumes(function, revision, runtime, layers, has_store=bool(settings.store.url))
+    own = _own_variables(function, revision, runtime, layers, settings.store.url)
     env = _variables({name: literal(value) for name, value in defaults.installer_env.items()})
     name, image, arguments = "install", runtime.image, []
     if builder := runtime.builder:
         # A build depends on the revision alone, so it gets neither spec.env nor mounted Secrets.
         name, image, arguments = "build", builder.image, builder.command
         steps = [install_script("output.sh"), script("init/build.sh")]
-    elif layer and (language := runtime.language):
+    elif layers.keys:
         # Kyma installs in the Function's container, so installs may count on having these.
         env += function_env
         # One that is mounted among the sources would end up in the layer.
@@ -62,8 +63,11 @@ def init_container(
             if not PurePosixPath(volume.path).is_relative_to(runtime.source_dir)
         ]
         steps = [*map(install_script, install.SHELL), script("init/install.sh")]
-        program = [LANGUAGES[language].program, *install.RUN_TEXT[language]]
-        arguments = [*program, install_script(install.STEPS[language])]
+        if layers.build:
+            steps += [install_script("build.sh"), script("init/built.sh")]
+        if language := runtime.language:
+            program = [LANGUAGES[language].program, *install.RUN_TEXT[language]]
+            arguments = [*program, install_script(install.STEPS[language])]
     else:
         steps = [install_script("output.sh")]
         if runtime.language is None:  # its image need not be able to call the store
@@ -76,19 +80,23 @@ def init_container(
         "workingDir": _SCRATCH,
         "env": _last_of_each([*env, *_variables(own)]),
         "volumeMounts": [volume.mount for volume in volumes],
-        # A pod is charged for its larger container, not their sum, so this costs no quota.
+        # A pod is charged for its larger container, not their sum.
         "resources": pod_defaults.resources_of(function, defaults)[1],
         "securityContext": pod_defaults.container_security(function),
         "terminationMessagePolicy": "FallbackToLogsOnError",
     }
+    if layers.build:
+        container["resources"] = pod_defaults.build_resources_of(function, defaults)
+        if function.spec.env_from:  # as Django's settings and Next.js's pages need them
+            container["envFrom"] = [source.to_json() for source in function.spec.env_from]
     return container, volumes
 
 
 def _own_variables(
-    function: Function, revision: Revision, runtime: PodRuntime, layer: Layer | None, store: str
+    function: Function, revision: Revision, runtime: PodRuntime, layers: Layers, store: str
 ) -> dict[str, str]:
     """init/prepare.sh describes them."""
-    language = None if runtime.builder else runtime.language
+    language, layer = None if runtime.builder else runtime.language, layers.libraries
     clients = [_CLIENTS[language]] if language else _CLIENTS.values()
     variables = {
         "HOME": _SCRATCH,
@@ -106,6 +114,8 @@ def _own_variables(
     }
     if layer and layer.job:
         variables["INSTALL_JOB"] = literal(json.dumps(layer.job))
+    if build := layers.build:
+        variables |= {name: literal(value) for name, value in _build_variables(build).items()}
     if runtime.builder:
         variables |= {
             "SRC_PKG": literal(posixpath.normpath(f"{_SCRATCH}/source/{revision.folder or ''}")),
@@ -117,11 +127,24 @@ def _own_variables(
     return variables
 
 
+def _build_variables(build: Build) -> dict[str, str]:
+    """init/built.sh describes them."""
+    tools = build.tools
+    return {
+        "GITFN_OUTPUT": build.key,
+        "GITFN_TOOLS": tools.key if tools else "",
+        "GITFN_TOOLS_IS_WHOLE": "true" if tools and tools.is_whole else "",
+        "GITFN_TOOLS_JOB": json.dumps(tools and tools.job),
+        "GITFN_BUILD_JOB": json.dumps(build.job),
+        **build.variables,
+    }
+
+
 def _volumes(
     function: Function,
     revision: Revision,
     runtime: PodRuntime,
-    layer: Layer | None,
+    layers: Layers,
     *,
     has_store: bool,
 ) -> list[Volume]:
@@ -135,10 +158,11 @@ def _volumes(
         token = {"audience": STORE_AUDIENCE, "expirationSeconds": _TOKEN_SECONDS, "path": "token"}
         projection = {"projected": {"sources": [{"serviceAccountToken": token}]}}
         volumes.append(Volume("store-token", f"{MOUNTS}/store", projection))
-    if layer and not is_withheld(function, PACKAGE_REGISTRY):
+    if layers.keys and not is_withheld(function, PACKAGE_REGISTRY):
         volumes.append(_optional_secret("registry", REGISTRY_SECRET))
-    if layer and not runtime.builder:
-        volumes.append(_optional_secret("versions", versions_name(function, layer.key)))
+    if layers.installs and not runtime.builder:
+        name = versions_name(function, layers.installs[0].key)
+        volumes.append(_optional_secret("versions", name))
     return volumes
 
 

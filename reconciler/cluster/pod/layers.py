@@ -6,23 +6,21 @@ from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.model import Json
 from reconciler.cluster.pod.runtime import PodRuntime
-from reconciler.projects.layer_key import Base, Layer, built_layer, installed_layer, versions_key
+from reconciler.projects.builds import Layers, layers_for
+from reconciler.projects.layer_key import Base, built_layer, versions_key
 from reconciler.store import Item
 
 STORED = "gitfn.dev/stored"
 """On a pod: what it uses of the store, and so all that it may ask for."""
 
 
-def layer_of(function: Function, revision: Revision, runtime: PodRuntime) -> Layer | None:
-    base = Base(runtime.series or runtime.image, runtime.image)
-    if revision.bundle and runtime.builder:
-        return built_layer(revision, base, runtime.builder.to_json(), function.spec.handler)
-    if revision.bundle and runtime.language:
-        variables = [variable.to_json() for variable in function.spec.env]
-        return installed_layer(
-            revision, runtime.language, function.spec.handler_module, base, variables
-        )
-    return None
+def layers_of(function: Function, revision: Revision, runtime: PodRuntime) -> Layers:
+    base, spec = Base(runtime.series or runtime.image, runtime.image), function.spec
+    if revision.bundle is None:
+        return Layers()
+    if runtime.builder:
+        return Layers(built_layer(revision, base, runtime.builder.to_json(), spec.handler))
+    return layers_for(spec, revision, runtime.language, base, [each.to_json() for each in spec.env])
 
 
 def stored_source(revision: Revision) -> str | None:
@@ -31,8 +29,8 @@ def stored_source(revision: Revision) -> str | None:
 
 
 def items_of(function: Function, revision: Revision, runtime: PodRuntime) -> list[Item]:
-    layer, source = layer_of(function, revision, runtime), stored_source(revision)
-    return [*([Item.layer(layer.key)] if layer else []), *([Item.source(source)] if source else [])]
+    layers, source = layers_of(function, revision, runtime), stored_source(revision)
+    return [*map(Item.layer, layers.keys), *([Item.source(source)] if source else [])]
 
 
 def stored_annotation(items: list[Item]) -> dict[str, str]:

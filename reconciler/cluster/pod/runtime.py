@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from reconciler.api.environment import Builder, Environment
+from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.runtimes import (
     BUILT_IN,
@@ -30,6 +31,10 @@ class PodRuntime:
     has_report: bool = False
     """Its server is known to have a call report."""
     layout: Layout
+
+    def folder_of(self, revision: Revision) -> str:
+        """The Function's own within `source_dir`. What a builder made stands alone."""
+        return "" if self.builder else revision.folder or ""
 
     @property
     def source_dir(self) -> str:

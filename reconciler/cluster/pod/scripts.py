@@ -13,15 +13,9 @@ def literal(text: str) -> str:
 
 @cache
 def script(name: str, package: str = "reconciler.cluster.pod") -> str:
-    return _compact(files(package).joinpath(name).read_text())
+    return literal(install.without_comments(files(package).joinpath(name).read_text()))
 
 
 @cache
 def install_script(name: str) -> str:
-    return _compact(install.text_of(name))
-
-
-def _compact(text: str) -> str:
-    """Without comment lines: editing one must not roll every pod."""
-    lines = (line for line in text.splitlines() if line)
-    return literal("\n".join(line for line in lines if not line.lstrip().startswith(("#", "//"))))
+    return literal(install.compact(name))

@@ -1,6 +1,7 @@
 """The pod template that runs one revision of a Function."""
 
 from reconciler.api.function.annotations import RESTART_REQUESTED_AT
+from reconciler.api.function.entry import entry_of
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import handler_variables, identity_variables
@@ -26,6 +27,7 @@ from reconciler.cluster.pod.volumes import (
     with_own_volumes,
 )
 from reconciler.cluster.settings import ControllerSettings, FunctionPods
+from reconciler.runtimes import install
 
 DIGEST = "gitfn.dev/digest"
 TEMPLATE_HASH = "gitfn.dev/template-hash"
@@ -87,7 +89,9 @@ def pod_template(
         DIGEST: revision.digest,
         **stored_annotation(items_of(function, revision, runtime)),
     }
-    if (runtime.language or runtime.has_report) and not revision.image:
+    if (runtime.language or runtime.has_report) and not _has_own_server(
+        function, revision, runtime
+    ):
         annotations[CALL_REPORT] = OWED if runtime.has_report else POSSIBLE
     if restart := function.metadata.annotations.get(RESTART_REQUESTED_AT):
         annotations[RESTART_REQUESTED_AT] = restart
@@ -100,6 +104,11 @@ def pod_template(
 def template_hash(pod_or_template: Json) -> str | None:
     found: str | None = pod_or_template["metadata"].get("annotations", {}).get(TEMPLATE_HASH)
     return found
+
+
+def _has_own_server(function: Function, revision: Revision, runtime: PodRuntime) -> bool:
+    """Such a one promises no more than to listen."""
+    return bool(revision.image or entry_of(function.spec, revision, runtime.language).command)
 
 
 def _gets_api_token(function: Function, revision: Revision) -> bool:
@@ -118,6 +127,7 @@ def _container(
     env: list[Json],
     mounts: list[Json],
 ) -> Json:
+    only_listens = _has_own_server(function, revision, runtime)
     container = {
         "name": CONTAINER,
         **pod_defaults.image_fields(revision.image or runtime.image, defaults),
@@ -126,14 +136,20 @@ def _container(
         "volumeMounts": mounts,
         "resources": pod_defaults.resources_of(function, defaults)[1],
         "securityContext": pod_defaults.container_security(function),
-        **deadlines.probes_and_hooks(function, revision, runtime),
+        **deadlines.probes_and_hooks(function, runtime, only_listens=only_listens),
     }
     if function.spec.env_from:
         container["envFrom"] = [source.to_json() for source in function.spec.env_from]
+    command = list(entry_of(function.spec, revision, runtime.language).command)
     if not revision.image:
-        arguments = [runtime.language or "other", runtime.source_dir, *runtime.command]
+        if command:
+            place = (runtime.language, runtime.source_dir, runtime.folder_of(revision))
+            command[:0] = map(literal, install.in_project(*place, []))
+        arguments = [runtime.language or "other", runtime.source_dir, *(command or runtime.command)]
         container["command"] = ["sh", "-c", script("launcher.sh"), "launcher", *arguments]
         container["workingDir"] = runtime.source_dir
+    elif command:
+        container["command"] = command
     return container
 
 
@@ -155,13 +171,8 @@ def pod_variables(
 ) -> list[Json]:
     """In Kyma's order: what the user may override, the user's own, then what they may not."""
     spec = function.spec
-    folder = None if runtime.builder else revision.folder  # what was built stands alone
     defaults, fixed = handler_variables(
-        spec,
-        runtime.language,
-        runtime.source_dir,
-        folder,
-        has_first_defaults=revision.has_first_defaults,
+        spec, revision, runtime.language, runtime.source_dir, runtime.folder_of(revision)
     )
     first = {
         **identity_variables(function),

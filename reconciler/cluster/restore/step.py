@@ -5,7 +5,7 @@ import base64
 from reconciler.api.labels import UUID, is_orphan_of, label, owned_anew
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
-from reconciler.cluster.pod.layers import layer_of, versions_name
+from reconciler.cluster.pod.layers import layers_of, versions_name
 from reconciler.cluster.restore.mirror import MIRROR, StatusMirror
 from reconciler.cluster.step import Context, Step
 from reconciler.cluster.storage.bundles import BUNDLE_LABEL
@@ -54,8 +54,8 @@ class RestoreStep(Step):
         function = desired.function
         metadata = function.metadata.model_copy(update={"uid": label(secret, UUID)})
         former = function.model_copy(update={"metadata": metadata})
-        layers = (layer_of(*each) for each in self._templates.with_runtimes(desired.keep))
-        for layer_key in {layer.key for layer in layers if layer}:
+        layers = (layers_of(*each) for each in self._templates.with_runtimes(desired.keep))
+        for layer_key in {layer.key for each in layers for layer in each.installs}:
             if versions_name(former, layer_key) == secret["metadata"]["name"]:
                 content = base64.b64decode(secret["data"][VERSIONS_KEY])
                 Versions(self._kube, self._secrets).record(function, layer_key, content)

@@ -7,6 +7,7 @@ from reconciler.api.labels import CONTAINER
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
 from reconciler.engine import Problem
+from reconciler.runtimes import install
 
 SOURCE_AT_FAULT = 65
 """The exit code with which a server or a build says that the code is to blame."""
@@ -87,6 +88,12 @@ def _waiting(container: Json, waiting: Json) -> Problem | None:
 
 def why_it_ended(container: str, ended: Json, memory_limit: str | None) -> Problem:
     code, said = ended["exitCode"], ended.get("message", "").strip()
+    if ended.get("reason") == "OOMKilled" and container == "install":
+        return _transient(
+            Reason.OUT_OF_MEMORY,
+            "the install container ran out of memory; raise the limit in "
+            "spec.resourceConfiguration.function, or for a build in .build.resources",
+        )
     if ended.get("reason") == "OOMKilled":
         return _transient(
             Reason.OUT_OF_MEMORY,
@@ -99,6 +106,8 @@ def why_it_ended(container: str, ended: Json, memory_limit: str | None) -> Probl
         return Problem(
             Reason.BUILD_FAILED, said or f"exit code {code}", transient=code != SOURCE_AT_FAULT
         )
+    if container == "install" and code == install.BUILD_FAILED:
+        return Problem(Reason.BUILD_FAILED, said or f"exit code {code}")
     if container == "install" and code == SOURCE_AT_FAULT:
         return Problem(Reason.DEPENDENCIES_REFUSED, said or f"exit code {code}")
     if container == "install":

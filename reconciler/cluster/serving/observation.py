@@ -99,9 +99,16 @@ def instance_of(pod: Json, wanted_hash: str | None, memory_limit: str | None) ->
         started_at=unix_time(server.get("state", {}).get("running", {}).get("startedAt")),
         address=(ip, PORT) if ip and report else None,
         owes_report=report == OWED,
+        build_outcome=_build_outcome(pod),
         deaths=deaths,
         last_death=last_death,
     )
+
+
+def _build_outcome(pod: Json) -> tuple[str, ...]:
+    done = (it for it in pod["status"]["containers"] if it["name"] == "install" and it.get("ready"))
+    ended = last_end(next(done, {})) or {}
+    return tuple(ended.get("message", "").split())
 
 
 def server_of(pod: Json) -> Json:

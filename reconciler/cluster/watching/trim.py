@@ -66,7 +66,9 @@ def pod(obj: Json) -> Json:
                 _container(container)
                 for field in ("initContainerStatuses", "containerStatuses")
                 for container in status.get(field, [])
-                if not container.get("ready") or container["name"] == CONTAINER
+                if not container.get("ready")
+                or container["name"] == CONTAINER
+                or container.get("state", {}).get("terminated", {}).get("message")
             ],
         },
     }

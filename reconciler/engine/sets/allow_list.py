@@ -52,6 +52,7 @@ _RESOURCES = {"resources": _free("requests", "limits"), **_free("profile")}
 
 HARMLESS: Mapping[str, object] = {
     **_free("runtime", "handler", "signature", "replicas", "suspend", "sleepAfter"),
+    **_free("build", "command"),  # whoever can push runs code there anyway
     "runtimeImageOverride": _IMAGE,
     "serviceAccountName": _Names("service_accounts"),
     "source": {

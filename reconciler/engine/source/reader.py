@@ -238,6 +238,8 @@ def accepted_revision(
         return new_revision(snapshot, origin, Installs({}, {}, {})).edited(
             dependencies=same.dependencies,
             installs=same.installs,
+            applications=same.applications,
+            django=same.django,
             defaults_version=same.defaults_version,
         )
     found = read_installs(snapshot, function.spec.handler_module)

@@ -8,7 +8,9 @@ from gitsync import File, Snapshot
 from reconciler.api.function.revision import DEFAULTS_VERSION, Bundle, Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.runtimes import Layout
+from reconciler.projects.applications import find_applications, find_django
 from reconciler.projects.dependencies import Installs, read_installs
+from reconciler.projects.project_files import SnapshotView
 
 _SUBJECT_LENGTH = 100
 
@@ -31,6 +33,7 @@ def revision_of(
 
 
 def new_revision(snapshot: Snapshot, origin: str, found: Installs) -> Revision:
+    view = SnapshotView(snapshot)
     return Revision(
         digest=snapshot.digest,
         origin=origin,
@@ -40,6 +43,8 @@ def new_revision(snapshot: Snapshot, origin: str, found: Installs) -> Revision:
         folder=snapshot.folder or None,
         dependencies=found.digests or None,
         installs=found.installs,
+        applications=find_applications(view, snapshot.folder) or None,
+        django=find_django(view, snapshot.folder),
         defaults_version=DEFAULTS_VERSION,
     )
 

@@ -9,6 +9,7 @@ from reconciler.api.function.triggers import TriggerStatus
 from reconciler.api.reasons import CONFIGURATION_READY, PROVEN, READY, RUNNING, STALLED, Reason
 from reconciler.api.runtimes import BUILT_IN
 from reconciler.engine.platform import Problem, Stage
+from reconciler.engine.status.findings import serving_findings
 from reconciler.engine.status.outcome import Outcome
 from reconciler.engine.timestamps import stamp
 from reconciler.engine.wording import sentence
@@ -184,6 +185,7 @@ def _configuration(outcome: Outcome, source_problem: Problem | None) -> _Verdict
         message = f"Warning: {message}, but {'; and '.join(warnings)}"
     if latest and latest.signer:
         message += f". {sentence(latest.title)} is signed by {latest.signer}"
+    message = ". ".join([message, *serving_findings(outcome).sentences])
     return ("True", Reason.FUNCTION_SPEC_VALIDATED, message)
 
 

@@ -6,6 +6,7 @@ from reconciler.api.function.status import Condition, FunctionStatus, GitReposit
 from reconciler.api.reasons import READY, Reason
 from reconciler.engine.platform import Event, Problem
 from reconciler.engine.status.conditions import conditions_of, refusal
+from reconciler.engine.status.findings import serving_findings
 from reconciler.engine.status.outcome import Outcome
 from reconciler.engine.status.phases import function_phase, revision_statuses
 from reconciler.engine.status.triggers import trigger_statuses
@@ -37,6 +38,7 @@ def report(outcome: Outcome) -> FunctionStatus:
         "pod_selector": workload.details.get("podSelector"),
         "rollout": state,
         "triggers": triggers or None,
+        **serving_findings(outcome)._asdict(),
     }
     if outcome.target_serves and not workload.outdated:
         details = FunctionStatus.model_validate(workload.details)

@@ -271,6 +271,7 @@ class FunctionState:
         settings = {f"{kept.settings}.json" for kept in keep}
         digests = {digest for kept in keep for digest in (kept.dependencies or {}).values()}
         digests.update(kept.digest for kept in keep)
+        digests.update(it.inputs or "" for kept in keep for it in (kept.installs or {}).values())
         return [
             *(it for it in self._bundles.glob("*") if it not in bundles),
             *(it for it in self._settings.glob("[!.]*") if it.name not in settings),

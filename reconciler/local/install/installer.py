@@ -26,6 +26,10 @@ INSTALLER_VARIABLES = re.compile(
 )
 STEP = "==> "
 REGISTRY = "registry"
+_PROJECTS_FAULTS = {
+    install.REFUSED: Reason.DEPENDENCIES_REFUSED,
+    install.BUILD_FAILED: Reason.BUILD_FAILED,
+}
 ACTIVITY = re.compile(
     r"(?:Collecting|Processing) \S+|Building wheels|Installing collected packages|WARNING: Retrying"
 )
@@ -47,10 +51,17 @@ class Installer:
     def with_env(self, env: Mapping[str, str]) -> Self:
         return replace(self, env=env)
 
-    def run(self, *command: str | Path, folder: Path, scratch: Path, **env: str) -> None:
+    def run(
+        self,
+        *command: str | Path,
+        folder: Path,
+        scratch: Path,
+        calls: str = install.RUN_STEPS,
+        **env: str,
+    ) -> None:
         """Run steps as a pod does. Shows a sign of life, and their output if they fail.
 
-        `scratch` is an empty folder, but for `registry/`.
+        `scratch` is an empty folder, but for `registry/`. `calls` is what the scripts are to do.
         """
         last_lines: deque[str] = deque(maxlen=60)
         title = "installing"
@@ -67,7 +78,7 @@ class Installer:
         env |= {"TMPDIR": str(scratch), "INSTALL_MESSAGE": str(message)}
         env["INSTALL_REGISTRY"] = str(scratch / REGISTRY)
         env["PATH"] = os.pathsep.join(filter(None, [self.env.get("PATH"), os.defpath]))
-        script = ["/bin/sh", "-c", install.whole_script(), "install"]
+        script = ["/bin/sh", "-c", install.whole_script(calls), "install"]
         child = Child([*script, *command], folder=folder, env={**self.env, **env}, on_line=remember)
         began, next_sign = time.monotonic(), FIRST_SIGN_SECONDS
         while (code := child.wait(0.1)) is None:
@@ -82,13 +93,13 @@ class Installer:
             cause = message.read_text(errors="replace").strip() if message.exists() else ""
             for line in list(last_lines)[: -len(cause.splitlines()) or None]:
                 self.on_line(line)
-            if code == install.REFUSED:
-                raise Problem(Reason.DEPENDENCIES_REFUSED, cause)
+            if reason := _PROJECTS_FAULTS.get(code):
+                raise Problem(reason, cause)
             raise install_failed(cause or f"{title} {describe_exit(code)}")
 
     def run_one(self, title: str, *command: str | Path, folder: Path) -> None:
         """A single command as a step."""
-        step = ["/bin/sh", "-c", f'echo "{STEP}$0"; exec "$@"', title, *command]
+        step = install.titled(title, [str(word) for word in command])
         with tempfile.TemporaryDirectory(prefix="gitfn-") as scratch:
             self.run(*step, folder=folder, scratch=Path(scratch))
 

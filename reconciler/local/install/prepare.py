@@ -18,11 +18,13 @@ from reconciler.local.console import GITFN, Console
 from reconciler.local.files.state_folder import StateFolder
 from reconciler.local.install.folder_cache import FolderCache
 from reconciler.local.install.installer import Installer
-from reconciler.local.install.layers import LayerMaker, layer_for
+from reconciler.local.install.layers import LayerMaker, layers_of
 from reconciler.local.install.toolchains import Launch, Toolchain, find_toolchain
 from reconciler.local.plan import Plan
 from reconciler.local.variables import machine_variables
+from reconciler.projects.install_notes import findings_of
 from reconciler.projects.layer_key import libraries_of
+from reconciler.runtimes import install
 
 
 class _Use(NamedTuple):
@@ -66,30 +68,41 @@ class Preparer:
         toolchain = self._toolchain(plan)
         libraries = runtime_folder(toolchain, self._cache, console, self._closing)
         files, packages = self._state.function(plan.key), None
-        if layer := layer_for(plan, toolchain, libraries):
+        if (layers := layers_of(plan, toolchain, libraries)).keys:
             installer = Installer(partial(console.progress, plan.key.name), self._closing)
             announce = partial(console.say, plan.key.name)
             maker = LayerMaker(
-                plan, layer, toolchain, libraries, files, installer, announce, folder.parent
+                plan, toolchain, libraries, files, self._cache, installer, announce, folder.parent
             )
-            self._note_use(plan, folder, [f"layer-{layer.key}"])
-            taken = maker.provide(self._cache)
-            self._note_use(plan, folder, [each.name for each in taken])
+            names = [f"layer-{key}" for key in layers.keys]
+            self._note_use(plan, folder, names)
+            taken = maker.provide(layers)
+            self._note_use(plan, folder, [*names, *(each.name for each in taken)])
             installed, place = taken[-1] / SOURCE, libraries_of(plan.revision, toolchain.language)
-            packages = installed / place
-            if layer.is_whole:  # the install used the source, and may have built files there
-                _copy_without(installed, folder / SOURCE, packages)
+            if layers.build or any(each.is_whole for each in layers.installs):
+                _copy_without(installed, folder / SOURCE, installed / place)
             else:
                 files.unpack(plan.revision.bundle, folder / SOURCE)
-            shutil.rmtree(folder / SOURCE / place, ignore_errors=True)
-            (folder / SOURCE / place).symlink_to(packages)
+            if (installed / place).exists():
+                packages = installed / place
+                shutil.rmtree(folder / SOURCE / place, ignore_errors=True)
+                (folder / SOURCE / place).symlink_to(packages)
         else:
             files.unpack(plan.revision.bundle, folder / SOURCE)
-        launch = toolchain.lay_out(folder, libraries, packages)
+        command, env, *_ = toolchain.lay_out(folder, libraries, packages)
         source = {"FUNCTION_PATH": str(folder / plan.variables["FUNCTION_PATH"])}
-        return Launch(
-            launch.command, {**machine_variables(), **launch.env, **plan.variables, **source}
+        env = {**machine_variables(), **env, **plan.variables, **source}
+        if plan.entry.command:
+            env = toolchain.with_programs(env, libraries)
+            own = plan.revision.folder or ""
+            command = [*install.in_project(toolchain.language, SOURCE, own, [])]
+        said = (
+            (folder / SOURCE / install.OUTCOME).read_text(errors="replace") if layers.build else ""
         )
+        findings = findings_of(plan.spec, plan.revision, toolchain.language, said.split())
+        for sentence in findings.sentences:
+            console.note(plan.key.name, sentence)
+        return Launch(command, env, plan.entry.command, tuple(said.split()))
 
     def collect(self, key: Key, keep: Collection[Revision]) -> None:
         """Remove the Function's layers that neither a kept revision nor a replica uses."""

@@ -28,6 +28,9 @@ _PIP = [sys.executable, "-P", "-m", "pip"]
 class Launch(NamedTuple):
     command: list[str | Path]
     env: dict[str, str]
+    own_command: tuple[str, ...] = ()
+    """The project's own server, which follows `command` once its variables are expanded."""
+    build_outcome: tuple[str, ...] = ()
 
 
 class Steps(NamedTuple):
@@ -62,6 +65,10 @@ class Toolchain(ABC):
     def is_version(self, wanted: str) -> bool:
         return f"{self.version}.".startswith(f"{wanted}.")
 
+    def with_programs(self, env: dict[str, str], libraries: Path) -> dict[str, str]:
+        path = [str(self.programs(libraries)), env.get("PATH") or os.defpath]
+        return env | {"PATH": os.pathsep.join(path)}
+
     @abstractmethod
     def install_libraries(self, libraries: Path, installer: Installer) -> None:
         """Fill an empty folder with what the runtime's server needs."""
@@ -73,6 +80,10 @@ class Toolchain(ABC):
     @abstractmethod
     def lay_out(self, folder: Path, libraries: Path, packages: Path | None) -> Launch:
         """Complete a replica's folder, which holds the source and a link to its `packages`."""
+
+    @abstractmethod
+    def programs(self, libraries: Path) -> Path:
+        """The folder that gives a command the interpreter that the server would have."""
 
     def complete_layer(self, layer: Path, libraries: Path) -> None:  # noqa: B027 - most need nothing
         """Add what the packages in a layer count on."""
@@ -93,6 +104,9 @@ class Python(Toolchain):
 
     def steps(self, libraries: Path, installer: Installer) -> Steps:
         return Steps(libraries / "bin" / "python", installer, {"pip": _PIP, "uv": uv.find_uv_bin()})
+
+    def programs(self, libraries: Path) -> Path:
+        return libraries / "bin"
 
     def lay_out(self, folder: Path, libraries: Path, packages: Path | None) -> Launch:
         env = {"PYTHONPATH": str(packages)} if packages else {}
@@ -116,6 +130,9 @@ class Nodejs(Toolchain):
 
     def steps(self, libraries: Path, installer: Installer) -> Steps:
         return Steps(Path(self.executable), self._with_npm(installer), {})
+
+    def programs(self, libraries: Path) -> Path:
+        return Path(self.executable).parent
 
     def complete_layer(self, layer: Path, libraries: Path) -> None:
         # Node.js resolves from a module's real path, so the layer needs this parent as well.

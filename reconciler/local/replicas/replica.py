@@ -52,6 +52,7 @@ class Replica:
         self._name = f"process {secrets.token_hex(3)}"  # status remembers those of earlier runs
         self._started_at: float | None = None
         self._last_port = 0
+        self._build_outcome: tuple[str, ...] = ()
         self._draining: ServerProcess | None = None
         self._machine = machine
         self._on_change = on_change
@@ -68,6 +69,7 @@ class Replica:
         return time_limit(self.plan.variables.get("FUNC_TIMEOUT"), CALL_SECONDS)
 
     def instance(self, *, is_current: bool) -> Instance:
+        has_report = not self.plan.entry.command
         return Instance(
             name=self._name,
             digest=self.plan.revision.digest,
@@ -76,8 +78,9 @@ class Replica:
             is_ready=self.port is not None,
             is_leaving=self._retired.is_set(),
             started_at=self._started_at if self.port else None,
-            address=("127.0.0.1", self._last_port),
-            owes_report=True,
+            address=("127.0.0.1", self._last_port) if has_report else None,
+            owes_report=has_report,
+            build_outcome=self._build_outcome,
             deaths=self._deaths,
             last_death=self.last_death,
         )
@@ -121,6 +124,7 @@ class Replica:
         with self._machine.preparer.prepared(self.plan, quietly=quietly) as (folder, launch):
             if self._retired.is_set():
                 return
+            self._build_outcome = launch.build_outcome
             self._started_at = began = time.time()
             with ServerProcess(launch, folder, self._show) as server:
                 try:

@@ -21,6 +21,7 @@ from reconciler.local.child import Child, describe_exit
 from reconciler.local.gateway_key import GATEWAY_KEY
 from reconciler.local.install.toolchains import Launch
 from reconciler.local.replicas.server_output import readable
+from reconciler.local.variables import expand
 
 HANDLER_DID_NOT_LOAD = 65  # the runtimes' exit code
 LAST_LINES = 200
@@ -42,7 +43,9 @@ class ServerProcess:
         self._load_seconds = time_limit(launch.env.get("FUNC_LOAD_TIMEOUT"), LOAD_SECONDS)
         self._reservation = _reserve_port()
         self.port: int = self._reservation.getsockname()[1]
-        if sys.platform != "linux":  # only there can the server bind a port that we hold
+        self._only_listens = bool(launch.own_command)
+        # Only on Linux can a server bind a port that we hold, and only with the right option.
+        if sys.platform != "linux" or self._only_listens:
             self._reservation.close()
         # The gateway drains first, so the server need not wait for callers to hear of its end.
         env = {
@@ -54,8 +57,11 @@ class ServerProcess:
             "FUNC_PORT": str(self.port),
             "FUNC_TERMINATION_LOG": str(self._termination_log),
         }
+        if self._only_listens:
+            env["PORT"] = str(self.port)
+        command = [*launch.command, *(expand(word, env) for word in launch.own_command)]
         try:
-            self.process = Child(launch.command, folder=folder, env=env, on_line=self._hear)
+            self.process = Child(command, folder=folder, env=env, on_line=self._hear)
         except OSError:
             self._reservation.close()
             raise
@@ -81,7 +87,8 @@ class ServerProcess:
                 self._is_serving = True
                 return True
             if time.monotonic() > deadline:
-                message = f"the handler was still loading after {patience:g} s"
+                state = "did not listen on $PORT" if self._only_listens else "was still loading"
+                message = f"the handler {state} after {patience:g} s"
                 raise Problem(Reason.CRASH_LOOPING, message, transient=True)
         return False
 
@@ -131,6 +138,9 @@ class ServerProcess:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=timeout)
         with contextlib.closing(connection):
             try:
+                connection.connect()
+                if self._only_listens:
+                    return True
                 connection.request("GET", "/healthz", headers={"Connection": "close"})
                 return connection.getresponse().status == HTTPStatus.OK
             except (OSError, http.client.HTTPException):

@@ -1,11 +1,17 @@
 """The install steps. They travel as text, so they run in images that hold nothing of ours."""
 
+from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 
 SHELL = ("output.sh", "run.sh")
 """Together they define `run_steps`."""
 REFUSED = 65
 """Their exit code when a tool refuses the project, as for a lock that lags."""
+BUILD_FAILED = 66
+RUN_STEPS = 'run_steps "$@"'
+OUTCOME = ".function/build"
+"""Where in the source a build leaves its words for status."""
 STEPS = {"python": "python_steps.py", "nodejs": "nodejs-steps.cjs"}
 RUN_TEXT = {"python": ("-I", "-c"), "nodejs": ("-e",)}
 """What makes each interpreter run its next argument."""
@@ -15,6 +21,36 @@ def text_of(name: str) -> str:
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
-def whole_script() -> str:
+def whole_script(calls: str = RUN_STEPS) -> str:
     """For `sh`, with the command that runs the steps as its arguments."""
-    return "\n".join([*map(text_of, SHELL), 'set -eu\nrun_steps "$@"\n'])
+    return "\n".join([*map(text_of, (*SHELL, "build.sh")), "set -eu", calls, ""])
+
+
+@cache
+def compact(name: str) -> str:
+    """Without comment lines: editing one must not roll every pod."""
+    return without_comments(text_of(name))
+
+
+def without_comments(text: str) -> str:
+    lines = (line for line in text.splitlines() if line)
+    return "\n".join(line for line in lines if not line.lstrip().startswith(("#", "//")))
+
+
+def in_project(language: str | None, source: str, folder: str, command: Sequence[str]) -> list[str]:
+    """Runs the command in the Function's folder, with the project's packages on the path."""
+    return [
+        "sh",
+        "-c",
+        compact("command.sh"),
+        "command",
+        language or "other",
+        source,
+        folder,
+        *command,
+    ]
+
+
+def titled(title: str, command: Sequence[str]) -> list[str]:
+    """Makes a step of the command."""
+    return ["sh", "-c", 'echo "==> $0"; exec "$@"', title, *command]

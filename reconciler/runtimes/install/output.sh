@@ -19,3 +19,10 @@ logged() {
     done | tee "$log"
   return "$(cat "$log.code")"
 }
+
+# pack FILE TAR-ARGUMENTS...
+pack() {
+  archive=$1
+  shift
+  { tar -cf - "$@" || touch "$TMPDIR/incomplete"; } | gzip -1 >"$archive" && [ ! -f "$TMPDIR/incomplete" ]
+}

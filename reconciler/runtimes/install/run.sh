@@ -8,8 +8,8 @@
 #
 # The exit code is 65 if the project is to blame, and 1 if the cause may pass.
 
-run_steps() {
-  # git looks for these at home only.
+# git looks for its logins at home only.
+prepare_git() {
   for name in .netrc .gitconfig; do
     if [ -f "$INSTALL_REGISTRY/$name" ]; then
       export HOME="$TMPDIR"
@@ -18,9 +18,17 @@ run_steps() {
     fi
   done
   export GIT_TERMINAL_PROMPT=0
-  logged "$@" && return
+}
+
+last_step() {
   sed -n '/^==> /h; /^==> /!H; ${x;p;}' "$log" >"$log.step"
-  title=$(sed -n 's/^==> //p' "$log.step")
+  title=$(sed -n '1s/^==> //p' "$log.step")
+}
+
+run_steps() {
+  prepare_git
+  logged "$@" && return
+  last_step
   if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
   if is_refused; then code=65; else code=1; fi
   fail $code "${title:-the install} failed: $($cause | head -c 1500)$(remedy)"
@@ -35,13 +43,13 @@ is_refused() {
 }
 
 has_failed_in_script() {
-  grep -qE '^==> .* run build$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$log.step"
+  grep -qE '^==> .* run [a-z]+$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$log.step"
 }
 
 # A script gets the Function's secrets, and status is widely read. So of what it printed, only lines
 # that speak of the source, a missing program or a git dependency go there.
 script_errors() {
-  safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$|Failed (to build|building wheel for) '
+  safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$|^[^ ]*: no such program is installed|Failed (to build|building wheel for) '
   safe="$safe|fatal: (could not read|Authentication failed|repository|unable to access)"
   grep -E "$safe" "$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
   printf %s "a command failed, and its output is in the log"

@@ -8,6 +8,7 @@
 #   GITFN_LAYER_IS_WHOLE set if the layer is the whole folder, not only the libraries
 #   GITFN_SOURCE         the SHA-256 of a source that is in the store; empty for a mounted one
 #   GITFN_LIBRARIES      where in the folder the libraries are
+#   GITFN_OUTPUT         the key of a build's output, if there is a build: see built.sh
 #   INSTALL_MESSAGE      where to say why this failed
 target=$GITFN_TARGET
 answer=$TMPDIR/answer
@@ -50,20 +51,24 @@ platform() {
   printf '%s-%.12s' "$(uname -m)" "$toolchain"
 }
 
-download_layer() {
+# fetch_layer KEY: leaves it in $answer. If that fails, this pod is the one to make it.
+fetch_layer() {
   [ "$GITFN_STORE" ] || return 1
-  layer=layers/$GITFN_LAYER/$(platform)
+  layer=layers/$1/$platform
   ask "$layer" $brief
   [ "$status" != 409 ] || echo "Waiting for another pod to make the layer"
   while [ "$status" = 409 ]; do
     sleep 1
     ask "$layer" $brief
   done
-  if [ "$status" != 200 ]; then
-    echo "Making the layer: $(last_answer)"
-    [ "$status" ] || patience=$brief
-    return 1
-  fi
+  [ "$status" != 200 ] || return 0
+  echo "Making the layer: $(last_answer)"
+  [ "$status" ] || patience=$brief
+  return 1
+}
+
+download_layer() {
+  fetch_layer "$GITFN_LAYER" || return 1
   unpack_layer && return
   echo "Making the layer: the stored one does not unpack"
   empty "$target"
@@ -89,22 +94,26 @@ upload_layer() {
     for name in ./* ./.[!.]* ./..?*; do
       if [ -e "$name" ] || [ -L "$name" ]; then set -- "$@" "$name"; fi
     done
+  elif [ "${GITFN_OUTPUT-}" ]; then
+    libraries >"$TMPDIR/names"
+    set -- -T "$TMPDIR/names"
   else
     set -- "./$GITFN_LIBRARIES"
   fi
-  { tar -cf - "$@" || touch "$TMPDIR/incomplete"; } | gzip -1 >"$TMPDIR/layer" &&
-    [ ! -f "$TMPDIR/incomplete" ] || { echo "The layer is not kept: it cannot be packed"; return; }
-  ask "$layer" "$patience" "$TMPDIR/layer"
+  pack "$TMPDIR/layer" "$@" || { echo "The layer is not kept: it cannot be packed"; return; }
+  put_layer "$GITFN_LAYER" "$TMPDIR/layer"
+}
+
+put_layer() {
+  ask "layers/$1/$platform" "$patience" "$2"
   case $status in
     20?) echo "The layer is in the store" ;;
     *) echo "The layer is not kept: $(last_answer)" ;;
   esac
 }
 
-prepare() {
-  # An earlier attempt may have left something.
-  empty "$target"
-  empty "$TMPDIR"
+# Fills the empty folder with the source and $GITFN_LAYER.
+fill() {
   if [ -z "$GITFN_LAYER" ]; then
     unpack_source "$target"
   elif download_layer; then
@@ -113,6 +122,14 @@ prepare() {
   else
     make_layer "$@"
   fi
+}
+
+prepare() {
+  # An earlier attempt may have left something.
+  empty "$target"
+  empty "$TMPDIR"
+  platform=$(platform)
+  if [ "${GITFN_OUTPUT-}" ]; then fill_built "$@"; else fill "$@"; fi
   empty "$TMPDIR"
 }
 

@@ -1,0 +1,49 @@
+"""Which program a Node.js project starts. The server reads the line itself."""
+
+import re
+
+from gitsync import RepositoryView
+from reconciler.api.function.revision import Application
+from reconciler.api.runtimes import LANGUAGES
+from reconciler.projects.applications.lines import PROCFILE, split_line, web_line
+from reconciler.projects.project_files import at, join, read_table, read_text
+
+_MANIFEST = "package.json"
+_EXTENSIONS = LANGUAGES["nodejs"].extensions
+_LAMBDA_MODULES = ("app", "index")
+_LAMBDA = re.compile(r"\bexport(?:s\.| (?:const|(?:async )?function) )(lambda(?:_h|H)andler)\b")
+
+
+def find_nodejs(view: RepositoryView, folder: str) -> Application | None:
+    def has(stem: str) -> bool:
+        return any(view.is_file(join(folder, stem + each)) for each in _EXTENSIONS)
+
+    if has("handler"):
+        return None
+    package = read_table(view, join(folder, _MANIFEST))
+    if web := web_line(view, folder):
+        return Application(title=f"the web line of {PROCFILE}{web[1].remark}", entry=PROCFILE)
+    if isinstance(start := at(package, "scripts", "start"), str) and start.strip():
+        title = f"the start script of {_MANIFEST}{split_line(start).remark}"
+        return Application(title=title, entry="start")
+    if handler := _lambda_handler(view, folder):
+        return Application(title=f"{handler}, a handler for Lambda", handler=handler)
+    if package is None:
+        return None
+    if view.is_file(join(folder, "server.js")):
+        return Application(title="server.js, which npm starts by default", entry="start")
+    named = at(package, "main")
+    main = named if isinstance(named, str) and named else "index.js"
+    is_built = named == main and at(package, "scripts", "build")
+    if is_built or view.is_file(join(folder, main)) or has(main) or has(f"{main}/index"):
+        title = f"the main file of {_MANIFEST}{split_line(main).remark}"
+        return Application(title=title, entry="main")
+    return None
+
+
+def _lambda_handler(view: RepositoryView, folder: str) -> str | None:
+    for module in _LAMBDA_MODULES:
+        for extension in _EXTENSIONS:
+            if found := _LAMBDA.search(read_text(view, join(folder, module + extension)) or ""):
+                return f"{module}.{found[1]}"
+    return None
