@@ -89,6 +89,7 @@ class Reason(StrEnum):
     INVALID_SET_SPEC = "InvalidSetSpec"
     MANIFEST_REFUSED = "ManifestRefused"
     INVALID_PREVIEWS = "InvalidPreviews"
+    PATH_PASSED_OVER = "PathPassedOver"
     SET_EMPTY = "SetEmpty"
     APPLY_FAILED = "ApplyFailed"
     FUNCTIONS_NOT_READY = "FunctionsNotReady"

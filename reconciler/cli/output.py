@@ -163,7 +163,7 @@ def follow(
     if isinstance(stored, StoredSet):
         for row in stored.status.functions:
             if row.message:
-                note(f"{row.name}: {row.message}")
+                note(f"{row.name}: {row.message}" if row.name else row.message)
     for sentence in what_stays_out(site, stored):
         note(sentence)
     return stored

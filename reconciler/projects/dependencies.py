@@ -81,6 +81,7 @@ def read_installs(snapshot: Snapshot, module: str = "") -> Installs:
     own = {"python": survey_own_packages(view, snapshot, found.surveys["python"])}
     for language, survey in found.surveys.items():
         survey.faults[:0] = _missing(view, survey.needs)
+        survey.warnings += snapshot.warnings
         if survey.has_work:
             found.digests[language] = _digest(snapshot, view, survey)
         stem = join(snapshot.folder, module.replace(".", "/"))

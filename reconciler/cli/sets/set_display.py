@@ -81,12 +81,13 @@ def get_sets(
 
 def _row(function_set: StoredSet, columns: Sequence[str]) -> Row:
     status, ready, git = function_set.status, function_set.ready, function_set.git
+    rows = [row for row in status.functions if not row.passed_over]
     cells = {
         "NAMESPACE": function_set.metadata["namespace"],
         "NAME": function_set.title,
         "READY": ready.status,
         "STATUS": ready.reason,
-        "FUNCTIONS": f"{sum(row.ready for row in status.functions)}/{len(status.functions)}",
+        "FUNCTIONS": f"{sum(row.ready for row in rows)}/{len(rows)}",
         "COMMIT": (status.commit or "")[:7],
         "FOLLOWS": git.get("reference", "HEAD"),
         "AGE": age(function_set.metadata["creationTimestamp"]),

@@ -81,9 +81,9 @@ class Sources:
 
     def restore(self, function: Function, layout: Layout, revision: Revision) -> Revision | None:
         """The revision with its bundle in place again, or None while that is being fetched."""
-        key = _restore_key(Key.of(function))
+        key, other_key = _restore_keys(Key.of(function))
         if revision.bundle is None or self._platform.has_bundle(function, revision.bundle):
-            self._poller.forget(key)
+            self._stop_restoring(Key.of(function))
             return revision
         git = function.spec.source.git_repository
         snapshot = self._supplied(function, layout)
@@ -94,20 +94,30 @@ class Sources:
             source = self._source(function, git, revision.commit, may_go_in_clear=as_before)
             if revision.has_first_defaults:
                 source = replace(source, finder=first_needs)
-            observed = self._poller.track(key, source if revision.folder else folder_alone(source))
+            source = source if revision.folder else folder_alone(source)
+            observed = self._poller.track(key, source)
+            if observed and revision.has_first_defaults and not _is_of(observed.snapshot, revision):
+                # Release 0.2 also took the submodules that a clone leaves empty.
+                observed = self._poller.track(
+                    other_key, replace(source, takes_every_submodule=True)
+                )
             if observed is None:
                 return None
             if observed.error:
                 raise _lost(revision, str(observed.error), transient=observed.error.transient)
             snapshot = observed.snapshot
-        if snapshot is None or digest_with(snapshot.digest, revision.manifest) != revision.digest:
+        if snapshot is None or not _is_of(snapshot, revision):
             raise _lost(revision, "the source no longer has its files", transient=False)
         bundle = self._platform.save_bundle(function, snapshot)
         return revision.model_copy(update={"bundle": bundle})
 
     def forget(self, key: Key) -> None:
         self.unfollow(key)
-        self._poller.forget(_restore_key(key))
+        self._stop_restoring(key)
+
+    def _stop_restoring(self, key: Key) -> None:
+        for each in _restore_keys(key):
+            self._poller.forget(each)
 
     def unfollow(self, key: Key) -> None:
         """Stop looking for new revisions. A bundle that is being restored still is."""
@@ -273,8 +283,12 @@ def required_secret(
     return data
 
 
-def _restore_key(key: Key) -> tuple[str, str, str]:
-    return (*key, "restore")
+def _restore_keys(key: Key) -> list[tuple[str, str, str]]:
+    return [(*key, "restore"), (*key, "restore with every submodule")]
+
+
+def _is_of(snapshot: Snapshot | None, revision: Revision) -> bool:
+    return bool(snapshot and digest_with(snapshot.digest, revision.manifest) == revision.digest)
 
 
 def _problem(error: GitError) -> Problem:
