@@ -16,6 +16,7 @@ from reconciler.api.function.triggers import Subscription, TriggerStatus
 from reconciler.api.model import Json, Model
 from reconciler.api.runtimes import Layout
 
+NO_CALL_REPORT = "its image or command has no call report"
 WAKING_SECONDS = 30.0
 """For how long replicas that start again after sleep may keep a newer revision waiting."""
 

@@ -4,6 +4,7 @@ import shlex
 from enum import StrEnum
 from typing import NamedTuple
 
+from reconciler.api.function.entry import entry_of
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import FunctionSpec
 from reconciler.api.model import Json
@@ -26,6 +27,7 @@ class Builder(StrEnum):
 
     COMMAND = "spec.build"
     SCRIPT = "the build script of package.json"
+    START = "the step of the start script that builds"
     DJANGO = "collectstatic"
 
 
@@ -66,7 +68,14 @@ def builder_of(spec: FunctionSpec, revision: Revision, language: Language | None
         has_no_handler = spec.command or spec.signature == "static"
         if has_no_handler or builds(revision, language, spec.handler_module):
             return Builder.SCRIPT
+    if _start_step(spec, revision, language):
+        return Builder.START
     return Builder.DJANGO if language == "python" and revision.django else None
+
+
+def _start_step(spec: FunctionSpec, revision: Revision, language: Language | None) -> list[str]:
+    found = entry_of(spec, revision, language).application
+    return list(found.build or ()) if found else []
 
 
 def layers_for(
@@ -78,7 +87,7 @@ def layers_for(
 ) -> Layers:
     """`variables` are the Function's, each as in a container's `env`."""
     builder, folder = builder_of(spec, revision, language), revision.folder or ""
-    job, command = None, spec.build or []
+    job, command = None, spec.build or _start_step(spec, revision, language)
     if builder and language == "nodejs" and install_of(revision, language).file:
         tools: Layer | None = staged_layer(revision, "tools", base, variables)
         has_libraries = language in (revision.dependencies or {})

@@ -64,7 +64,9 @@ def test_a_procfile_line_of_its_own_runs_as_it_is_written(laptop, repository, re
     run = laptop.run(function("shop", git(repository)), registry)
 
     run.answers("shop", "one 1.0.0 a: b")
-    run.until(lambda: "(python serve.py), as a command" in run.status("shop").get("application", ""))
+    run.until(
+        lambda: "(python serve.py), as a command" in run.status("shop").get("application", "")
+    )
 
 
 def test_a_missing_program_is_named(laptop, repository):

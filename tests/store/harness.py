@@ -29,7 +29,7 @@ from reconciler.store import Caller, Item, Owner, Slot, Store, add_store_routes
 OWNER = Owner("shop", "orders", "0a1b2c3d")
 # All that the image contract asks for.
 TOOLS = "sh basename cat chmod cp cut gzip head ls mkdir mv rm sed sha256sum sleep tail tar tee"
-TOOLS += " touch uname find"
+TOOLS += " touch uname find grep"
 
 
 def sha256(content):

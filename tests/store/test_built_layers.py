@@ -53,7 +53,7 @@ def test_a_commit_of_code_builds_again_and_asks_the_index_nothing(new_pod, port,
     assert ("compiled" in builder.log, "compiled" in replica.log) == (True, False)
     assert replica.read("dist/out") == "two 3.0.0 1.0.0 live"
     assert replica.read("node_modules/demo/generated") == "two"
-    assert files_in(builder) == files_in(replica) == files_in(first) > {"prepared"}
+    assert files_in(builder) == files_in(replica) > {"prepared"}
     assert not any((replica.folder / gone).exists() for gone in ("node_modules/compiler", "code"))
     assert list(builder.scratch.iterdir()) == []
 

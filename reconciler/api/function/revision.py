@@ -50,12 +50,13 @@ class Install(Model):
 
 
 class Application(Model):
-    """What a project with no handler file names as its server. It has one of the last three."""
+    """What a project with no handler file names as its server."""
 
     title: str = Field(description="What it is, and where it was found.")
     entry: str | None = Field(None, description="What the runtime's server is told to load.")
     handler: str | None = Field(None, description="A handler for Lambda.")
     procfile_line: int | None = Field(None, description="A line that runs as it is written.")
+    build: tuple[str, ...] | None = Field(None, description="The start script's step that builds.")
 
 
 class Django(Model):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.rollout import SmokeTest
 from reconciler.engine import Instance, SmokeResult, Stage, Workload
-from reconciler.engine.platform import WAKING_SECONDS, SleepPhase, SleepStatus
+from reconciler.engine.platform import NO_CALL_REPORT, WAKING_SECONDS, SleepPhase, SleepStatus
 from reconciler.local.pending_wake import PendingWake
 from reconciler.local.plan import Plan
 from reconciler.local.replicas.candidate import Candidate
@@ -34,8 +34,9 @@ class Deployment:
         self._pending_wake: PendingWake | None = None
 
     def observe(self, plan: Plan | None) -> Workload:
+        obstacle = NO_CALL_REPORT if plan and plan.entry.command else None
         with self._lock:
-            return replace(self._workload(plan), sleep=self._sleep)
+            return replace(self._workload(plan), sleep=self._sleep._replace(obstacle=obstacle))
 
     def _workload(self, plan: Plan | None) -> Workload:
         if self._sleeping_plan:
