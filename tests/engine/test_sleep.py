@@ -85,7 +85,7 @@ def test_sleep_hides_no_failure():
 @pytest.mark.parametrize(
     ("code", "change", "why"),
     [
-        ("mute", {}, "its image has no call report"),
+        ("mute", {}, "its image or command has no call report"),
         ("good", {"are_reports_blocked": True}, "report cannot be read: pod-1 does not answer"),
         ("good", {"obstacle": "no activator is ready"}, "no activator is ready"),
     ],

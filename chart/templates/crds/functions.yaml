@@ -489,6 +489,23 @@ spec:
                   rule: '!self.exists(key, key.startsWith(''serverless.kyma-project.io/''))'
                 - message: the key proxy.istio.io/config is reserved
                   rule: '!(''proxy.istio.io/config'' in self)'
+              build:
+                description: A command that runs once for a revision, after the install. Defaults to the
+                  build script of package.json, or Django's collectstatic. An empty list turns those off.
+                items:
+                  maxLength: 8192
+                  type: string
+                maxItems: 256
+                type: array
+              command:
+                description: Starts a server of the project's own, which listens on the port in the variable
+                  PORT.
+                items:
+                  maxLength: 8192
+                  type: string
+                maxItems: 256
+                minItems: 1
+                type: array
               containerSecurityContext:
                 description: Each field that is set replaces the default.
                 properties:
@@ -664,12 +681,13 @@ spec:
                   type: object
                 type: array
               handler:
-                description: The function to call, as module.function. Defaults to handler.main.
+                description: The function to call, as module.function, or the folder of a static site.
+                  Defaults to handler.main, or else to the application that the project names.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
-                - message: must be module.function, such as handler.main
-                  rule: self.matches(r'^([A-Za-z0-9_][-A-Za-z0-9_]*([./][A-Za-z0-9_][-A-Za-z0-9_]*)*\.[A-Za-z_][A-Za-z0-9_]*)$')
+                - message: must be module.function, such as handler.main, or with signature static a folder
+                  rule: self.matches(r'^(\./?|(\./)?\.?[A-Za-z0-9_][-A-Za-z0-9_.]*(/\.?[A-Za-z0-9_][-A-Za-z0-9_.]*)*/?)$')
               labels:
                 additionalProperties:
                   type: string
@@ -767,7 +785,8 @@ spec:
                 description: CPU and memory. The controller sets the default.
                 properties:
                   build:
-                    description: Deprecated and ignored.
+                    description: CPU and memory for a build, under resources. Kyma's profiles for it are
+                      ignored.
                     properties:
                       profile:
                         type: string
@@ -1041,6 +1060,8 @@ spec:
                 - http
                 - app
                 - fission
+                - lambda
+                - static
                 type: string
               sleepAfter:
                 description: Stop the pods after so long without a call, and start them on the next. Defaults
@@ -1716,13 +1737,27 @@ spec:
             - message: 'runtime is required: python312, python313, python314, nodejs20, nodejs22, nodejs24,
                 nodejs26 or the name of an Environment'
               rule: has(self.runtime) || has(self.source.image)
+            - message: spec.handler must be module.function, such as handler.main, unless the signature
+                is static
+              rule: '!has(self.handler) || (has(self.signature) && self.signature == ''static'') || self.handler.matches(r''^([A-Za-z0-9_][-A-Za-z0-9_]*([./][A-Za-z0-9_][-A-Za-z0-9_]*)*\.[A-Za-z_][A-Za-z0-9_]*)$'')'
+            - message: spec.command starts a server of its own; remove it, or spec.handler and spec.signature
+              rule: '!has(self.command) || (!has(self.signature) && (!has(self.handler) || self.handler
+                == ''handler.main''))'
+            - message: spec.build has nothing to build in a source.image; remove it
+              rule: '!has(self.build) || !has(self.source.image)'
           status:
             default:
               observedGeneration: -1
             description: The observed state of a Function.
             properties:
+              application:
+                description: What was found, if no handler is named.
+                type: string
               baseDir:
                 description: 'Deprecated: see gitRepository.'
+                type: string
+              build:
+                description: What built the serving revision, or why not.
                 type: string
               commit:
                 description: 'Deprecated: see gitRepository.'
@@ -1788,6 +1823,32 @@ spec:
                 items:
                   description: All that is needed to start a revision again. A ready image has no bundle.
                   properties:
+                    applications:
+                      additionalProperties:
+                        description: What a project with no handler file names as its server.
+                        properties:
+                          build:
+                            description: The start script's step that builds.
+                            items:
+                              type: string
+                            type: array
+                          entry:
+                            description: What the runtime's server is told to load.
+                            type: string
+                          handler:
+                            description: A handler for Lambda.
+                            type: string
+                          procfileLine:
+                            description: A line that runs as it is written.
+                            type: integer
+                          title:
+                            description: What it is, and where it was found.
+                            type: string
+                        required: &id017
+                        - title
+                        type: object
+                      description: By language.
+                      type: object
                     author:
                       description: The commit's, by name.
                       type: string
@@ -1809,7 +1870,7 @@ spec:
                       type: object
                     change:
                       description: What was new in it when it came. Absent means files.
-                      enum: &id017
+                      enum: &id018
                       - files
                       - settings
                       - both
@@ -1827,6 +1888,18 @@ spec:
                     digest:
                       description: 'Of the files: equal digests mean equal code.'
                       type: string
+                    django:
+                      description: A Django project. Paths start at the Function's folder.
+                      properties:
+                        manage:
+                          description: Its manage.py.
+                          type: string
+                        settings:
+                          description: The module that its application defaults to.
+                          type: string
+                      required: &id019
+                      - manage
+                      type: object
                     edit:
                       description: The settings that a revision changed, and who changed them. It holds
                         no value.
@@ -1862,6 +1935,9 @@ spec:
                           hasBuild:
                             description: There is a build script.
                             type: boolean
+                          inputs:
+                            description: A digest of what shapes a build's install.
+                            type: string
                           installer:
                             description: The tool, and its version if that matters.
                             type: string
@@ -1933,7 +2009,7 @@ spec:
                       type: string
                     subject:
                       type: string
-                  required: &id018
+                  required: &id020
                   - digest
                   - origin
                   type: object
@@ -2104,6 +2180,31 @@ spec:
                   candidate:
                     description: The target, once its smoke tests pass.
                     properties:
+                      applications:
+                        additionalProperties:
+                          description: What a project with no handler file names as its server.
+                          properties:
+                            build:
+                              description: The start script's step that builds.
+                              items:
+                                type: string
+                              type: array
+                            entry:
+                              description: What the runtime's server is told to load.
+                              type: string
+                            handler:
+                              description: A handler for Lambda.
+                              type: string
+                            procfileLine:
+                              description: A line that runs as it is written.
+                              type: integer
+                            title:
+                              description: What it is, and where it was found.
+                              type: string
+                          required: *id017
+                          type: object
+                        description: By language.
+                        type: object
                       author:
                         description: The commit's, by name.
                         type: string
@@ -2123,7 +2224,7 @@ spec:
                         type: object
                       change:
                         description: What was new in it when it came. Absent means files.
-                        enum: *id017
+                        enum: *id018
                         type: string
                       commit:
                         type: string
@@ -2138,6 +2239,17 @@ spec:
                       digest:
                         description: 'Of the files: equal digests mean equal code.'
                         type: string
+                      django:
+                        description: A Django project. Paths start at the Function's folder.
+                        properties:
+                          manage:
+                            description: Its manage.py.
+                            type: string
+                          settings:
+                            description: The module that its application defaults to.
+                            type: string
+                        required: *id019
+                        type: object
                       edit:
                         description: The settings that a revision changed, and who changed them. It holds
                           no value.
@@ -2173,6 +2285,9 @@ spec:
                             hasBuild:
                               description: There is a build script.
                               type: boolean
+                            inputs:
+                              description: A digest of what shapes a build's install.
+                              type: string
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
@@ -2244,7 +2359,7 @@ spec:
                         type: string
                       subject:
                         type: string
-                    required: *id018
+                    required: *id020
                     type: object
                   comparison:
                     description: Whether the older revision does any better than one that was rolled back.
@@ -2267,6 +2382,31 @@ spec:
                           description: All that is needed to start a revision again. A ready image has
                             no bundle.
                           properties:
+                            applications:
+                              additionalProperties:
+                                description: What a project with no handler file names as its server.
+                                properties:
+                                  build:
+                                    description: The start script's step that builds.
+                                    items:
+                                      type: string
+                                    type: array
+                                  entry:
+                                    description: What the runtime's server is told to load.
+                                    type: string
+                                  handler:
+                                    description: A handler for Lambda.
+                                    type: string
+                                  procfileLine:
+                                    description: A line that runs as it is written.
+                                    type: integer
+                                  title:
+                                    description: What it is, and where it was found.
+                                    type: string
+                                required: *id017
+                                type: object
+                              description: By language.
+                              type: object
                             author:
                               description: The commit's, by name.
                               type: string
@@ -2286,7 +2426,7 @@ spec:
                               type: object
                             change:
                               description: What was new in it when it came. Absent means files.
-                              enum: *id017
+                              enum: *id018
                               type: string
                             commit:
                               type: string
@@ -2301,6 +2441,17 @@ spec:
                             digest:
                               description: 'Of the files: equal digests mean equal code.'
                               type: string
+                            django:
+                              description: A Django project. Paths start at the Function's folder.
+                              properties:
+                                manage:
+                                  description: Its manage.py.
+                                  type: string
+                                settings:
+                                  description: The module that its application defaults to.
+                                  type: string
+                              required: *id019
+                              type: object
                             edit:
                               description: The settings that a revision changed, and who changed them.
                                 It holds no value.
@@ -2336,6 +2487,9 @@ spec:
                                   hasBuild:
                                     description: There is a build script.
                                     type: boolean
+                                  inputs:
+                                    description: A digest of what shapes a build's install.
+                                    type: string
                                   installer:
                                     description: The tool, and its version if that matters.
                                     type: string
@@ -2408,7 +2562,7 @@ spec:
                               type: string
                             subject:
                               type: string
-                          required: *id018
+                          required: *id020
                           type: object
                         type: array
                       since:
@@ -2488,6 +2642,31 @@ spec:
                         description: All that is needed to start a revision again. A ready image has no
                           bundle.
                         properties:
+                          applications:
+                            additionalProperties:
+                              description: What a project with no handler file names as its server.
+                              properties:
+                                build:
+                                  description: The start script's step that builds.
+                                  items:
+                                    type: string
+                                  type: array
+                                entry:
+                                  description: What the runtime's server is told to load.
+                                  type: string
+                                handler:
+                                  description: A handler for Lambda.
+                                  type: string
+                                procfileLine:
+                                  description: A line that runs as it is written.
+                                  type: integer
+                                title:
+                                  description: What it is, and where it was found.
+                                  type: string
+                              required: *id017
+                              type: object
+                            description: By language.
+                            type: object
                           author:
                             description: The commit's, by name.
                             type: string
@@ -2507,7 +2686,7 @@ spec:
                             type: object
                           change:
                             description: What was new in it when it came. Absent means files.
-                            enum: *id017
+                            enum: *id018
                             type: string
                           commit:
                             type: string
@@ -2522,6 +2701,17 @@ spec:
                           digest:
                             description: 'Of the files: equal digests mean equal code.'
                             type: string
+                          django:
+                            description: A Django project. Paths start at the Function's folder.
+                            properties:
+                              manage:
+                                description: Its manage.py.
+                                type: string
+                              settings:
+                                description: The module that its application defaults to.
+                                type: string
+                            required: *id019
+                            type: object
                           edit:
                             description: The settings that a revision changed, and who changed them. It
                               holds no value.
@@ -2557,6 +2747,9 @@ spec:
                                 hasBuild:
                                   description: There is a build script.
                                   type: boolean
+                                inputs:
+                                  description: A digest of what shapes a build's install.
+                                  type: string
                                 installer:
                                   description: The tool, and its version if that matters.
                                   type: string
@@ -2629,14 +2822,14 @@ spec:
                             type: string
                           subject:
                             type: string
-                        required: *id018
+                        required: *id020
                         type: object
                       syncRequest:
                         description: The last one that was made before.
                         type: string
                       tookTraffic:
                         type: boolean
-                    required: &id019
+                    required: &id021
                     - revision
                     - reason
                     - message
@@ -2662,6 +2855,31 @@ spec:
                         description: All that is needed to start a revision again. A ready image has no
                           bundle.
                         properties:
+                          applications:
+                            additionalProperties:
+                              description: What a project with no handler file names as its server.
+                              properties:
+                                build:
+                                  description: The start script's step that builds.
+                                  items:
+                                    type: string
+                                  type: array
+                                entry:
+                                  description: What the runtime's server is told to load.
+                                  type: string
+                                handler:
+                                  description: A handler for Lambda.
+                                  type: string
+                                procfileLine:
+                                  description: A line that runs as it is written.
+                                  type: integer
+                                title:
+                                  description: What it is, and where it was found.
+                                  type: string
+                              required: *id017
+                              type: object
+                            description: By language.
+                            type: object
                           author:
                             description: The commit's, by name.
                             type: string
@@ -2681,7 +2899,7 @@ spec:
                             type: object
                           change:
                             description: What was new in it when it came. Absent means files.
-                            enum: *id017
+                            enum: *id018
                             type: string
                           commit:
                             type: string
@@ -2696,6 +2914,17 @@ spec:
                           digest:
                             description: 'Of the files: equal digests mean equal code.'
                             type: string
+                          django:
+                            description: A Django project. Paths start at the Function's folder.
+                            properties:
+                              manage:
+                                description: Its manage.py.
+                                type: string
+                              settings:
+                                description: The module that its application defaults to.
+                                type: string
+                            required: *id019
+                            type: object
                           edit:
                             description: The settings that a revision changed, and who changed them. It
                               holds no value.
@@ -2731,6 +2960,9 @@ spec:
                                 hasBuild:
                                   description: There is a build script.
                                   type: boolean
+                                inputs:
+                                  description: A digest of what shapes a build's install.
+                                  type: string
                                 installer:
                                   description: The tool, and its version if that matters.
                                   type: string
@@ -2803,14 +3035,14 @@ spec:
                             type: string
                           subject:
                             type: string
-                        required: *id018
+                        required: *id020
                         type: object
                       syncRequest:
                         description: The last one that was made before.
                         type: string
                       tookTraffic:
                         type: boolean
-                    required: *id019
+                    required: *id021
                     type: object
                   formatVersion:
                     type: integer
@@ -2846,6 +3078,31 @@ spec:
                   latest:
                     description: The newest revision of the source.
                     properties:
+                      applications:
+                        additionalProperties:
+                          description: What a project with no handler file names as its server.
+                          properties:
+                            build:
+                              description: The start script's step that builds.
+                              items:
+                                type: string
+                              type: array
+                            entry:
+                              description: What the runtime's server is told to load.
+                              type: string
+                            handler:
+                              description: A handler for Lambda.
+                              type: string
+                            procfileLine:
+                              description: A line that runs as it is written.
+                              type: integer
+                            title:
+                              description: What it is, and where it was found.
+                              type: string
+                          required: *id017
+                          type: object
+                        description: By language.
+                        type: object
                       author:
                         description: The commit's, by name.
                         type: string
@@ -2865,7 +3122,7 @@ spec:
                         type: object
                       change:
                         description: What was new in it when it came. Absent means files.
-                        enum: *id017
+                        enum: *id018
                         type: string
                       commit:
                         type: string
@@ -2880,6 +3137,17 @@ spec:
                       digest:
                         description: 'Of the files: equal digests mean equal code.'
                         type: string
+                      django:
+                        description: A Django project. Paths start at the Function's folder.
+                        properties:
+                          manage:
+                            description: Its manage.py.
+                            type: string
+                          settings:
+                            description: The module that its application defaults to.
+                            type: string
+                        required: *id019
+                        type: object
                       edit:
                         description: The settings that a revision changed, and who changed them. It holds
                           no value.
@@ -2915,6 +3183,9 @@ spec:
                             hasBuild:
                               description: There is a build script.
                               type: boolean
+                            inputs:
+                              description: A digest of what shapes a build's install.
+                              type: string
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
@@ -2986,7 +3257,7 @@ spec:
                         type: string
                       subject:
                         type: string
-                    required: *id018
+                    required: *id020
                     type: object
                   predecessor:
                     description: 'Only in 0.2: how the revision before had done.'
@@ -3125,6 +3396,31 @@ spec:
                   target:
                     description: The revision that should be serving.
                     properties:
+                      applications:
+                        additionalProperties:
+                          description: What a project with no handler file names as its server.
+                          properties:
+                            build:
+                              description: The start script's step that builds.
+                              items:
+                                type: string
+                              type: array
+                            entry:
+                              description: What the runtime's server is told to load.
+                              type: string
+                            handler:
+                              description: A handler for Lambda.
+                              type: string
+                            procfileLine:
+                              description: A line that runs as it is written.
+                              type: integer
+                            title:
+                              description: What it is, and where it was found.
+                              type: string
+                          required: *id017
+                          type: object
+                        description: By language.
+                        type: object
                       author:
                         description: The commit's, by name.
                         type: string
@@ -3144,7 +3440,7 @@ spec:
                         type: object
                       change:
                         description: What was new in it when it came. Absent means files.
-                        enum: *id017
+                        enum: *id018
                         type: string
                       commit:
                         type: string
@@ -3159,6 +3455,17 @@ spec:
                       digest:
                         description: 'Of the files: equal digests mean equal code.'
                         type: string
+                      django:
+                        description: A Django project. Paths start at the Function's folder.
+                        properties:
+                          manage:
+                            description: Its manage.py.
+                            type: string
+                          settings:
+                            description: The module that its application defaults to.
+                            type: string
+                        required: *id019
+                        type: object
                       edit:
                         description: The settings that a revision changed, and who changed them. It holds
                           no value.
@@ -3194,6 +3501,9 @@ spec:
                             hasBuild:
                               description: There is a build script.
                               type: boolean
+                            inputs:
+                              description: A digest of what shapes a build's install.
+                              type: string
                             installer:
                               description: The tool, and its version if that matters.
                               type: string
@@ -3265,7 +3575,7 @@ spec:
                         type: string
                       subject:
                         type: string
-                    required: *id018
+                    required: *id020
                     type: object
                   undone:
                     description: Keys that were rolled back by hand.

@@ -33,7 +33,14 @@ from reconciler.cluster.sleep.render import (
 from reconciler.cluster.sleep.rules import Listing, Observation, Timers
 from reconciler.cluster.sleep.waking import pods_in_service
 from reconciler.cluster.step import Context, Step
-from reconciler.engine.platform import Desired, Key, SleepDecision, SleepPhase, SleepStatus
+from reconciler.engine.platform import (
+    NO_CALL_REPORT,
+    Desired,
+    Key,
+    SleepDecision,
+    SleepPhase,
+    SleepStatus,
+)
 from reconciler.kube.cache import name_of
 from reconciler.kube.client import ApiError
 from reconciler.kube.kinds import ENDPOINT_SLICE
@@ -260,5 +267,5 @@ def _why_unfit(revision: Revision | None, live: Json | None) -> str | None:
     if revision and stored_source(revision):
         return "its source is too large for Secrets, so it could not start without the controller"
     if live and CALL_REPORT not in live["spec"]["template"]["metadata"].get("annotations", {}):
-        return "its image has no call report"
+        return NO_CALL_REPORT
     return None

@@ -11,7 +11,14 @@ from reconciler.api.durations import parse_duration
 from reconciler.api.function.status import Rollout
 from reconciler.api.model import fingerprint
 from reconciler.engine.calls.reports import Calls
-from reconciler.engine.platform import SleepDecision, SleepPhase, Stage, Track, Workload
+from reconciler.engine.platform import (
+    NO_CALL_REPORT,
+    SleepDecision,
+    SleepPhase,
+    Stage,
+    Track,
+    Workload,
+)
 from reconciler.engine.rollout.memory import Memory, Standing
 
 _SOON_SECONDS = 60.0
@@ -49,7 +56,7 @@ def decide_sleep(seen: SleepInput, calls: Calls) -> SleepDecision:
     if calls.unreadable:
         return SleepDecision(why_not=f"its call report cannot be read: {calls.unreadable}")
     if calls.is_unreported:
-        return SleepDecision(why_not="its image has no call report")
+        return SleepDecision(why_not=NO_CALL_REPORT)
     if calls.idle_seconds < sleep_after:
         return SleepDecision()
     is_covered = calls.read_at >= status.covered_from

@@ -61,6 +61,11 @@ spec:
           done | tee "$$log"
         return "$$(cat "$$log.code")"
       }
+      pack() {
+        archive=$$1
+        shift
+        { tar -cf - "$$@" || touch "$$TMPDIR/incomplete"; } | gzip -1 >"$$archive" && [ ! -f "$$TMPDIR/incomplete" ]
+      }
       make_layer() {
         mkdir "$$TMPDIR/source"
         unpack_source "$$TMPDIR/source"
@@ -101,20 +106,22 @@ spec:
         toolchain=$$({ cat /etc/os-release; "$$GITFN_TOOLCHAIN" --version; } 2>/dev/null | sha256)
         printf '%s-%.12s' "$$(uname -m)" "$$toolchain"
       }
-      download_layer() {
+      fetch_layer() {
         [ "$$GITFN_STORE" ] || return 1
-        layer=layers/$$GITFN_LAYER/$$(platform)
+        layer=layers/$$1/$$platform
         ask "$$layer" $$brief
         [ "$$status" != 409 ] || echo "Waiting for another pod to make the layer"
         while [ "$$status" = 409 ]; do
           sleep 1
           ask "$$layer" $$brief
         done
-        if [ "$$status" != 200 ]; then
-          echo "Making the layer: $$(last_answer)"
-          [ "$$status" ] || patience=$$brief
-          return 1
-        fi
+        [ "$$status" != 200 ] || return 0
+        echo "Making the layer: $$(last_answer)"
+        [ "$$status" ] || patience=$$brief
+        return 1
+      }
+      download_layer() {
+        fetch_layer "$$GITFN_LAYER" || return 1
         unpack_layer && return
         echo "Making the layer: the stored one does not unpack"
         empty "$$target"
@@ -136,20 +143,23 @@ spec:
           for name in ./* ./.[!.]* ./..?*; do
             if [ -e "$$name" ] || [ -L "$$name" ]; then set -- "$$@" "$$name"; fi
           done
+        elif [ "$${GITFN_OUTPUT-}" ]; then
+          libraries >"$$TMPDIR/names"
+          set -- -T "$$TMPDIR/names"
         else
           set -- "./$$GITFN_LIBRARIES"
         fi
-        { tar -cf - "$$@" || touch "$$TMPDIR/incomplete"; } | gzip -1 >"$$TMPDIR/layer" &&
-          [ ! -f "$$TMPDIR/incomplete" ] || { echo "The layer is not kept: it cannot be packed"; return; }
-        ask "$$layer" "$$patience" "$$TMPDIR/layer"
+        pack "$$TMPDIR/layer" "$$@" || { echo "The layer is not kept: it cannot be packed"; return; }
+        put_layer "$$GITFN_LAYER" "$$TMPDIR/layer"
+      }
+      put_layer() {
+        ask "layers/$$1/$$platform" "$$patience" "$$2"
         case $$status in
           20?) echo "The layer is in the store" ;;
           *) echo "The layer is not kept: $$(last_answer)" ;;
         esac
       }
-      prepare() {
-        empty "$$target"
-        empty "$$TMPDIR"
+      fill() {
         if [ -z "$$GITFN_LAYER" ]; then
           unpack_source "$$target"
         elif download_layer; then
@@ -158,6 +168,12 @@ spec:
         else
           make_layer "$$@"
         fi
+      }
+      prepare() {
+        empty "$$target"
+        empty "$$TMPDIR"
+        platform=$$(platform)
+        if [ "$${GITFN_OUTPUT-}" ]; then fill_built "$$@"; else fill "$$@"; fi
         empty "$$TMPDIR"
       }
       set -eu

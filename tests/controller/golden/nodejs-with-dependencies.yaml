@@ -62,7 +62,12 @@ spec:
           done | tee "$$log"
         return "$$(cat "$$log.code")"
       }
-      run_steps() {
+      pack() {
+        archive=$$1
+        shift
+        { tar -cf - "$$@" || touch "$$TMPDIR/incomplete"; } | gzip -1 >"$$archive" && [ ! -f "$$TMPDIR/incomplete" ]
+      }
+      prepare_git() {
         for name in .netrc .gitconfig; do
           if [ -f "$$INSTALL_REGISTRY/$$name" ]; then
             export HOME="$$TMPDIR"
@@ -71,9 +76,15 @@ spec:
           fi
         done
         export GIT_TERMINAL_PROMPT=0
-        logged "$$@" && return
+      }
+      last_step() {
         sed -n '/^==> /h; /^==> /!H; $${x;p;}' "$$log" >"$$log.step"
-        title=$$(sed -n 's/^==> //p' "$$log.step")
+        title=$$(sed -n '1s/^==> //p' "$$log.step")
+      }
+      run_steps() {
+        prepare_git
+        logged "$$@" && return
+        last_step
         if has_failed_in_script; then cause=script_errors; else cause=tool_errors; fi
         if is_refused; then code=65; else code=1; fi
         fail $$code "$${title:-the install} failed: $$($$cause | head -c 1500)$$(remedy)"
@@ -85,10 +96,10 @@ spec:
         grep -qE "$$lags|$$excludes" "$$log.step"
       }
       has_failed_in_script() {
-        grep -qE '^==> .* run build$$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$$log.step"
+        grep -qE '^==> .* run [a-z]+$$|[Cc]ommand failed|ELIFECYCLE|YN0009|Failed (to build|building)|subprocess-exited' "$$log.step"
       }
       script_errors() {
-        safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$$|Failed (to build|building wheel for) '
+        safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$$|^[^ ]*: no such program is installed|Failed (to build|building wheel for) '
         safe="$$safe|fatal: (could not read|Authentication failed|repository|unable to access)"
         grep -E "$$safe" "$$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
         printf %s "a command failed, and its output is in the log"
@@ -174,20 +185,22 @@ spec:
         toolchain=$$({ cat /etc/os-release; "$$GITFN_TOOLCHAIN" --version; } 2>/dev/null | sha256)
         printf '%s-%.12s' "$$(uname -m)" "$$toolchain"
       }
-      download_layer() {
+      fetch_layer() {
         [ "$$GITFN_STORE" ] || return 1
-        layer=layers/$$GITFN_LAYER/$$(platform)
+        layer=layers/$$1/$$platform
         ask "$$layer" $$brief
         [ "$$status" != 409 ] || echo "Waiting for another pod to make the layer"
         while [ "$$status" = 409 ]; do
           sleep 1
           ask "$$layer" $$brief
         done
-        if [ "$$status" != 200 ]; then
-          echo "Making the layer: $$(last_answer)"
-          [ "$$status" ] || patience=$$brief
-          return 1
-        fi
+        [ "$$status" != 200 ] || return 0
+        echo "Making the layer: $$(last_answer)"
+        [ "$$status" ] || patience=$$brief
+        return 1
+      }
+      download_layer() {
+        fetch_layer "$$GITFN_LAYER" || return 1
         unpack_layer && return
         echo "Making the layer: the stored one does not unpack"
         empty "$$target"
@@ -209,20 +222,23 @@ spec:
           for name in ./* ./.[!.]* ./..?*; do
             if [ -e "$$name" ] || [ -L "$$name" ]; then set -- "$$@" "$$name"; fi
           done
+        elif [ "$${GITFN_OUTPUT-}" ]; then
+          libraries >"$$TMPDIR/names"
+          set -- -T "$$TMPDIR/names"
         else
           set -- "./$$GITFN_LIBRARIES"
         fi
-        { tar -cf - "$$@" || touch "$$TMPDIR/incomplete"; } | gzip -1 >"$$TMPDIR/layer" &&
-          [ ! -f "$$TMPDIR/incomplete" ] || { echo "The layer is not kept: it cannot be packed"; return; }
-        ask "$$layer" "$$patience" "$$TMPDIR/layer"
+        pack "$$TMPDIR/layer" "$$@" || { echo "The layer is not kept: it cannot be packed"; return; }
+        put_layer "$$GITFN_LAYER" "$$TMPDIR/layer"
+      }
+      put_layer() {
+        ask "layers/$$1/$$platform" "$$patience" "$$2"
         case $$status in
           20?) echo "The layer is in the store" ;;
           *) echo "The layer is not kept: $$(last_answer)" ;;
         esac
       }
-      prepare() {
-        empty "$$target"
-        empty "$$TMPDIR"
+      fill() {
         if [ -z "$$GITFN_LAYER" ]; then
           unpack_source "$$target"
         elif download_layer; then
@@ -231,6 +247,12 @@ spec:
         else
           make_layer "$$@"
         fi
+      }
+      prepare() {
+        empty "$$target"
+        empty "$$TMPDIR"
+        platform=$$(platform)
+        if [ "$${GITFN_OUTPUT-}" ]; then fill_built "$$@"; else fill "$$@"; fi
         empty "$$TMPDIR"
       }
       set -eu
