@@ -18,6 +18,7 @@ from urllib.parse import quote
 
 HOST = "127.0.0.1"
 READ_BYTES = 1 << 20
+STREAM_SECONDS = 1.0
 JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 
 
@@ -34,12 +35,14 @@ def _failure(port: int, seconds: float, method: str, test: Mapping[str, Any]) ->
     with closing(http.client.HTTPConnection(HOST, port, timeout=seconds)) as connection:
         try:
             _send(connection, method, test)
-            reply = connection.getresponse()
+            sock, reply = connection.sock, connection.getresponse()
             wanted = test.get("status")
             if reply.status != wanted if wanted else reply.status // 100 != 2:
                 return f"answered {reply.status}, not {wanted or '2xx'}"
             if "contains" in test and not _holds(reply, test["contains"], seconds):
                 return f"answered without the text {test['contains']!r}"
+            if _breaks_off(reply, sock):
+                return "broke off in the middle of its answer"
         except TimeoutError:
             return f"was not answered within {seconds:g} s"
         except (OSError, http.client.HTTPException):
@@ -73,6 +76,19 @@ def _holds(reply: http.client.HTTPResponse, text: str, seconds: float) -> bool:
         seen += chunk
         if text.encode() in seen or text in _as_read(seen, charset):
             return True
+    return False
+
+
+def _breaks_off(reply: http.client.HTTPResponse, sock: socket.socket) -> bool:
+    """Whether a handler fails after its status is sent. A stream gets only a moment to end."""
+    deadline = time.monotonic() + STREAM_SECONDS
+    try:
+        while not reply.isclosed() and (seconds := deadline - time.monotonic()) > 0:
+            sock.settimeout(seconds)
+            if not reply.read1(READ_BYTES):
+                return bool(reply.length)
+    except (OSError, http.client.HTTPException) as error:
+        return not isinstance(error, TimeoutError)
     return False
 
 

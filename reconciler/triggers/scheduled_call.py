@@ -51,6 +51,8 @@ def post(url: str, body: str, sequence: str) -> FailedCall | None:
             reply = connection.getresponse()
             while reply.read(_CHUNK_BYTES):
                 pass
+            if reply.length:  # http.client lets a body end short of its Content-Length
+                raise http.client.IncompleteRead(b"")
         except TimeoutError:
             return FailedCall(f"the Function did not answer in {CALL_SECONDS} s", may_repeat=False)
         except (OSError, http.client.HTTPException):

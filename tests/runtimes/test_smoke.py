@@ -4,6 +4,7 @@ import pytest
 
 from reconciler.api.function.spec import InvalidSpec, parse_function
 from reconciler.runtimes.smoke import first_failure
+from reconciler.triggers.scheduled_call import post
 from tests.local.harness import function, inline, saying
 from tests.runtimes.harness import PATIENCE
 
@@ -57,3 +58,21 @@ def test_a_test_that_cannot_be_sent_still_has_a_verdict(shared):
     failure = first_failure(shared("python").port, PATIENCE, [{"path": "/", "data": HALF}])
 
     assert "POST / cannot be sent" in failure
+
+
+STREAMS = """exports.main = ({ extensions: { request, response } }) => new Promise((_, fail) => {
+  response.writeHead(200, request.url === '/' ? { 'content-length': 10 } : {});
+  response.write('a', () => request.url === '/endless' || fail(new Error('too late')));
+});"""
+
+
+def test_a_handler_that_fails_after_its_status_is_sent_has_not_succeeded(start, monkeypatch):
+    port = start("nodejs", {"handler.js": STREAMS}).port
+
+    monkeypatch.setattr("reconciler.runtimes.smoke.STREAM_SECONDS", PATIENCE)
+    for test in ({"path": "/"}, {"path": "/chunked"}, {"path": "/chunked", "contains": "a"}):
+        assert "broke off in the middle" in first_failure(port, PATIENCE, [test])
+    assert "in mid-call" in post(f"http://127.0.0.1:{port}/", "{}", "a schedule").cause
+
+    monkeypatch.setattr("reconciler.runtimes.smoke.STREAM_SECONDS", 0.05)
+    assert first_failure(port, PATIENCE, [{"path": "/endless", "contains": "a"}]) is None
