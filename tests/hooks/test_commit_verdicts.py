@@ -45,3 +45,23 @@ def test_a_deletion_ends_only_a_pending_status():
     assert last == [(commit, "overtaken")]
     world.run(5)
     assert last == [(commit, "success")]
+
+
+def test_a_commit_whose_few_calls_all_failed_never_turns_green():
+    world = World().run(125)
+    commit = world.push("failing")
+    world.run(10).call(4)
+    assert world.run(200).told(commit) == ["pending", "pending"]
+
+    world.push("better")
+
+    assert world.run(10).told(commit) == ["pending", "pending", "failure"]
+    said = [each.description for each in world.commit_statuses if each.commit == commit]
+    assert said[-1] == "4 of 4 calls had failed before 0000003 replaced it"
+
+
+def test_a_commit_that_died_and_is_replaced_is_no_success():
+    world = World().run(125)
+    commit = world.push("crashing")
+    world.run(30).push("better")
+    assert world.run(10).told(commit) == ["pending", "pending", "failure"]

@@ -59,10 +59,26 @@ def report_of(accepted: CommitStatus) -> Report:
 
 def _ended(outcome: Outcome, commit: str, cause: str) -> CommitStatus:
     """The last status of a commit that was still pending."""
-    if any(kept.commit == commit for kept in outcome.decision.memory.history):
+    if served := [kept for kept in outcome.decision.memory.history if kept.commit == commit]:
+        if doubt := _doubt_about(served, outcome):
+            return CommitStatus(commit, "failure", _context(outcome), f"{doubt} before {cause}")
         description = f"Served on probation until {cause}"
         return CommitStatus(commit, "success", _context(outcome), description)
     return CommitStatus(commit, "overtaken", _context(outcome), f"Not deployed: {cause}")
+
+
+def _doubt_about(served: Sequence[Revision], outcome: Outcome) -> str | None:
+    """What a commit had shown against it, though too little to be rolled back for."""
+    before, limit = outcome.inputs.before.rollout, outcome.decision.policy.max_error_percent
+    for evidence in filter(None, (outcome.state.evidence, before and before.evidence)):
+        # How an edit fares says nothing about files that have run without it.
+        if served and all(kept.key == evidence.revision for kept in served):
+            calls = evidence.total
+            if calls.percent > limit:
+                return f"{calls.failed} of {calls.finished} calls had failed"
+            if evidence.crashes and not calls.finished:
+                return "It had died, and answered no call,"
+    return None
 
 
 def _context(outcome: Outcome) -> str:
@@ -110,6 +126,7 @@ def _verdict_on(revision: Revision, outcome: Outcome) -> tuple[_State, str] | No
     if outcome.target_serves:
         # A commit turns green only once its calls can no longer roll it back.
         awaits_proof = is_on_probation and outcome.decision.policy.max_error_percent != 100
+        awaits_proof |= _doubt_about(ran_as, outcome) is not None
         return ("pending", ON_PROBATION) if awaits_proof else ("success", "Serving")
     if any(revision.has_files_of(kept) for kept in memory.history):
         return None  # it has run, so whatever goes on now is not the commit's doing
