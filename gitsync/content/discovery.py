@@ -1,7 +1,9 @@
 """Finds the folders that match some patterns and hold a marker file, in a commit or on disk."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
 
 from gitsync.content.walk import EntryKind, NotFetched, WalkEntry
@@ -9,8 +11,11 @@ from gitsync.errors import ContentRefused
 from gitsync.paths import Parts, normalise, show_path
 from gitsync.settings import GitSettings
 
-_Progress = frozenset[tuple[int, int]]
+Progress = frozenset[tuple[int, int]]
 """Each pattern that may still match, and how many of its names a path has used up."""
+
+_YAML_LIKE = re.compile(r"([^.]*)(?:\.y[aml]{1,4})+(?:\.txt)?")
+_LIKENESS = 0.85
 
 
 class FolderPatterns:
@@ -25,11 +30,12 @@ class FolderPatterns:
         self.base = base
         if all(each.startswith("!") for each in patterns):
             patterns = ["**", *patterns]
+        self._patterns = patterns
         self._is_wanted = [not each.startswith("!") for each in patterns]
         self._names = [self._split(each) for each in patterns]
         self.start = self._closed({(number, 0) for number in range(len(patterns))})
 
-    def step(self, progress: _Progress, path: Parts) -> _Progress:
+    def step(self, progress: Progress, path: Parts) -> Progress:
         """Into the folder at `path`. Empty if nothing in or below it can match."""
         name = path[-1]
         if len(path) <= len(self.base):
@@ -45,11 +51,46 @@ class FolderPatterns:
         )
         return reached if any(self._is_wanted[number] for number, _ in reached) else frozenset()
 
-    def matches(self, progress: _Progress, path: Parts) -> bool:
-        ended = [number for number, used in progress if used == len(self._names[number])]
+    def matches(self, progress: Progress, path: Parts) -> bool:
+        ended = self.ended(progress)
         return len(path) >= len(self.base) and bool(ended) and self._is_wanted[max(ended)]
 
-    def fans_out(self, progress: _Progress, path: Parts) -> bool:
+    def ended(self, progress: Progress) -> set[int]:
+        return {number for number, used in progress if used == len(self._names[number])}
+
+    def goes_below(self, progress: Progress, path: Parts) -> bool:
+        """Whether a folder below this one may match."""
+        if len(path) < len(self.base):
+            return bool(progress)
+        # A ! pattern that has ended leaves out all that is below, but for what a later one wants.
+        last_out = max((it for it in self.ended(progress) if not self._is_wanted[it]), default=-1)
+        return any(
+            self._is_wanted[number] and number > last_out and used < len(self._names[number])
+            for number, used in progress
+        )
+
+    def reaches(self, progress: Progress, path: Parts, *, by_name: bool) -> bool:
+        """Whether this folder, or one below it, may match. `by_name` does not count `**`."""
+        if by_name and len(path) > len(self.base):
+            progress = frozenset(
+                (number, used)
+                for number, used in progress
+                if not self._is_wanted[number] or "**" not in self._names[number]
+            )
+        return self.matches(progress, path) or self.goes_below(progress, path)
+
+    def wanted_but(self, numbers: Collection[int]) -> list[str]:
+        wanted = (number for number, is_wanted in enumerate(self._is_wanted) if is_wanted)
+        return [self._patterns[number] for number in wanted if number not in numbers]
+
+    def is_near_marker(self, name: str) -> bool:
+        """Whether a file seems meant as a marker: functions.yaml or function.yaml.txt, say."""
+        name, stem = name.lower().strip(), self.markers[0].partition(".")[0]
+        found = _YAML_LIKE.fullmatch(name)
+        is_alike = found and SequenceMatcher(None, found[1], stem).ratio() >= _LIKENESS
+        return bool(is_alike) or name == f"{stem}.json"
+
+    def fans_out(self, progress: Progress, path: Parts) -> bool:
         """Whether folders below this one are wanted by a wildcard."""
         ahead = (name for number, used in progress for name in self._names[number][used : used + 1])
         return len(path) >= len(self.base) and any("*" in name for name in ahead)
@@ -60,7 +101,7 @@ class FolderPatterns:
             names = names[:-1]
         return (*names, "**") if pattern.startswith("!") else names
 
-    def _closed(self, progress: set[tuple[int, int]]) -> _Progress:
+    def _closed(self, progress: set[tuple[int, int]]) -> Progress:
         """`**` may stand for no folder at all."""
         for number, used in list(progress):
             end = used
@@ -77,9 +118,12 @@ class Searched:
     id: str | None
     marker: str | None
     below: Mapping[str, "Searched"]
-    closed: tuple[str, ...]
-    """Links and submodules, which are not entered."""
+    closed: Mapping[str, bool]
+    """Links and submodules, which are not entered, each with whether it is a link."""
     size: int
+    progress: Progress
+    other_markers: tuple[str, ...]
+    """Files that are not read: a second marker, or for want of any, those with a like name."""
 
     def folders(self, path: Parts = ()) -> Iterator[tuple[Parts, "Searched"]]:
         yield path, self
@@ -93,8 +137,8 @@ class Search:
 
     patterns: FolderPatterns
     settings: GitSettings
+    is_submodule: Callable[[WalkEntry], bool]
     id_of: Callable[[WalkEntry], str | None] = lambda _: None
-    is_closed: Callable[[WalkEntry], bool] = lambda entry: entry.kind is EntryKind.LINK
     check_time: Callable[[], object] = lambda: None
     _size: int = 0
 
@@ -103,7 +147,7 @@ class Search:
         self._size = 0
         return self._search(root, self.patterns.start, before)
 
-    def _search(self, folder: WalkEntry, progress: _Progress, before: Searched | None) -> Searched:
+    def _search(self, folder: WalkEntry, progress: Progress, before: Searched | None) -> Searched:
         patterns, path, identity = self.patterns, folder.path, self.id_of(folder)
         if before and identity and before.id == identity:
             self._count(before.size, path)
@@ -113,12 +157,12 @@ class Search:
         is_whole = bool(before.marker) if before else patterns.fans_out(progress, path)
         children = folder.children(is_whole or (not before and patterns.matches(progress, path)))
         self._count(1, path)
-        below, closed, markers, is_complete = {}, [], [], True
+        below, closed, markers, is_complete = {}, {}, [], True
         for name, entry in children.items():
             if entry.kind is not EntryKind.FOLDER and name.lower() in patterns.markers:
                 markers.append(name)
-            elif self.is_closed(entry):
-                closed.append(name)
+            elif entry.kind is EntryKind.LINK or self.is_submodule(entry):
+                closed[name] = entry.kind is EntryKind.LINK
             elif entry.kind is EntryKind.FOLDER and (ahead := patterns.step(progress, entry.path)):
                 try:
                     below[name] = self._search(entry, ahead, before and before.below.get(name))
@@ -127,9 +171,12 @@ class Search:
         if not is_complete:
             raise NotFetched
         markers.sort(key=lambda name: (patterns.markers.index(name.lower()), name != name.lower()))
-        marker = markers[0] if markers and patterns.matches(progress, path) else None
+        marker, others = None, []
+        if patterns.matches(progress, path):
+            marker = markers[0] if markers else None
+            others = markers[1:] if markers else list(filter(patterns.is_near_marker, children))
         size = 1 + sum(each.size for each in below.values())
-        return Searched(identity, marker, below, tuple(closed), size)
+        return Searched(identity, marker, below, closed, size, progress, tuple(others))
 
     def _count(self, folders: int, path: Parts) -> None:
         self._size += folders

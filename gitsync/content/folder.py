@@ -2,19 +2,20 @@
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from gitsync.content.files import File
 from gitsync.content.gathering import Answer, Ask, Question, answer_to, gather
+from gitsync.content.gitmodules import GITMODULES, parse_gitmodules
 from gitsync.content.ignore import SOURCE_IGNORE
 from gitsync.content.limits import check_sizes
 from gitsync.content.pointers import not_fetched, pointer_files
 from gitsync.content.recipe import Recipe
-from gitsync.content.walk import MAX_TEXT_SIZE, EntryKind, Walk
+from gitsync.content.walk import MAX_TEXT_SIZE, EntryKind, Walk, WalkEntry
 from gitsync.errors import GitError
 from gitsync.local_repository import read_excludes
 from gitsync.paths import Parts, show_path
@@ -59,6 +60,21 @@ def answer_on_disk(root: Path, settings: GitSettings, question: Question) -> Ans
 
 def _new_walk(root: Path, settings: GitSettings) -> Walk["_DiskEntry"]:
     return Walk(disk_root(root), settings, ignore_files=IGNORE_FILES, excludes=read_excludes(root))
+
+
+def submodule_test(root: Path) -> Callable[[WalkEntry], bool]:
+    """Tells a submodule of this checkout, whether or not it is checked out."""
+    declared: Collection[Parts] = ()
+    with suppress(OSError, GitError):
+        declared = parse_gitmodules((root / GITMODULES).read_bytes())
+
+    def is_submodule(entry: WalkEntry) -> bool:
+        if entry.kind is not EntryKind.FOLDER:
+            return False
+        is_empty = entry.path in declared and not entry.children()
+        return is_empty or os.path.lexists(root.joinpath(*entry.path, ".git"))
+
+    return is_submodule
 
 
 def disk_root(root: Path) -> "_DiskEntry":

@@ -8,13 +8,14 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Self, cast
 
 from gitsync.content.answers import CommitAnswers
 from gitsync.content.commit import TreeEntry
 from gitsync.content.discovery import FolderPatterns, Search, Searched
-from gitsync.content.folder import disk_root, reading_disk
+from gitsync.content.folder import disk_root, reading_disk, submodule_test
 from gitsync.content.footprint import (
     Footprint,
     FootprintCheck,
@@ -25,6 +26,7 @@ from gitsync.content.footprint import (
 )
 from gitsync.content.gathering import Answer, Question, gather
 from gitsync.content.gitmodules import GITMODULES, Declared
+from gitsync.content.passed_over import LinkTarget, PassedOver, passed_over
 from gitsync.content.recipe import Recipe
 from gitsync.content.snapshot import Snapshot
 from gitsync.content.walk import MAX_TEXT_SIZE, E, EntryKind, NotFetched, Walk, WalkEntry
@@ -53,6 +55,7 @@ class FolderList(Snapshot):
     folders: tuple[MarkedFolder, ...] = ()
     closed: tuple[str, ...] = ()
     """The links and submodules that the search stopped at."""
+    passed_over: tuple[PassedOver, ...] = ()
     snapshots: dict[str, Snapshot] = field(default_factory=dict, compare=False, repr=False)
     """By path, some of the folders that changed since the last list. Take them out to use them."""
 
@@ -88,6 +91,7 @@ class FolderScanner:
         self._searched: Searched | None = None
         # Each entry holds for any commit that fits its footprint, so a fetch may end at any point.
         self._known: dict[Hashable, _Known] = {}
+        self._links: Mapping[Parts, tuple[Footprint, LinkTarget | None]] = {}
         self._listed: Mapping[str, str] | None = None
 
     def fork(self) -> Self:
@@ -105,7 +109,7 @@ class FolderScanner:
         check_time: Callable[[], object],
     ) -> tuple[FolderList, list[Recipe]]:
         """The list, and the recipes of the folders that differ from the last. Raises NotFetched."""
-        search = Search(self._patterns, settings, _id_of, _is_closed, check_time)
+        search = Search(self._patterns, settings, _is_submodule, _id_of, check_time)
         self._searched = searched = search.run(TracedEntry(root, {}), self._searched)
         marked, closed = self._marked_and_closed(searched)
         check, is_complete = FootprintCheck(root), True
@@ -120,6 +124,7 @@ class FolderScanner:
                 found[key] = self._known[key] = known
             except NotFetched:
                 is_complete = False
+        passed = self._passed_over(searched, root, check, search)
         if not is_complete:
             raise NotFetched
         folders = tuple(known.folder for known in found.values())
@@ -130,20 +135,48 @@ class FolderScanner:
             for known in found.values()
             if before is not None and before.get(known.folder.path) != known.folder.files
         ]
-        return FolderList("", "", "", (), folders=folders, closed=closed), changed
+        return FolderList(
+            "", "", "", (), folders=folders, closed=closed, passed_over=passed
+        ), changed
 
     def of_checkout(self, path: Path, settings: GitSettings) -> FolderList:
         """The same search of files on disk. It does not say which have changed. Raises GitError."""
         with reading_disk(path):
             root = disk_root(path)
-            marked, closed = self._marked_and_closed(Search(self._patterns, settings).run(root))
+            search = Search(self._patterns, settings, submodule_test(path))
+            marked, closed = self._marked_and_closed(searched := search.run(root))
+            passed = tuple(passed_over(searched, self._patterns, partial(_target, root, search)))
             folders = tuple(
                 MarkedFolder(
                     "/".join(folder), marker, _read(_find(root, (*folder, marker), settings))
                 )
                 for folder, marker in marked
             )
-        return FolderList("", "", "", (), folders=folders, closed=closed)
+        return FolderList("", "", "", (), folders=folders, closed=closed, passed_over=passed)
+
+    def _passed_over(
+        self, searched: Searched, root: TreeEntry, check: FootprintCheck, search: Search
+    ) -> tuple[PassedOver, ...]:
+        """Raises NotFetched, once it has asked for every link that it lacks."""
+        links, lacking = {}, []
+
+        def target_of(link: Parts) -> LinkTarget | None:
+            try:
+                known = self._links.get(link)
+                if known is None or not check.holds(known[0]):
+                    footprint: Footprint = {}
+                    known = footprint, _target(TracedEntry(root, footprint), search, link)
+            except NotFetched:
+                lacking.append(link)
+                return None
+            links[link] = known
+            return known[1]
+
+        passed = tuple(passed_over(searched, self._patterns, target_of))
+        if lacking:
+            raise NotFetched
+        self._links = links
+        return passed
 
     def _marked_and_closed(
         self, searched: Searched
@@ -177,7 +210,7 @@ class FolderScanner:
         content = before.folder.content if before and is_same else _read(entry)
         own = Recipe.of("", self._includes(content) if content else ()).include
         recipe = replace(recipe, include=(*recipe.include, *own))
-        walk = Walk(top, settings, search.check_time)
+        walk = Walk(top, settings, search.check_time, is_unopened=_is_submodule)
         answer_signs: dict[Question, str] = {}
         reads: set[str] = set()
 
@@ -231,6 +264,18 @@ def _find(root: E, path: Parts, settings: GitSettings) -> E | None:
     return Walk(root, settings, ignore_files=()).find(path)
 
 
+def _target(root: WalkEntry, search: Search, link: Parts) -> LinkTarget | None:
+    """None unless the link leads to a folder or a submodule."""
+    if (entry := _find(root, link, search.settings)) is None:
+        return None
+    if search.is_submodule(entry):
+        return LinkTarget(entry.path, may_be_marked=True)
+    if entry.kind is not EntryKind.FOLDER:
+        return None
+    is_marked = any(name.lower() in search.patterns.markers for name in entry.children())
+    return LinkTarget(entry.path, is_marked)
+
+
 def _read(entry: WalkEntry | None) -> bytes | None:
     return entry.content(MAX_TEXT_SIZE) if entry and entry.kind is EntryKind.FILE else None
 
@@ -239,6 +284,5 @@ def _id_of(entry: object) -> str:
     return cast("TracedEntry", entry).entry.id
 
 
-def _is_closed(entry: object) -> bool:
-    traced = cast("TracedEntry", entry)
-    return traced.is_submodule or traced.kind is EntryKind.LINK
+def _is_submodule(entry: object) -> bool:
+    return cast("TracedEntry", entry).is_submodule

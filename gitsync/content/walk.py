@@ -57,7 +57,8 @@ Trail = tuple[E, ...]
 class Walk(Generic[E]):
     """After `run` and any `add`, `files` is the answer if the walk `is_complete`.
 
-    `excludes` are patterns that hold from the root, below those of any ignore file.
+    `excludes` are patterns that hold from the root, below those of any ignore file. An entry that
+    `is_unopened` is taken in place of anything that a link or `add` seeks inside it.
     """
 
     def __init__(
@@ -67,11 +68,13 @@ class Walk(Generic[E]):
         check_time: Callable[[], object] = lambda: None,
         ignore_files: Sequence[str] = (SOURCE_IGNORE,),
         excludes: Sequence[bytes] = (),
+        is_unopened: Callable[[E], bool] = lambda _: False,
     ) -> None:
         self.files: dict[Parts, E] = {}
         self.is_complete = True
         self.is_base_ignored = False
         self._root = root
+        self._is_unopened = is_unopened
         self.settings = settings
         self._check_time = check_time
         self._ignore_files = ignore_files
@@ -105,7 +108,7 @@ class Walk(Generic[E]):
     def add(self, path: Parts) -> bool:
         """Take a further file or folder. False if it is known not to be there."""
         with self.if_fetched():
-            if (found := self._descend(path)) is None:
+            if (found := self._descend(path, may_end_early=True)) is None:
                 return False
             trail, ignored = found
             if path[: len(self._base)] == self._base:
@@ -133,12 +136,14 @@ class Walk(Generic[E]):
             name for name, entry in children if not self._hides(ignored, (*folder, name), entry)
         )
 
-    def _descend(self, path: Parts) -> tuple[Trail[E], Ignored] | None:
+    def _descend(
+        self, path: Parts, *, may_end_early: bool = False
+    ) -> tuple[Trail[E], Ignored] | None:
         trail: Trail[E] = (self._root,)
         ignored = self._excluded
         for depth, name in enumerate(path):
             if trail[-1].kind is not EntryKind.FOLDER:
-                return None
+                return (trail, ignored) if may_end_early and self._is_unopened(trail[-1]) else None
             if path[:depth] not in self._ignored_in:
                 ignored = self._add_ignore_files(trail, path[:depth], ignored)
                 self._ignored_in[path[:depth]] = ignored
@@ -240,6 +245,8 @@ class Walk(Generic[E]):
         return trail
 
     def _step(self, trail: Trail[E], name: str, link: Parts) -> Trail[E]:
+        if self._is_unopened(trail[-1]):
+            return trail
         if trail[-1].kind is EntryKind.FOLDER:
             if name in {"", "."}:
                 return trail

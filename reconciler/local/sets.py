@@ -154,7 +154,11 @@ class LocalSets(SetPlatform):
 
 def _history_in(status: FunctionSetStatus) -> FunctionSetStatus:
     """What a later run needs of a status, without all that is about this run's processes."""
-    rows = (it if it.refused else it.edited(ready=False, message=None) for it in status.functions)
+    rows = (
+        it if it.refused else it.edited(ready=False, message=None)
+        for it in status.functions
+        if not it.passed_over
+    )
     return FunctionSetStatus(
         commit=status.commit,
         functions=tuple(rows),

@@ -7,6 +7,7 @@ import pytest
 
 from tests.kube import condition
 from tests.local.harness import Laptop, runtime_libraries
+from tests.servers.git_http import Gitlink
 from tests.sets.shop import OnCluster, OnLaptop, by_variables, folder, manifest
 from tests.waiting import eventually
 
@@ -68,6 +69,11 @@ def test_commits_move_and_remove_functions_and_mistakes_delete_none(shop, git_se
     eventually(lambda: shop.function("orders") is None)
     assert shop.function("prices")["metadata"]["generation"] == prices["metadata"]["generation"]
     assert list(shop.rows()) == [PRICES]
+
+    message = shop.says("True", "Serving", shop.push({"functions/billing": Gitlink("1" * 40)}))
+    assert message.endswith("Passed over: functions/billing")
+    assert "it is a submodule" in shop.rows()["functions/billing"]["message"]
+    eventually(lambda: "Passed over functions/billing" in shop.gitfn("describe set/shop").output)
 
     shop.edit(prune=False)
     shop.delete()

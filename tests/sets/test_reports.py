@@ -1,4 +1,4 @@
-"""What a set says of a member's rollback."""
+"""What a set says of a member that does not run what the commit asks for."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from reconciler.api.sets.status import FunctionSetStatus
 from reconciler.engine.sets.applier import Applied
 from reconciler.engine.sets.listings import SetReading
 from reconciler.engine.sets.members import Member
-from reconciler.engine.sets.reports import set_status_of
+from reconciler.engine.sets.reports import commit_status_of, set_status_of
 from tests.cli import statuses
 from tests.sets.planning import SHOP, plan, stored
 from tests.sets.shop import function_set, manifest
@@ -40,3 +40,17 @@ def test_a_rollback_is_called_done_only_once_the_member_says_so(phase, ready, ex
     status = set_status_of(shop, FunctionSetStatus(), reading, Applied(PLAN, found), "now")
 
     assert status.condition("Ready").message == expected
+
+
+def test_a_suspended_member_is_not_said_to_be_at_the_commit():
+    own = statuses.stored(statuses.revision("a", "stable"), Ready="True Suspended").body["status"]
+    live = stored(PLAN.wanted["orders"])
+    live["spec"]["suspend"] = True
+    applied = Applied(PLAN, {"orders": Member.of(live | {"status": own}, SHOP)})
+    shop = parse_function_set(function_set("u"))
+    reading = SetReading(folders=FolderList("new", "", "", ()), commit="new")
+
+    status = set_status_of(shop, FunctionSetStatus(), reading, applied, "now")
+
+    assert status.condition("Ready").message.endswith("Suspended, and taking no commits: orders")
+    assert commit_status_of(shop, reading, applied).description.endswith("not rolled out: orders")

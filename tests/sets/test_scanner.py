@@ -90,6 +90,25 @@ def test_a_folder_changes_with_all_of_its_source_and_with_nothing_else(git_serve
     assert listed(repository, scanner()).folders == before.folders
 
 
+@pytest.mark.parametrize("how", ["link", "include"])
+def test_a_path_into_a_submodule_hides_no_other_part_of_the_source(git_server, how):
+    repository, taker = git_server.create("functions"), scanner()
+    include = ["libs", *["inner/src"] * (how == "include")]
+    files = folder("orders", source={"gitRepository": {"include": include}})
+    files |= {"functions/orders/lib": Link("../../inner/src")} if how == "link" else {}
+    files |= {"functions/orders/requirements.txt": "-r ../../base.txt", "base.txt": ""}
+    seen = []
+    for changes in (
+        files | {"inner": Gitlink("1" * 40), "libs/a.py": ""},
+        {"libs/a.py": "changed"},
+        {"base.txt": "flask"},
+        {"inner": Gitlink("2" * 40)},
+    ):
+        repository.commit(changes)
+        seen.append(listed(repository, taker).folders[0].files)
+    assert len(set(seen)) == len(seen)
+
+
 def test_a_commit_fetches_only_the_files_of_the_folder_that_it_changes(git_server):
     repository, taker = git_server.create("functions"), scanner()
     repository.commit(folder("a", "A") | folder("b", "B") | folder("c", "C"))

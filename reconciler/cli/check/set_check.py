@@ -18,6 +18,7 @@ from reconciler.engine.sets.listings import listing_source, scanner_of
 from reconciler.engine.sets.member_specs import member_function
 from reconciler.engine.sets.plan import CommitDeclarations, plan_of
 from reconciler.engine.sets.policy import SetPolicy, unmatched_overrides
+from reconciler.engine.sets.reports import passed_over_rows
 from reconciler.local import with_absolute_url
 from reconciler.local.files.catalog import Catalog
 
@@ -58,6 +59,8 @@ class _Expansion:
             self.warnings.append(ManifestProblem(entry.file, text, *about))
         for text in unmatched_overrides(function_set, {it.name for it in declarations if it.name}):
             self.warnings.append(ManifestProblem(entry.file, text, *about))
+        for row in passed_over_rows(listed):
+            self.warnings.append(ManifestProblem(entry.file, f"passed over {row.message}", *about))
         for path, name, message in plan.refusals:
             file = by_path[path].file
             cause = message.removeprefix(f"{file}: ")

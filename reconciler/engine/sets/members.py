@@ -53,6 +53,7 @@ class Member:
     """A commit or an edit of it failed, and stays out."""
     is_rolled_back: bool = False
     """A rollback is done: the older revision serves."""
+    is_suspended: bool = False
     sync: str | None = None
 
     @property
@@ -103,6 +104,7 @@ class Member:
             is_stalled=is_observed and status.condition(STALLED) is not None,
             has_failed=status.revision("failed") is not None,
             is_rolled_back=is_observed and status.phase == Phase.ROLLED_BACK,
+            is_suspended=bool(stored["spec"].get("suspend")),
             sync=sync,
         )
 

@@ -22,7 +22,12 @@ from reconciler.engine.sets.member_specs import released_function
 from reconciler.engine.sets.platform import SetPlatform, set_key
 from reconciler.engine.sets.policy import OverrideManagers, SetPolicy, secrets_of
 from reconciler.engine.sets.previews.previewer import Previewer, PreviewOutcome, PreviewTools
-from reconciler.engine.sets.reports import commit_status_of, refused_status, set_status_of
+from reconciler.engine.sets.reports import (
+    commit_status_of,
+    passed_over_events,
+    refused_status,
+    set_status_of,
+)
 from reconciler.engine.sets.timeline import SetPass, with_timeline
 from reconciler.engine.source.file_cache import FileCache
 from reconciler.engine.timestamps import stamp
@@ -133,6 +138,8 @@ class SetReconciler:
         if status == before:
             return
         self._platform.write_set_status(stored, status.to_json())
+        for event in passed_over_events(before, status):
+            self._platform.record(stored, event)
         # A Function's own trouble is in its own Events.
         is_own = new and new.status == "False" and new.reason != Reason.FUNCTIONS_NOT_READY
         if new and is_own and new.message != (old and old.message):

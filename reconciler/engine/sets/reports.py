@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 
+from gitsync.content.scanner import FolderList
 from gitsync.hosts import CommitStatus
 from reconciler.api.function.status import Condition
+from reconciler.api.printable import printable
 from reconciler.api.reasons import READY, STALLED, Reason
 from reconciler.api.sets.listed import listed
 from reconciler.api.sets.spec import FunctionSet
 from reconciler.api.sets.status import FunctionSetStatus, MemberStatus
-from reconciler.engine.platform import Problem
+from reconciler.engine.platform import Event, Problem
 from reconciler.engine.sets.applier import Applied
 from reconciler.engine.sets.listings import SetReading
 from reconciler.engine.sets.members import UNSEEN
 from reconciler.engine.sets.policy import unmatched_overrides
 
 _LONGEST_MESSAGE = 1024
+_MOST_PASSED_OVER, _LONGEST_PATH = 100, 256
 # Past this, each further Function's message is cut short, so that status still fits in etcd.
 _ALL_MESSAGES, _SHORT_MESSAGE = 200_000, 40
 
@@ -32,14 +35,18 @@ def set_status_of(
     ready = _ready(function_set, reading, applied, commit)
     if problems:
         ready = _trouble(READY, problems[0], len(problems) - 1)
-    ready = ready.edited(message=". ".join([ready.message, *_remarks(function_set, applied)]))
+    passed = [row for row in before.functions if row.passed_over]
+    passed = passed_over_rows(reading.folders) if reading.folders else passed
+    remarks = [*_remarks(function_set, applied), *_passed_over(passed)]
+    ready = ready.edited(message=". ".join([ready.message, *remarks]))
+    rows = [*sorted(member_rows(applied), key=_place), *passed[:_MOST_PASSED_OVER]]
     conditions = [ready, *[_trouble(STALLED, it) for it in problems if not it.transient][:1]]
     return before.edited(
         observed_generation=function_set.metadata.generation,
         conditions=_dated(conditions, before, now),
         commit=commit,
         latest_commit=reading.commit or before.latest_commit,
-        functions=tuple(_shortened(sorted(member_rows(applied), key=_place))),
+        functions=tuple(_shortened(rows)),
         last_handled_sync_at=(not applied.is_cut_short and reading.sync_token)
         or before.last_handled_sync_at,
     )
@@ -72,6 +79,27 @@ def member_rows(applied: Applied) -> Iterator[MemberStatus]:
         yield MemberStatus(name=name, path=membership.path, ready=is_ready, message=message)
 
 
+def passed_over_rows(listing: FolderList) -> list[MemberStatus]:
+    rows = []
+    for path, cause in sorted(listing.passed_over):
+        shown = printable(path, keep="")[:_LONGEST_PATH] or "/"
+        message = f"{shown}: {cause}"
+        rows.append(MemberStatus(path=shown, ready=False, passed_over=True, message=message))
+    return rows
+
+
+def passed_over_events(before: FunctionSetStatus, status: FunctionSetStatus) -> Iterator[Event]:
+    """One for each path that is newly passed over."""
+    known = {row.path for row in before.functions if row.passed_over}
+    for row in status.functions:
+        if row.passed_over and row.path not in known:
+            yield Event(Reason.PATH_PASSED_OVER, f"Passed over {row.message}", warning=True)
+
+
+def _passed_over(rows: list[MemberStatus]) -> list[str]:
+    return [f"Passed over: {listed([row.path for row in rows], 3)}"] if rows else []
+
+
 def readiness(applied: Applied, name: str) -> Condition:
     if failure := applied.failures.get(name):
         return _trouble(READY, failure)
@@ -91,7 +119,11 @@ def commit_status_of(
     changed = [name for name, it in applied.plan.wanted.items() if it.commit == reading.commit]
     if any(readiness(applied, name) is UNSEEN for name in changed):
         return None  # or the commit would be green until they have spoken
-    return CommitStatus(reading.commit, "success", context, "The manifests are applied")
+    passed = _passed_over(passed_over_rows(reading.folders)) if reading.folders else []
+    held = [name for name in changed if applied.found[name].is_suspended]
+    passed += [f"Suspended, so not rolled out: {listed(held, 3)}"] * bool(held)
+    description = ". ".join(["The manifests are applied", *passed])
+    return CommitStatus(reading.commit, "success", context, description)
 
 
 def _own_problems(
@@ -149,6 +181,8 @@ def _ready(
     # One that was rolled back because it failed is not ready.
     names = sorted(name for name in wanted if applied.found[name].is_rolled_back)
     held = f". Rolled back by hand: {listed(names)}" if names else ""
+    if names := sorted(name for name in wanted if applied.found[name].is_suspended):
+        held = f". Suspended, and taking no commits: {listed(names)}{held}"
     if is_suspended:
         message = f"{summary}, and no new commits are taken{held}"
         return verdict(Reason.SUSPENDED, message, is_ready=bool(commit or wanted))

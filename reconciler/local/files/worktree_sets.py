@@ -40,3 +40,4 @@ class WorktreeSets:
         with suppress(GitError):  # the set's pass reports it
             listed = scanner_of(self._sets[key]).of_checkout(self._root, self._settings)
             yield from (self._root / each.path / each.marker for each in listed.folders)
+            yield from (self._root / each.path.lstrip("/") for each in listed.passed_over)

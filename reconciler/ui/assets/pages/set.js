@@ -60,7 +60,7 @@ function actionButtons({ namespace, name, isSuspended }, rights) {
 
 function refusedFolders({ members }) {
   const rows = members
-    .filter(({ refused }) => refused)
+    .filter(({ refused, passedOver }) => refused || passedOver)
     .map(({ path, message }) => ({ key: path, cells: [h('code', quoted(path)), h('div.whole', quoted(message))] }));
   return rows.length > 0 && card('Folders that were not applied', table(['Folder', 'Why'], rows));
 }
