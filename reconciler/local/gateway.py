@@ -10,6 +10,7 @@ import aiohttp
 from aiohttp import web
 from yarl import URL
 
+from reconciler.local.gateway_headers import forwarding_headers
 from reconciler.local.gateway_hosts import GatewayHosts
 from reconciler.local.gateway_key import THROUGH_THE_GATEWAY
 from reconciler.local.pending_wake import PendingWake
@@ -83,6 +84,8 @@ def gateway_app(
 
     async def handle(request: web.Request) -> web.StreamResponse:
         name, rest, added = _destination(request, hosts)
+        if rest == "/" and _opens_without_a_slash(request) and name in functions():
+            raise web.HTTPTemporaryRedirect(request.rel_url.with_path(f"/{name}/", keep_query=True))
         with contextlib.ExitStack() as borrowed:
             port = borrowed.enter_context(routes.borrow(name))
             if port is None and (wake := routes.pending_wakes.get(name)):
@@ -128,15 +131,17 @@ def gateway_app(
 
 def _destination(request: web.Request, hosts: GatewayHosts) -> tuple[str, str, dict[str, str]]:
     """The Function's name, the path that it sees, and the headers to add."""
-    host, path = request.headers.get("Host", ""), request.rel_url.raw_path
-    if (name := hosts.function_at(host, path)) is not None:
-        return (
-            name,
-            path,
-            {} if "X-Forwarded-Host" in request.headers else {"X-Forwarded-Host": host},
-        )
+    path = request.rel_url.raw_path
+    if (name := hosts.function_at(request.headers.get("Host", ""), path)) is not None:
+        return name, path, forwarding_headers(request.headers, request.remote, None)
     name, _, rest = path.removeprefix("/").partition("/")
-    return name, f"/{rest}", {"X-Forwarded-Prefix": f"/{name}"}
+    return name, f"/{rest}", forwarding_headers(request.headers, request.remote, f"/{name}")
+
+
+def _opens_without_a_slash(request: web.Request) -> bool:
+    """A browser at `/NAME` would look for the page's relative links outside the Function."""
+    is_page = request.method == "GET" and request.headers.get("Sec-Fetch-Mode") == "navigate"
+    return is_page and not request.path.endswith("/")
 
 
 def _address(port: int, path: str, query: str) -> URL:

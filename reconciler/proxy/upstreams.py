@@ -35,13 +35,16 @@ class Upstreams:
         added: Mapping[str, str] | None = None,
         on_upgrade: Callable[[], None] = lambda: None,
     ) -> web.StreamResponse:
-        """Returns when the exchange is over. Raises ClientError if no answer began."""
+        """Returns when the exchange is over. Raises ClientError if no answer began.
+
+        The headers in `added` replace any of the caller's that have their names.
+        """
         is_websocket = asks_for_websocket(request)
         answer = await self._session.request(
             request.method,
             url,
             headers=[
-                *end_to_end(request.headers),
+                *end_to_end(request.headers, *(added or ())),
                 *(added or {}).items(),
                 *(UPGRADE if is_websocket else ()),
             ],

@@ -60,6 +60,15 @@ def test_the_name_is_taken_off_the_path(run, sent, received):
     assert run.call(sent).json["uri"] == received
 
 
+def test_a_browser_is_led_to_where_relative_links_work(run):
+    opening = {"Sec-Fetch-Mode": "navigate"}
+
+    reply = run.call("/echo?a=%26", headers=opening)
+
+    assert (reply.status, reply.headers["Location"]) == (307, "/echo/?a=%26")
+    assert {run.call(path, headers=opening).status for path in ("/echo/", "/echo/a")} == {200}
+
+
 @pytest.mark.parametrize("path", ["/", "/echoes", "/x/echo"])
 def test_an_unknown_path_lists_the_functions(run, path):
     reply = run.call(path)
@@ -85,7 +94,7 @@ def test_headers_pass_except_those_of_the_connection(run):
 
 def test_a_reply_is_neither_followed_nor_inflated_nor_remembered(run):
     reply = run.call("/echo/moved")
-    assert (reply.status, reply.headers["Location"]) == (302, "/elsewhere")
+    assert (reply.status, reply.headers["Location"]) == (302, "/echo/elsewhere")
     assert gzip.decompress(reply.body) == b"gone"
     assert sorted(reply.headers.get_all("Set-Cookie")) == ["a=1", "b=2"]
     assert "Cookie" not in run.call("/echo").json["headers"]
@@ -181,5 +190,6 @@ def test_a_page_cannot_go_around_the_gateway_to_a_process(laptop, language):
             return exchange(connection, "/", headers=headers).status
 
     assert (status(), status(**ELSEWHERE), status(Origin="null")) == (200, 403, 403)
+    assert status(Host="localhost:1") == 200  # as a program calls itself
     assert status(Host="a.example", **{"Gitfn-Gateway": "a guess"}) == 403
     assert run.call("/", headers={"Host": "hello.localhost"}).text == "one"

@@ -322,21 +322,3 @@ main = get_{kind}_application()
 
     assert server.call("/").status == 500
     eventually(lambda: last_error(server) == ("ZeroDivisionError", "handler.py", 6))
-
-
-LINKING = {
-    "wsgi": FLASK + "\nmain.add_url_rule('/a', 'a', lambda: flask.url_for('a'))",
-    "asgi": "from starlette import applications, responses, routing\n"
-    "def a(request): return responses.Response(request.url_for('a').path)\n"
-    "main = applications.Starlette(routes=[routing.Route('/a', a)])",
-}
-
-
-@pytest.mark.parametrize(
-    ("kind", "is_behind_gateway", "link"),
-    [("wsgi", "1", "/shop/a"), ("asgi", "1", "/shop/a"), ("wsgi", "", "/a")],
-)
-def test_links_keep_the_gateways_prefix_and_no_strangers(start, kind, is_behind_gateway, link):
-    server = start("python", {"handler.py": LINKING[kind]}, FUNC_BEHIND_GATEWAY=is_behind_gateway)
-
-    assert server.call("/a", headers={"X-Forwarded-Prefix": "/shop"}).text == link

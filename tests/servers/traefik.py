@@ -22,6 +22,12 @@ GATEWAY_CRDS = os.environ.get("GATEWAY_API_CRDS")
 """A folder with the Gateway API's own CRDs, which come in no package."""
 
 LOGIN_PROFILE = {"traefik.ingress.kubernetes.io/router.middlewares": "login@file"}
+STRIP_PROFILE = {"traefik.ingress.kubernetes.io/router.middlewares": "strip@file"}
+"""It takes /v1 off the path."""
+STRIP_FILTER = {
+    "type": "URLRewrite",
+    "urlRewrite": {"path": {"type": "ReplacePrefixMatch", "replacePrefixMatch": "/"}},
+}
 SIGNED_IN = urllib3.make_headers(basic_auth="ada:sesame")
 
 _ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -64,7 +70,8 @@ class Traefik:
         digest = base64.b64encode(hashlib.sha1(b"sesame").digest()).decode()
         login = {"basicAuth": {"users": [f"ada:{{SHA}}{digest}"]}}
         middlewares = Path(folder) / "middlewares.yaml"
-        middlewares.write_text(json.dumps({"http": {"middlewares": {"login": login}}}))
+        known = {"login": login, "strip": {"stripPrefix": {"prefixes": ["/v1"]}}}
+        middlewares.write_text(json.dumps({"http": {"middlewares": known}}))
         self._command = [
             require("traefik"),
             f"--entrypoints.web.address=127.0.0.1:{self.port}",
@@ -102,6 +109,17 @@ class Traefik:
         kube.apply(_object("Gateway", "edge", spec), namespace)
 
     def get(self, url, headers=None, *, authority=None):
+        try:
+            reply = self._request(url, headers, authority)
+        except urllib3.exceptions.SSLError as error:
+            return 0, str(error)
+        return reply.status, reply.data.decode()
+
+    def redirect(self, url, *, authority=None):
+        """Where the reply leads."""
+        return self._request(url, None, authority).headers.get("Location")
+
+    def _request(self, url, headers, authority):
         """As if DNS led here. For https, the certificate must be from that trustme authority."""
         parts = urllib3.util.parse_url(url)
         if parts.scheme == "https":
@@ -113,13 +131,9 @@ class Traefik:
             pool = urllib3.HTTPConnectionPool("127.0.0.1", self.port)
         with pool:
             headers = {"Host": parts.host, **(headers or {})}
-            try:
-                reply = pool.request(
-                    "GET", parts.request_uri, headers=headers, retries=False, timeout=60
-                )
-            except urllib3.exceptions.SSLError as error:
-                return 0, str(error)
-            return reply.status, reply.data.decode()
+            return pool.request(
+                "GET", parts.request_uri, headers=headers, retries=False, timeout=60
+            )
 
     def _listens(self):
         if self._process.poll() is not None:

@@ -15,6 +15,8 @@ CHART_KEYS = "gitfn.dev/chart-keys"
 """The annotations that came from the chart, which go when it drops them."""
 
 _SERVICE_PORT = 80
+_PREFIX = "X-Forwarded-Prefix"
+_CHANGES = "requestHeaderModifier"
 
 
 def object_name(function: Function, route: GrantedRoute) -> str:
@@ -26,7 +28,7 @@ def route_object(
 ) -> Json:
     annotations = settings.profiles.get(route.profile or "", {})
     if settings.gateway:
-        filters = settings.filters.get(route.profile or "", [])
+        filters = _telling_of_prefix(settings.filters.get(route.profile or "", []), route.prefix)
         spec = _http_route(function, route, settings.gateway, filters)
     else:
         issuers = {"cluster-issuer": settings.tls.cluster_issuer, "issuer": settings.tls.issuer}
@@ -78,6 +80,22 @@ def _ingress(function: Function, route: GrantedRoute, settings: RouteSettings) -
         secret = settings.tls.secret_name or f"gitfn-tls-{fingerprint(route.host)[:16]}"
         spec["tls"] = [{"hosts": [route.host], "secretName": secret}]
     return spec
+
+
+def _telling_of_prefix(filters: list[Json], prefix: str) -> list[Json]:
+    """A Gateway that takes the prefix off a path does not say so, and redirects would lose it."""
+    paths = (each.get("urlRewrite", {}).get("path", {}) for each in filters)
+    if not (prefix and any(path.get("replacePrefixMatch") in ("", "/") for path in paths)):
+        return filters
+    # A rule may have one such filter, and that one action for each header.
+    changes: Json = next((each[_CHANGES] for each in filters if _CHANGES in each), {})
+    named = [header["name"] for action in ("set", "add") for header in changes.get(action, ())]
+    if _PREFIX.lower() in map(str.lower, [*named, *changes.get("remove", ())]):
+        return filters
+    changes = changes | {"set": [*changes.get("set", ()), {"name": _PREFIX, "value": prefix}]}
+    ours = {"type": "RequestHeaderModifier", _CHANGES: changes}
+    merged = [ours if _CHANGES in each else each for each in filters]
+    return merged if ours in merged else [*filters, ours]
 
 
 def _http_route(
