@@ -43,6 +43,31 @@ WITH_DEPENDENCY = {
         "package.json": json.dumps({"dependencies": {"demo": "*"}}),
     },
 }
+WITH_A_BUILD = {
+    "python312": (
+        {
+            "requirements.txt": "demo\n",
+            "page.py": "import os, demo\n"
+            "open('index.html', 'w').write(f\"{demo.version} {os.environ['STAGE']}\")",
+        },
+        ["--build", "python page.py", "--command", "python -m http.server $(PORT)"],
+    ),
+    "nodejs22": (
+        {
+            "package.json": json.dumps(
+                {
+                    "scripts": {"build": "node compile.js", "start": "node built.js"},
+                    "dependencies": {"demo": "*"},
+                    "devDependencies": {"compiler": "*"},
+                }
+            ),
+            "compile.js": """require('compiler');
+            require('fs').writeFileSync('built.js', `require('http').createServer((_, reply) =>
+              reply.end(require('demo').version + ' ${process.env.STAGE}')).listen(3000)`);""",
+        },
+        [],
+    ),
+}
 
 builds = pytest.mark.skipif("TESTBED_STATE" not in os.environ, reason="builds on the testbed")
 
@@ -134,6 +159,26 @@ def test_an_ejected_project_serves_with_the_same_dependencies(
     ejected = run_ejected(runtime, "--secret", f"id={settings.lstrip('.')},src={settings}")
 
     ejected.wait_for_answer("1.0.0 kg")
+
+
+@builds
+@pytest.mark.parametrize(
+    ("runtime", "settings"), [("python312", "pip.conf"), ("nodejs22", ".npmrc")]
+)
+def test_an_ejected_project_is_built_and_started_as_it_was(
+    gitfn, run_ejected, kube, namespace, repository, package_index, tmp_path, runtime, settings
+):
+    package_index.add_package("compiler", "3.0.0")
+    kube.create(secret("serverless-package-registry-config", package_index.settings), namespace)
+    files, flags = WITH_A_BUILD[runtime]
+    repository.commit(files)
+    gitfn(f"deploy orders --git {repository.url} --env STAGE=live", *flags)
+    assert gitfn("call orders").stdout == "1.0.0 live"
+    package_index.publish("2.0.0")
+    write(tmp_path, package_index.settings)
+
+    secret_flag = f"id={settings.lstrip('.')},src={settings}"
+    run_ejected(f"built-{runtime}", "--secret", secret_flag).wait_for_answer("1.0.0 live")
 
 
 @builds
