@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _MIB = 1024 * 1024
-_SIGNATURES = ("event", "http", "app", "fission")
+_SIGNATURES = ("event", "http", "app", "fission", "lambda")
 
 
 class BadSetting(Exception):
@@ -41,6 +41,7 @@ class Settings(NamedTuple):
     trusted_headers: frozenset[bytes]
     has_first_defaults: bool  # a revision that 0.2 or earlier stored, which is served as it was
     threads: int
+    lambda_concurrency: int
     most_calls: int
     timeout: float
     load_timeout: float
@@ -107,6 +108,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         trusted_headers=frozenset(map(str.encode, trusted)),
         has_first_defaults=bool(environ.get("FUNC_SWAP_FRAMEWORK")),
         threads=int(number(newer("SERVER_NUMTHREADS", "CHERRYPY_NUMTHREADS"), 50, least=1)),
+        lambda_concurrency=int(number("FUNC_LAMBDA_CONCURRENCY", 1)) or 1,
         most_calls=int(number("FUNC_MAX_CALLS", 1000, least=1)),
         timeout=number("FUNC_TIMEOUT", 180, most=2_000_000),
         load_timeout=number("FUNC_LOAD_TIMEOUT", 280, most=2_000_000),

@@ -28,6 +28,10 @@ def serve(loader: Loader, settings: Settings, tracing: Tracing) -> Served:
         from .fission import serve_fission
 
         return serve_fission(loader, settings)
+    if signature == "lambda":
+        from .aws_lambda.app import serve_lambda
+
+        return serve_lambda(loader, settings)
     if signature == "sdk":
         import_framework(loader, settings, *FLASK)
     elif signature == "event":

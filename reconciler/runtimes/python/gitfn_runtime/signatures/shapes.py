@@ -8,9 +8,10 @@ from ..importing.loading import Loader
 from ..settings import Settings
 from ..tracebacks import Lines
 
-_ARGUMENTS = {"event": 2, "http": 1, "sdk": 0, "fission": 0}
+_ARGUMENTS = {"event": 2, "lambda": 2, "http": 1, "sdk": 0, "fission": 0}
 _DEMANDS = {
     "event": "take (event, context)",
+    "lambda": "take (event, context)",
     "http": "take (request)",
     "sdk": "take no arguments",
     "fission": "take no arguments",
@@ -69,7 +70,7 @@ def refuse(handler: Any, signature: str, loader: Loader, settings: Settings) -> 
     elif takes(function, 1):
         remedy = "for (request), set spec.signature to http"
     elif takes(function, 2):
-        remedy = "for (event, context), set spec.signature to event"
+        remedy = "for (event, context), set spec.signature to event, or to lambda for AWS Lambda's"
     else:
         remedy = "no spec.signature passes that many arguments"
     message = f"{settings.function} must {_DEMANDS[signature]}; {remedy}"

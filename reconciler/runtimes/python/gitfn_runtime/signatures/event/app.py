@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import bottle
 
+from ...output import warn
 from ...serving.call import CURRENT
 from ...serving.gate import Served
 from ...settings import Settings
@@ -17,6 +18,11 @@ from ..application import serve_wsgi
 from ..handlers_loop import HandlersLoop
 from .argument import Event
 from .results import to_reply
+
+_SUGGESTION = (
+    "The handler returned statusCode and body, which are sent as JSON data. To send them "
+    "as the reply, set spec.signature: lambda; to keep this, set spec.signature: event"
+)
 
 
 def serve_event(
@@ -34,7 +40,10 @@ def serve_event(
         "body-size-limit": settings.body_limit,
     }
 
+    may_be_lambdas = not settings.signature
+
     def call() -> Any:
+        nonlocal may_be_lambdas
         environ = bottle.request.environ
         event = Event(bottle.BaseRequest(environ), settings, tracing)
 
@@ -43,7 +52,12 @@ def serve_event(
 
         try:
             try:
-                return to_reply(resolve(handler(event, context)), resolve)
+                result = resolve(handler(event, context))
+                if may_be_lambdas and type(result) is dict and "statusCode" in result:
+                    may_be_lambdas = "body" not in result
+                    if not may_be_lambdas:
+                        warn(_SUGGESTION)
+                return to_reply(result, resolve)
             except bottle.HTTPResponse as raised:
                 return to_reply(raised, resolve)
         except BaseException as error:  # noqa: BLE001 - sys.exit() too must get an answer
