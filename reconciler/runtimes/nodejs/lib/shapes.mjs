@@ -103,7 +103,7 @@ function mismatch(value, name, signature) {
   // Such a handler would never answer. The reverse is only a doubt, since it may be serving today.
   const parameters = parametersOf(value);
   if (!['event', 'lambda'].includes(signature) && /^_?event,_?(context|ctx)\b/.test(parameters)) {
-    return `${name} takes (event, context); set spec.signature: event`;
+    return `${name} takes (event, context); set spec.signature: event, or lambda for AWS Lambda's`;
   }
   if (
     ['fission', 'lambda'].includes(signature) &&
