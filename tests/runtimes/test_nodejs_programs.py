@@ -159,6 +159,18 @@ server.listen(3000, async () => {{
     server.says("callback fine")
 
 
+def test_a_program_is_healthy_once_its_listen_callback_is_done(program):
+    server = program(
+        f"""const server = {FINE}.listen(3000, async () => {{
+  const reply = await fetch(`http://127.0.0.1:${{server.address().port}}/healthz`);
+  console.log('meanwhile', reply.status);
+}});"""
+    )
+
+    assert server.call("/healthz").status == 200
+    assert "meanwhile 503" in server.output
+
+
 def test_a_handler_keeps_its_side_port_and_gets_no_port_variable(program):
     (port,) = free_ports(1)
     server = program(
@@ -327,6 +339,12 @@ ELSEWHERE = (
 FAULTS = {
     "no server": ("js", "const app = 1;", "package.json", "neither calls listen() nor exports an"),
     "in the callback": ("js", f"{FINE}.listen(3000, () =>\n  null.field)", "app.js:2", "TypeError"),
+    "an exit in an async callback": (
+        "js",
+        f"{FINE}.listen(3000, async () => process.exit(await new Promise(setImmediate)))",
+        "package.json",
+        "process.exit() was called while loading",
+    ),
     "after listening": (
         "mjs",
         """import http from 'http'; await new Promise((go) => http.createServer().listen(3000, go));

@@ -17,6 +17,8 @@ export class Calls {
   inFlight = new Set();
   webSockets = new Set();
   afterwork = new Afterwork(() => this.#ended());
+  /** The port is open, but a program's listen callback is not done. */
+  isStarting = false;
   onChange = () => {};
   onStuck = () => {};
   #settings;

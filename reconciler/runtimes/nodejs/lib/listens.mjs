@@ -106,10 +106,11 @@ class Listen {
     for (const name of ['address', 'close', 'listening', 'emit']) delete this.server[name];
   }
 
+  /** Returns what the listeners do, since one may be async. */
   announce() {
-    if (this.#isAnnounced) return;
+    if (this.#isAnnounced) return [];
     this.#isAnnounced = true;
-    this.tell('listening');
+    return this.server.rawListeners('listening').map((listener) => listener.call(this.server));
   }
 
   tell(event, ...details) {

@@ -8,6 +8,7 @@ import { Refusal, withoutText } from './termination.mjs';
 
 const fs = library('node:fs');
 
+export const EXITED = 'process.exit() was called while loading';
 export const USE_COMMAND =
   "set spec.command, which runs any server of the project's own, without a call report";
 

@@ -5,12 +5,11 @@ import { pathToFileURL } from 'node:url';
 import { watchAwaits } from './awaits.mjs';
 import { library } from './libraries.mjs';
 import { Listens } from './listens.mjs';
-import { USE_COMMAND, describe } from './load-errors.mjs';
+import { EXITED, USE_COMMAND, describe } from './load-errors.mjs';
 import { mayListen } from './settings.mjs';
 import { findApplication, findHandler, mayExport } from './shapes.mjs';
 import { prepareSurroundings } from './surroundings.mjs';
-import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord } from './termination.mjs';
-import { stillLoading, withoutText } from './termination.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, stillLoading } from './termination.mjs';
 import { importTypeScript, isTypeScript } from './typescript.mjs';
 
 const fs = library('node:fs');
@@ -31,9 +30,9 @@ export async function loadHandler(settings, project, watchdog) {
     end(describe(error, project));
   }
   function exited() {
-    const { type, file, line } = loader.program?.lastLogged ?? {};
-    if (type) end(withoutText(file ? `${file}:${line}` : project.shown, type));
-    fail(new Refusal('process.exit() was called while loading'));
+    const logged = loader.program?.whyItExited();
+    if (logged) end(logged);
+    else fail(new Refusal(EXITED));
   }
   function idle() {
     if (loader.program?.stopWaiting()) return;

@@ -117,7 +117,7 @@ export class ProgramServers {
     if (!this.#isOpen) this.others.forEach((listen) => this.#mention(listen));
     this.#isOpen = true;
     this.#address.port = port;
-    this.main?.announce();
+    return this.main?.announce() ?? [];
   }
 
   /** As `openApplication` gives it. Listeners are looked up late, since Socket.IO replaces them. */

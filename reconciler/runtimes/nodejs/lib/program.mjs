@@ -1,11 +1,13 @@
 // A program that listens by itself: the wait for its server, and its life while that serves.
 import { overhearErrors } from './logged-errors.mjs';
 import { library } from './libraries.mjs';
-import { USE_COMMAND, describe } from './load-errors.mjs';
+import { EXITED, USE_COMMAND, describe } from './load-errors.mjs';
 import { ProgramServers, isPlain } from './program-servers.mjs';
 import { postponeSignals } from './program-signals.mjs';
 import { findApplication } from './shapes.mjs';
-import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord } from './termination.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, withoutText } from './termination.mjs';
+
+const { setTimeout: pause } = library('node:timers/promises');
 
 const PATIENCE_MS = 5000; // for a listen() that may never come
 const LOOK_MS = 1000;
@@ -44,8 +46,9 @@ export class Program {
   }
 
   /** Frameworks log why they cannot start, and then exit. */
-  get lastLogged() {
-    return this.#logged;
+  whyItExited() {
+    const { type, file, line } = this.#logged ?? {};
+    return type && withoutText(file ? `${file}:${line}` : this.#project.shown, type);
   }
 
   get hasLoaded() {
@@ -138,23 +141,42 @@ export class Program {
     };
     this.#calls = calls;
     this.#finish = postponeSignals(() => end(0));
-    this.#onFailure = (error) => {
-      console.error(error);
-      end(HANDLER_DID_NOT_LOAD, describe(error, this.#project));
-    };
     this.#servers.onClose = async () => {
       if (isStopping) return;
       await callsEnded(calls);
       const line = `${this.#project.shown}: Error: the program closed its server`;
       setTimeout(() => this.#servers.main || end(CLOSED, line), LOOK_MS);
     };
-    try {
-      this.#servers.open(port);
-    } catch (error) {
-      console.error(error);
-      giveUp(HANDLER_DID_NOT_LOAD, describe(error, this.#project));
-    }
+    await this.#announce(port);
+    this.#onFailure = (error) => end(HANDLER_DID_NOT_LOAD, this.#explain(error));
     return port;
+  }
+
+  /** Next reads its settings only now, and many programs connect to their database only now. */
+  async #announce(port) {
+    const exited = () => {
+      leaveWord(this.whyItExited() ?? `${this.#project.shown}: Error: ${EXITED}`);
+      process.exitCode = HANDLER_DID_NOT_LOAD;
+    };
+    this.#onFailure = (error) => {
+      process.off('exit', exited);
+      giveUp(HANDLER_DID_NOT_LOAD, this.#explain(error));
+    };
+    this.#calls.isStarting = true;
+    process.on('exit', exited);
+    try {
+      const patience = pause(PATIENCE_MS, undefined, { ref: false }); // a callback may never end
+      await Promise.race([Promise.all(this.#servers.open(port)), patience]);
+    } catch (error) {
+      this.#onFailure(error);
+    }
+    process.off('exit', exited);
+    this.#calls.isStarting = false;
+  }
+
+  #explain(error) {
+    console.error(error);
+    return describe(error, this.#project);
   }
 
   /** After the drain. The process is to exit with `code`, whatever the program says. */
@@ -164,7 +186,6 @@ export class Program {
 }
 
 async function callsEnded({ inFlight }) {
-  const { setTimeout: pause } = library('node:timers/promises');
   const running = [...inFlight];
   while (running.some((call) => inFlight.has(call))) await pause(CLOSING_MS);
 }

@@ -21,6 +21,7 @@ export function buildRoutes(served, calls, { accessLog }) {
     if (own && own[1].toLowerCase() === 'metrics' && isForwarded(request)) {
       return refuse(response, 404, 'Not found');
     }
+    if (own && calls.isStarting) return refuse(response, 503, 'Starting');
     if (own) return answer(response, ...ownPage(own[1].toLowerCase(), own[2], calls));
     if (fixed?.path.test(request.url) && (isRead || fixed.anyMethod)) {
       return response.writeHead(fixed.status).end();
