@@ -44,6 +44,8 @@ class AnswerCache:
 
     def keep(self, question: Question, kept: _Kept) -> None:
         self._drop(question)
+        if kept.size > MOST_BYTES:
+            return
         self.kept[question] = kept
         self.size += kept.size
         while self.size > MOST_BYTES:

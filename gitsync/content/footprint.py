@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from dulwich.objects import S_ISGITLINK
 
@@ -136,10 +137,16 @@ class FootprintCheck:
 
     def __init__(self, root: TreeEntry) -> None:
         self._entries: dict[Parts, TracedEntry | None] = {(): TracedEntry(root, {})}
+        # The members of a workspace have most of their footprint in common.
+        self._true: set[tuple[Parts, str | None]] = set()
 
     def holds(self, footprint: Footprint) -> bool:
         """Raises NotFetched."""
-        return all(self._has(path, sign) for path, sign in footprint.items())
+        for fact in filterfalse(self._true.__contains__, footprint.items()):
+            if not self._has(*fact):
+                return False
+            self._true.add(fact)
+        return True
 
     def _has(self, path: Parts, sign: str | None) -> bool:
         if (entry := self.find(path)) is None:

@@ -91,13 +91,15 @@ class FolderScanner:
         self._searched: Searched | None = None
         # Each entry holds for any commit that fits its footprint, so a fetch may end at any point.
         self._known: dict[Hashable, _Known] = {}
+        self._settled: tuple[str, dict[Hashable, _Known]] = ("", {})
+        """What holds in the tree with this id. A scan starts over whenever it has had to fetch."""
         self._links: Mapping[Parts, tuple[Footprint, LinkTarget | None]] = {}
         self._listed: Mapping[str, str] | None = None
 
     def fork(self) -> Self:
         """For another branch of the repository. It starts with what this one knows."""
         forked = copy(self)
-        forked._known = dict(self._known)
+        forked._known, forked._settled = dict(self._known), ("", {})
         return forked
 
     def scan(
@@ -113,20 +115,25 @@ class FolderScanner:
         self._searched = searched = search.run(TracedEntry(root, {}), self._searched)
         marked, closed = self._marked_and_closed(searched)
         check, is_complete = FootprintCheck(root), True
-        found: dict[Hashable, _Known] = {}
-        for path, marker in marked:
-            key = (path, marker, shared.include)
+        if self._settled[0] != root.id:
+            self._settled = root.id, {}
+        settled = self._settled[1]
+        places = {(path, marker, shared.include): (path, marker) for path, marker in marked}
+        for key, (path, marker) in places.items():
+            if key in settled:
+                continue
             try:
                 known = self._known.get(key)
                 if known is None or not known.holds(check, answers):
                     recipe = replace(shared, folder=path)
                     known = self._examine(root, recipe, marker, search, answers, known)
-                found[key] = self._known[key] = known
+                settled[key] = self._known[key] = known
             except NotFetched:
                 is_complete = False
-        passed = self._passed_over(searched, root, check, search)
         if not is_complete:
             raise NotFetched
+        passed = self._passed_over(searched, root, check, search)
+        found: dict[Hashable, _Known] = {key: settled[key] for key in places}
         folders = tuple(known.folder for known in found.values())
         before, self._listed = self._listed, {each.path: each.files for each in folders}
         self._known = found
