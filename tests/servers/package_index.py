@@ -69,7 +69,8 @@ class PackageIndex(ThreadingHTTPServer):
 
     def add_tarball(self, content):
         with tarfile.open(fileobj=io.BytesIO(content)) as archive:
-            release = json.load(archive.extractfile("package/package.json"))
+            manifests = (each for each in archive if re.fullmatch("[^/]+/package.json", each.name))
+            release = json.load(archive.extractfile(next(manifests)))
         name, version = release["name"], release["version"]
         path = f"/{name}/-/{name.rpartition('/')[2]}-{version}.tgz"
         self.files[path] = content
