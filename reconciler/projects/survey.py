@@ -33,6 +33,7 @@ class Survey:
     members: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     linked: list[str] = field(default_factory=list)
+    published: list[str] = field(default_factory=list)
     has_build: bool = False
     runs_scripts: bool = False
     wants: dict[str, str] = field(default_factory=dict)
