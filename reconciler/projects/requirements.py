@@ -60,7 +60,11 @@ def local_path(requirement: str) -> str | None:
         return None
     if "file:" in target:
         return unquote(target.partition("file:")[2])
-    return target if "/" in target or target.startswith(".") or _ARCHIVE.search(target) else None
+    return target if "/" in target or target.startswith(".") or is_archive(target) else None
+
+
+def is_archive(name: str) -> bool:
+    return bool(_ARCHIVE.search(name))
 
 
 def parse_requirement(text: str) -> Requirement | None:

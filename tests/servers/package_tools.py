@@ -12,7 +12,10 @@ import sys
 from reconciler.runtimes.install.python_steps import POETRY, UV
 from tests.servers.programs import CACHE
 
-PYTHON = [*POETRY, *UV, "flit-core<4"]
+BACKENDS = ["hatchling==1.33.0", "editables==0.6", "setuptools==84.2.1", "pdm-backend==2.5.0"]
+GIT_PLUGINS = ["hatch-vcs==0.5.0", "setuptools-scm==10.3.4", "versioningit==3.3.0"]
+GIT_PLUGINS += ["uv-dynamic-versioning==0.14.1", "poetry-dynamic-versioning==1.10.1"]
+PYTHON = [*POETRY, *UV, "flit-core<4", *BACKENDS, *GIT_PLUGINS]
 PNPM, YARN_1, YARN_4 = "pnpm@10.34.10", "yarn@1.22.22", "@yarnpkg/cli-dist@4.18.1"
 NODEJS = [PNPM, YARN_1, YARN_4]
 FOLDER = (

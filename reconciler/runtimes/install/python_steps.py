@@ -4,12 +4,16 @@
 from __future__ import annotations
 
 import ast
+import glob
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -18,7 +22,7 @@ UV = ["uv==0.13.15"]
 POETRY = ["poetry==2.5.3", "poetry-plugin-export==1.10.1"]
 POETRY_CORE = ["poetry-core>=2,<3"]
 LIST_POETRY_DEPENDENCIES = """from poetry.core.factory import Factory
-for each in Factory().create_poetry(with_groups=False).package.requires:
+for each in getattr(Factory().create_poetry(with_groups=False).package, sys.argv[1]):
     each.in_extras or each.is_optional() or print(each.to_pep_508())"""
 # Its export would leave out, in silence, every package for a Python that the project excludes.
 REQUIRE_POETRYS_PYTHON = """from poetry.core.constraints.version import Version
@@ -27,6 +31,38 @@ wanted = Factory().create_poetry(with_groups=False).package.python_constraint
 running = Version.from_parts(*sys.version_info[:3])
 wanted.allows(running) or sys.exit(f"pyproject.toml asks for Python {wanted}, not {running}")
 """
+POETRY_MAIN = "from poetry.console.application import main; sys.exit(main())"
+# Poetry knows no setting for the index that stands in for PyPI.
+ADD_POETRY_SOURCES = """import os, pathlib, tomlkit
+file = pathlib.Path("pyproject.toml")
+project = tomlkit.parse(file.read_text(encoding="utf-8-sig"))
+poetry = project["tool"]["poetry"]
+sources = poetry.unwrap().get("source", [])
+if not any(each.get("priority", "primary") == "primary" for each in sources):
+    for number, url in enumerate(os.environ["INSTALL_INDEXES"].split()):
+        sources.append({"name": f"pip-{number}", "url": url} if "/" in url else {"name": url})
+    poetry["source"] = sources
+file.write_text(tomlkit.dumps(project), encoding="utf-8")
+"""
+# The layer outlives the source that it was made from, so it holds no path of that source.
+FIND_OWN_MODULES = """import importlib.util, os, sys
+source = os.environ.get("FUNCTION_PATH", "")
+sys.path += [os.path.abspath(os.path.join(source, root)) for root in ROOTS]
+class Generated:
+    def find_spec(name, path=None, target=None):
+        file = os.path.join(os.path.dirname(__file__), ".generated", name.removeprefix("src."))
+        if os.path.isfile(file + ".py"):
+            return importlib.util.spec_from_file_location(name, file + ".py")
+sys.meta_path.append(Generated)
+"""
+SCRIPT = """import sys
+from importlib.metadata import EntryPoint
+if __name__ == "__main__":
+    sys.exit(EntryPoint("", {!r}, "").load()())
+"""
+TOOL_VERSION = re.compile(rb"(?m)^[\w. \t]*(required-version|requires-poetry)[ \t]*=.*")
+BUILD_SETTINGS = re.compile(r"config-settings(-package)?|extra-build-.*|allow-insecure-host")
+PRETEND = "SETUPTOOLS_SCM_PRETEND_VERSION"
 GIT_PIN = "# git: "
 MOST_COMPILERS = 4
 
@@ -82,6 +118,61 @@ def read_toml(path: Path) -> dict[str, Any]:
         sys.exit(f"ERROR: {path.name} is not TOML 1.0, which the install reads: {error}")
 
 
+def at(value: Any, keys: str, kind: type = dict) -> Any:
+    for key in keys.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, kind) else kind()
+
+
+def as_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{as_toml(key)}={as_toml(value[key])}" for key in value) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(as_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def name_of(manifest: dict[str, Any]) -> str:
+    return normalised(at(manifest, "project.name", str) or at(manifest, "tool.poetry.name", str))
+
+
+def normalised(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+@contextmanager
+def restoring(*files: Path) -> Iterator[None]:
+    # A layer may hold the source, which must be as it was committed.
+    before = {file: file.read_bytes() if file.is_file() else None for file in files}
+    try:
+        yield
+    finally:
+        for file, content in before.items():
+            if content is None:
+                file.unlink(missing_ok=True)
+            elif file.read_bytes() != content:
+                file.write_bytes(content)
+
+
+@contextmanager
+def tagged(version: str, scratch: Path) -> Iterator[None]:
+    # The source as a tagged commit. Unlike a plugin's variable, that reaches no other package.
+    if Path().stat().st_uid != os.getuid():  # a pod's volume, which git would not trust
+        os.environ["HOME"] = str(scratch)
+        with (scratch / ".gitconfig").open("a", encoding="utf-8") as settings:
+            settings.write(f"\n[safe]\ndirectory = {Path.cwd()}\n")
+    git = ["git", "-c", "user.name=gitfn", "-c", "user.email=gitfn@localhost"]
+    git += ["-c", "init.defaultBranch=main", f"--git-dir={scratch}/git", "--work-tree=."]
+    steps = [["init"], ["add", "-Af"], ["commit", "-m", version], ["tag", "-am.", f"v{version}"]]
+    for step in steps:
+        run(f"git {step[0]}", *git, *step, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    (scratch / "git/info").mkdir(exist_ok=True)
+    (scratch / "git/info/exclude").write_text("/.local\n", encoding="utf-8")
+    with restoring(Path(".git")):
+        Path(".git").write_text(f"gitdir: {scratch / 'git'}\n", encoding="utf-8")
+        yield
+
+
 class Tools:
     def __init__(self, job: dict[str, Any], scratch: Path) -> None:
         self.scratch = scratch
@@ -117,6 +208,13 @@ class Tools:
     def prefer_indexes(self, urls: list[str]) -> None:
         self._env["UV_INDEX"] = " ".join([*urls, self._env.get("UV_INDEX", "")]).strip()
 
+    def add_links(self, urls: list[str]) -> None:
+        self._env["UV_FIND_LINKS"] = ",".join(filter(None, [*urls, self._env.get("UV_FIND_LINKS")]))
+
+    @property
+    def pips_indexes(self) -> str:
+        return f"{self._env.get('UV_INDEX', '')} {self._env.get('UV_DEFAULT_INDEX', 'PyPI')}"
+
     def pip_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
         quiet = ["--no-input", "--no-user", "--no-cache-dir", "--no-warn-conflicts"]
         quiet += ["--disable-pip-version-check", "--progress-bar=off"]
@@ -139,7 +237,9 @@ class Tools:
         precompile = ["-ISm", "compileall", "-qq", f"-j{workers}", "-x", "/tests?/", "."]
         subprocess.run([sys.executable, *precompile], cwd=target, check=False)
 
-    def run_fetched(self, title: str, packages: list[str], *arguments: str, cwd: Path) -> str:
+    def run_fetched(
+        self, title: str, packages: list[str], *arguments: str, cwd: Path, **env: str
+    ) -> str:
         # A tool that few projects need comes from the Function's own index.
         target = self.scratch / "tool"
         install = ["pip", "install", "--no-config", "--target", str(target), *self.uv_options]
@@ -147,7 +247,7 @@ class Tools:
         self.uv(f"fetching {packages[0]}", *install, UV_CONSTRAINT="")
         alone = f"import site, sys; site.addsitedir({str(target)!r})\n"
         command = [sys.executable, "-ISc", alone + arguments[0], *arguments[1:]]
-        return run(title, *command, cwd=cwd, POETRY_VIRTUALENVS_CREATE="false")
+        return run(title, *command, cwd=cwd, POETRY_VIRTUALENVS_CREATE="false", **env)
 
 
 class Project:
@@ -158,14 +258,59 @@ class Project:
         self._folder = Path(job["folder"]).absolute()
         self._file = Path(job["file"]).absolute()
         self._pins = pins
+        self._is_lenient = bool(job.get("isLenient"))  # stored by 0.2, and installed as it was
+        self._members = [Path(each).absolute() for each in job.get("members", [])]
+        self._homes = {each for member in self._members for each in folders_from(member)}
         self.target = Path(".local").absolute()
 
     def install(self) -> None:
-        if self._file.name == "requirements.txt":
-            self._from_requirements()
-            return
-        for name in self._tools.adopt_pip_settings():
-            sys.stdout.write(f"pip's setting {name} has no effect on {self._file.name}\n")
+        own = self._job.get("ownPackages", {})
+        with ExitStack() as stack:
+            if not self._is_lenient:
+                self._accept_our_tools(stack)
+                self._fill_workspaces(stack)
+            if "gitVersion" in own:
+                self._stand_in_for_tags(own["gitVersion"], stack)
+            if self._file.name == "requirements.txt":
+                self._from_requirements()
+                return
+            has_dependencies = self._members or "version" not in own
+            if has_dependencies or "builtFrom" in own:
+                for name in self._tools.adopt_pip_settings():
+                    sys.stdout.write(f"pip's setting {name} has no effect on {self._file.name}\n")
+            if has_dependencies:
+                self._from_project()
+            if "version" in own:
+                package = OwnPackage(self._folder, self.target, own["version"])
+                package.install(self._tools if "builtFrom" in own else None)
+
+    def _accept_our_tools(self, stack: ExitStack) -> None:
+        # A team pins uv or Poetry so that all of them write the same lock. None is written here.
+        for folder in self._homes:
+            for file in filter(Path.is_file, (folder / "pyproject.toml", folder / "uv.toml")):
+                if TOOL_VERSION.search(written := file.read_bytes()):
+                    stack.enter_context(restoring(file))
+                    file.write_bytes(TOOL_VERSION.sub(b"", written))
+
+    def _fill_workspaces(self, stack: ExitStack) -> None:
+        # The source may have some files of a member that is not in use, and uv wants its manifest.
+        for member in (each for home in self._homes for each in members_of(home)):
+            if member.is_dir() and not (manifest := member / "pyproject.toml").exists():
+                stack.enter_context(restoring(manifest))
+                manifest.write_text("[tool.uv]\nmanaged = false\n", encoding="utf-8")
+
+    def _stand_in_for_tags(self, version: str, stack: ExitStack) -> None:
+        # setuptools-scm may look for other tags, or in another folder, so it is told directly.
+        for member in () if PRETEND in os.environ else {self._folder, *self._members}:
+            if name := name_of(read_toml(file := member / "pyproject.toml")):
+                variable = f"{PRETEND}_FOR_{name.upper()}"
+                os.environ.setdefault(variable, version)
+                stack.enter_context(restoring(file))
+                file.write_bytes(with_hatchs_version_from(variable, file.read_bytes()))
+        if shutil.which("git") and not Path(".git").exists():
+            stack.enter_context(tagged(version, self._scratch))
+
+    def _from_project(self) -> None:
         manifests = [
             read_toml(each / "pyproject.toml") for each in (self._folder, self._file.parent)
         ]
@@ -190,49 +335,147 @@ class Project:
             else:
                 return
         # An editable install would lead to this folder, which the layer outlives.
-        written = self._file.read_bytes()
-        self._file.write_bytes(re.sub(rb"(?m)^\s*(-e|--editable)[ =]+", b"", written))
-        pins = self._write("pins", self._pins)
-        self._tools.pip_install(self.target, "-r", self._file.name, "-c", pins, cwd=self._folder)
-        self._file.write_bytes(written)
+        with restoring(self._file):
+            written = self._file.read_bytes()
+            self._file.write_bytes(re.sub(rb"(?m)^\s*(-e|--editable)[ =]+", b"", written))
+            arguments = ["-r", self._file.name, "-c", str(self._write("pins", self._pins))]
+            self._tools.pip_install(self.target, *arguments, cwd=self._folder)
 
     def _from_lock(self, manifests: list[dict[str, Any]]) -> None:
         if self._file.name == "uv.lock":
-            name = manifests[0].get("project", {}).get("name")
-            export = ["export", "--frozen", "--no-config", "--no-default-groups", "--no-header"]
-            export += ["--no-emit-project", *([f"--package={name}"] if name else [])]
-            locked = self._tools.uv("uv export", *export, cwd=self._folder)
+            locked = self._uv_export(manifests[0], self._file.parent)
         else:
-            main = "from poetry.console.application import main; sys.exit(main())"
-            if not self._job.get("isLenient"):
-                main = REQUIRE_POETRYS_PYTHON + main
-            export = [main, "export", "--without-urls", "--only=main"]
-            locked = self._tools.run_fetched("poetry export", POETRY, *export, cwd=self._folder)
+            locked = self._poetry_export("" if self._is_lenient else REQUIRE_POETRYS_PYTHON)
         # Hashes say which file is meant, so any index may supply it.
-        self._tools.prefer_indexes(indexes_of(manifests, "uv", "index"))
+        options: list[str | Path] = ["--no-deps", "--index-strategy=unsafe-first-match"]
+        if self._is_lenient or self._job["installer"] == "poetry":
+            self._tools.prefer_indexes(indexes_of(manifests, "uv", "index"))
+            options.append("--no-config")
+        else:
+            options += self._adopt_uv_settings(self._file.parent)
         self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
-        options = ["--no-config", "--no-deps", "--index-strategy=unsafe-first-match"]
         listed = self._write("locked", locked)
         self._tools.uv_install(self.target, *options, "-r", listed, cwd=self._file.parent)
 
+    def _uv_export(self, manifest: dict[str, Any], root: Path, *options: str) -> str:
+        name = at(manifest, "project.name", str)
+        export = ["export", "--frozen", "--no-config", "--no-default-groups", "--no-header"]
+        export += ["--no-emit-project", *([f"--package={name}"] if name else []), *options]
+        return self._tools.uv("uv export", *export, cwd=root)
+
+    def _poetry_export(self, first: str, *options: str) -> str:
+        export = [first + POETRY_MAIN, "export", "--without-urls", "--only=main", *options]
+        return self._tools.run_fetched("poetry export", POETRY, *export, cwd=self._folder)
+
+    def _adopt_uv_settings(self, root: Path) -> list[str | Path]:
+        # Only where packages are and how they are built. An override would displace a locked one.
+        settings = uv_settings_of(root)
+        urls: dict[str, str] = {}
+        for folder in dict.fromkeys([*self._members, root]):
+            for index in uv_indexes_of(folder):
+                if index.get("format") == "flat":
+                    self._tools.add_links([index["url"]])
+                elif index["url"] not in urls.values():
+                    name = index.get("name")
+                    urls[name if name and name not in urls else f"_{len(urls)}"] = index["url"]
+        # uv finds an index's login by its name.
+        self._tools.prefer_indexes([f"{name}={url}" for name, url in urls.items()])
+        kept = filter(BUILD_SETTINGS.fullmatch, settings)
+        lines = "".join(f"{key} = {as_toml(settings[key])}\n" for key in kept)
+        options: list[str | Path] = ["--config-file", self._write("settings", lines)]
+        if limits := at(settings, "build-constraint-dependencies", list):
+            options += ["--build-constraints", self._write("limits", "\n".join(limits))]
+        return options
+
     def _from_manifest(self, manifests: list[dict[str, Any]]) -> None:
-        wanted = self._folder / "pyproject.toml"
-        if self._job["installer"] == "poetry":
-            listed = self._tools.run_fetched(
-                "reading pyproject.toml", POETRY_CORE, LIST_POETRY_DEPENDENCIES, cwd=self._folder
-            )
+        wanted, is_poetrys = self._folder / "pyproject.toml", self._job["installer"] == "poetry"
+        if not (self._is_lenient or is_poetrys):
+            self._prefer_uv_indexes()
+        if not (self._is_lenient or self._pins):
+            self._pins = self._resolved_by_its_manager(manifests[0])
+        has_pins = bool(self._pins)
+        if is_poetrys:
+            wanted = self._poetrys_requirements()
             self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
-            wanted = self._write("wanted", listed)
         # uv takes a package from the first index that has its name, so that a public one cannot
         # displace a private one. Versions that are settled already may be in a later index.
         has_own = indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")
-        if self._job.get("isLenient") and not has_own:
+        is_settled = has_pins and (not has_own or (is_poetrys and not self._is_lenient))
+        if self._is_lenient and not has_own:
             self._tools.uv_options.append("--index-strategy=unsafe-best-match")
-        elif self._job.get("isStale") or (self._pins and not has_own):
+        elif self._job.get("isStale") or is_settled:
             self._tools.uv_options.append("--index-strategy=unsafe-first-match")
         if self._job.get("isStale") and not self._pins:
             self._pins = self._still_fitting(wanted)
-        self._tools.uv_install(self.target, "-r", wanted, *self._uv_pins(), cwd=self._folder)
+        listed: list[str | Path] = [wanted, *self._uv_pins()]
+        if not (self._is_lenient or is_poetrys) and (left_out := self._never_built()):
+            exact = self._scratch / "pylock.toml"
+            resolve = ["pip", "compile", "--quiet", f"-o{exact}", *self._tools.uv_options]
+            resolve += (f"--no-emit-package={name}" for name in left_out)
+            self._tools.uv("uv pip compile", *resolve, *listed, cwd=self._folder)
+            listed = [exact, "--preview-features=pylock"]
+        self._tools.uv_install(self.target, "-r", *listed, cwd=self._folder)
+
+    def _poetrys_requirements(self) -> Path:
+        # [project] may hold only a name, and Poetry's own table its path or its repository.
+        script = [LIST_POETRY_DEPENDENCIES, "requires" if self._is_lenient else "all_requires"]
+        listed = self._tools.run_fetched(
+            "reading pyproject.toml", POETRY_CORE, *script, cwd=self._folder
+        )
+        for member in () if self._is_lenient else self._members[1:]:
+            if name := name_of(read_toml(member / "pyproject.toml")):
+                self._pins += f"\n{name} @ {member.as_uri()}"
+        return self._write("wanted", listed)
+
+    def _prefer_uv_indexes(self) -> None:
+        # pip's settings reach uv as variables, which would outrank the project's own.
+        indexes = sorted(uv_indexes_of(self._root()), key=lambda each: bool(each.get("default")))
+        self._tools.add_links([each["url"] for each in indexes if is_open(each, "flat")])
+        shared = (each for each in indexes if is_open(each, "simple"))
+        self._tools.prefer_indexes([f"{e.get('name', '')}={e['url']}".lstrip("=") for e in shared])
+
+    def _root(self) -> Path:
+        roots = (each for each in folders_from(self._folder) if self._folder in members_of(each))
+        return next(roots, self._folder)
+
+    def _never_built(self) -> list[str]:
+        # Projects of which uv installs only the dependencies. `uv pip` makes no such exception.
+        names, own = [], name_of(read_toml(self._folder / "pyproject.toml"))
+        for folder in {self._root(), *self._members}:
+            manifest = read_toml(folder / "pyproject.toml")
+            if folder != self._folder and folder in self._members:
+                names += [name_of(manifest)] * (at(manifest, "tool.uv").get("package") is False)
+                needed = (
+                    re.split(r"[^\w.-]", e)[0] for e in at(manifest, "project.dependencies", list)
+                )
+                names += [own] * (own in map(normalised, needed))
+            for name, source in at(manifest, "tool.uv.sources").items():
+                choices = source if isinstance(source, list) else [source]
+                names += (name for each in choices if each.get("package") is False)
+        return names
+
+    def _resolved_by_its_manager(self, manifest: dict[str, Any]) -> str:
+        # A manager resolves groups, extras and siblings too, and they may hold a version back.
+        files = (self._root() / "uv.lock", self._folder / "poetry.lock", self._file)
+        with restoring(*files), suppress(Failed):
+            if self._job["installer"] == "poetry":
+                lock = [ADD_POETRY_SOURCES + POETRY_MAIN, "lock", "--no-cache", "--no-interaction"]
+                self._tools.run_fetched(
+                    "poetry lock",
+                    POETRY,
+                    *lock,
+                    cwd=self._folder,
+                    INSTALL_INDEXES=self._tools.pips_indexes,
+                    POETRY_CACHE_DIR=str(self._scratch / "poetry-cache"),
+                    POETRY_KEYRING_ENABLED="false",
+                )
+                exported = self._poetry_export("", "--without-hashes")
+            else:
+                self._tools.uv("uv lock", "lock", *self._tools.uv_options, cwd=self._root())
+                exported = self._uv_export(manifest, self._root(), "--no-hashes")
+            return "\n".join(re.findall(r"(?m)^[\w.-]+==.*", re.sub(r"\[.*\]==", "==", exported)))
+        sys.stdout.write("so only what the Function itself needs is resolved\n")
+        return ""
 
     def _still_fitting(self, wanted: Path) -> str:
         # For a lagging lock that 0.2 accepted. uv keeps those versions of its output that fit.
@@ -252,6 +495,167 @@ class Project:
         path = self._scratch / f"{name}.txt"
         path.write_text(text, encoding="utf-8")
         return path
+
+
+class OwnPackage:
+    # The Function's own project: its metadata and scripts, while its code stays in the source.
+    def __init__(self, folder: Path, target: Path, version: str) -> None:
+        self._folder, self._target, self._version = folder, target, version
+        self._manifest = read_toml(folder / "pyproject.toml")
+        self._roots = import_roots(self._manifest)
+
+    def install(self, builder: Tools | None) -> None:
+        name = name_of(self._manifest)
+        if not name or list(metadata.distributions(name=name, path=[str(self._target)])):
+            return  # a dependency has that name
+        built = self._build(builder) if builder else None
+        if built:
+            self._version = built.version
+            points = [(each.group, each.name, each.value) for each in built.entry_points]
+        else:
+            points = list(entry_points_in(self._manifest))
+        info = f"{name}-{self._version}.dist-info"
+        described = built and built.read_text("METADATA")
+        origin = {"url": self._folder.as_uri(), "dir_info": {"editable": True}}
+        files = {
+            f"{info}/METADATA": described or metadata_in(self._manifest, self._version),
+            f"{info}/direct_url.json": json.dumps(origin),
+            f"{info}/entry_points.txt": "".join(
+                f"[{group}]\n" + "".join(f"{p[1]} = {p[2]}\n" for p in points if p[0] == group)
+                for group in sorted({point[0] for point in points})
+            ),
+        }
+        # Both sh and Python read this, and unlike a plain first line it allows a space in the path.
+        head = f"#!/bin/sh\n'''exec' {shlex.quote(sys.executable)} \"$0\" \"$@\"\n' '''\n"
+        for group, script, value in points:
+            if group in ("console_scripts", "gui_scripts") and re.fullmatch(r"\w[\w.+-]*", script):
+                files[f"bin/{script}"] = head + SCRIPT.format(value)
+        if self._roots or (self._target / ".generated").exists():
+            hook = self._target / "sitecustomize.py"
+            others = hook.read_text(encoding="utf-8") if hook.exists() else ""
+            files[hook.name] = f"{others}\n{FIND_OWN_MODULES.replace('ROOTS', repr(self._roots))}"
+        files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in files)
+        for path, text in files.items():
+            (file := self._target / path).parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text, encoding="utf-8")
+            file.chmod(0o755 if path.startswith("bin/") else 0o644)
+
+    def _build(self, tools: Tools) -> metadata.Distribution | None:
+        built, before = tools.scratch / "own", set(self._modules())
+        install = ["pip", "install", "--no-deps", "--target", str(built), *tools.uv_options]
+        try:
+            tools.uv("building the project's metadata", *install, "-e", ".", cwd=self._folder)
+        except Failed:
+            sys.stdout.write(f"so it comes from pyproject.toml, with the version {self._version}\n")
+            return None
+        # Such as the _version.py of hatch-vcs, which a later commit's source lacks.
+        for file in set(self._modules()) - before:
+            roots = (self._folder / each for each in (*self._roots, "src", ""))
+            module = file.relative_to(next(filter(file.is_relative_to, roots)))
+            (self._target / ".generated").mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, self._target / ".generated" / ".".join(module.parts))
+        return next(iter(metadata.distributions(path=[str(built)])), None)
+
+    def _modules(self) -> Iterator[Path]:
+        return (each for each in self._folder.rglob("*.py") if self._target not in each.parents)
+
+
+def metadata_in(manifest: dict[str, Any], version: str) -> str:
+    project = at(manifest, "tool.poetry") | at(manifest, "project")
+    fields = [("Metadata-Version", "2.4"), ("Name", project["name"]), ("Version", version)]
+    texts = {"Summary": "description", "Requires-Python": "requires-python"}
+    texts |= {"License-Expression": "license", "License": "license.text", "Home-page": "homepage"}
+    fields += [(field, at(project, key, str)) for field, key in texts.items()]
+    for role in ("Author", "Maintainer"):
+        people = at(project, f"{role.lower()}s", list)
+        named = [(at(each, "name", str), at(each, "email", str)) for each in people]
+        addresses = [f"{name} <{email}>" if name else email for name, email in named if email]
+        addresses += [each for each in people if isinstance(each, str)]
+        fields.append((role, ", ".join(name for name, email in named if name and not email)))
+        fields.append((f"{role}-email", ", ".join(addresses)))
+    fields.append(("Keywords", ",".join(map(str, at(project, "keywords", list)))))
+    fields += [("Classifier", each) for each in at(project, "classifiers", list)]
+    fields += [("Project-URL", f"{name}, {url}") for name, url in at(project, "urls").items()]
+    fields += [("Requires-Dist", each) for each in at(project, "dependencies", list)]
+    extras = at(project, "optional-dependencies")
+    for extra in extras:
+        fields.append(("Provides-Extra", extra))
+        for line in extras[extra] if isinstance(extras[extra], list) else ():
+            wanted, _, marker = map(str.strip, str(line).partition(";"))
+            marker = f"({marker}) and " if marker else ""
+            fields.append(("Requires-Dist", f"{wanted} ; {marker}extra == '{extra}'"))
+    return "".join(f"{field}: {' '.join(str(text).split())}\n" for field, text in fields if text)
+
+
+def entry_points_in(manifest: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    groups = at(manifest, "tool.poetry.plugins") | at(manifest, "project.entry-points")
+    scripts = at(manifest, "tool.poetry.scripts") | at(manifest, "project.scripts")
+    groups |= {"console_scripts": scripts, "gui_scripts": at(manifest, "project.gui-scripts")}
+    for group, points in groups.items():
+        for name, point in points.items() if isinstance(points, dict) else ():
+            value = at(point, "callable", str) or at(point, "reference", str) or point
+            if isinstance(value, str) and at(point, "type", str) != "file":
+                yield group, name, value
+
+
+def import_roots(manifest: dict[str, Any]) -> list[str]:
+    # Where its backend is told that its code is. The server knows of the folder itself and src.
+    tool = at(manifest, "tool")
+    roots = [at(each, "from", str) for each in at(tool, "poetry.packages", list)]
+    roots += [at(tool, "setuptools.package-dir").get(""), at(tool, "pdm.build.package-dir", str)]
+    roots += at(tool, "setuptools.packages.find.where", list)
+    roots.append(at(tool, "uv.build-backend.module-root", str))
+    for table in (at(tool, "hatch.build"), at(tool, "hatch.build.targets.wheel")):
+        roots += [Path(str(each)).parent for each in at(table, "packages", list)]
+        roots += at(table, "sources", list)
+    return sorted({os.path.normpath(str(each)) for each in roots if each} - {".", "src"})
+
+
+def with_hatchs_version_from(variable: str, manifest: bytes) -> bytes:
+    # hatch-vcs reads only the variable that holds for all packages, those of an index too.
+    source, named = rb"""source *= *["']vcs["']""", f'variable = "{variable}"'.encode()
+    on_a_line = re.sub(rb"(?m)^([\w. ]*)" + source, rb'\1source = "env"\n\1' + named, manifest)
+    return re.sub(rb"([{,] *)" + source, rb'\1source = "env", ' + named, on_a_line)
+
+
+def folders_from(folder: Path) -> list[Path]:
+    # It and those above it, up to the source's root.
+    return [each for each in (folder, *folder.parents) if each not in Path.cwd().parents]
+
+
+def members_of(root: Path) -> set[Path]:
+    def matching(key: str) -> set[Path]:
+        patterns = (os.path.normpath(f"{glob.escape(str(root))}/{each}") for each in workspace[key])
+        return {Path(path) for each in patterns for path in glob.glob(each, recursive=True)}  # noqa: PTH207
+
+    workspace: dict[str, list[str]] = {"members": [], "exclude": []}
+    with suppress(SystemExit):  # it may belong to nothing that is installed
+        workspace.update(at(read_toml(root / "pyproject.toml"), "tool.uv.workspace"))
+    inside = {each for each in matching("members") if Path.cwd() in each.parents}
+    return inside - matching("exclude")
+
+
+def uv_settings_of(folder: Path) -> dict[str, Any]:
+    return {**at(read_toml(folder / "pyproject.toml"), "tool.uv"), **read_toml(folder / "uv.toml")}
+
+
+def uv_indexes_of(folder: Path) -> list[dict[str, Any]]:
+    # In all the ways that uv has of naming one. A folder becomes a URL.
+    settings = uv_settings_of(folder)
+    indexes = [*at(settings, "index", list)]
+    indexes += at(read_toml(folder / "pyproject.toml"), "tool.uv.index", list)
+    indexes += [{"url": url} for url in at(settings, "extra-index-url", list)]
+    indexes += [{"url": url, "format": "flat"} for url in at(settings, "find-links", list)]
+    indexes.append({"url": at(settings, "index-url", str), "default": True})
+    return [
+        each | {"url": url if "://" in url else (folder / url).resolve().as_uri()}
+        for each in indexes
+        if (url := at(each, "url", str)) and ("://" in url or (folder / url).exists())
+    ]
+
+
+def is_open(index: dict[str, Any], kind: str) -> bool:
+    return not index.get("explicit") and index.get("format", "simple") == kind
 
 
 def indexes_of(manifests: list[dict[str, Any]], tool: str, key: str) -> list[str]:
