@@ -65,6 +65,13 @@ function noteCaught(response, error) {
   if (response && !isRefusal) callOf(response)?.noteError(error);
 }
 
+/** Returns the promise of an async listener, which `emit` would drop with its work and failure. */
+export function tellOfRequest(server, request, response) {
+  const listeners = server.rawListeners('request');
+  if (listeners.length === 1) return listeners[0].call(server, request, response);
+  return library('events').prototype.emit.call(server, 'request', request, response);
+}
+
 /** Libraries such as ws and Socket.IO attach to a server, and hear its events. */
 function takeOver(server) {
   if (!(server instanceof library('http').Server)) {
@@ -78,7 +85,7 @@ function takeOver(server) {
   // Not its own `emit`, which tracing patches: each request would get two spans.
   const pass = (name) => library('events').prototype.emit.bind(server, name);
   return {
-    listener: pass('request'),
+    listener: (request, response) => tellOfRequest(server, request, response),
     upgrade: server.listenerCount('upgrade') > 0 ? pass('upgrade') : undefined,
   };
 }

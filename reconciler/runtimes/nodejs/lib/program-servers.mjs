@@ -1,6 +1,6 @@
 // The web servers of a program that listens by itself. One of them gets the Function's calls, and
 // opens no port. Any other keeps the port that it asked for.
-import { applicationKind, overhearFastify } from './applications.mjs';
+import { applicationKind, overhearFastify, tellOfRequest } from './applications.mjs';
 import { refuse } from './call.mjs';
 import { classesOf } from './express.mjs';
 import { library } from './libraries.mjs';
@@ -124,11 +124,7 @@ export class ProgramServers {
   application() {
     const listener = (request, response) => {
       if (!this.main) return refuse(response, 503, 'The server is closing');
-      const { server } = this.main;
-      const listeners = server.rawListeners('request');
-      // `emit` would drop the promise of an async listener, and its failure with it.
-      if (listeners.length === 1) return listeners[0].call(server, request, response);
-      return this.main.tell('request', request, response);
+      return tellOfRequest(this.main.server, request, response);
     };
     const upgrade = (request, socket, head) => {
       if (this.main?.tell('upgrade', request, socket, head)) return;
