@@ -111,8 +111,10 @@ REFUSED = {
     "event on nodejs26": (
         js("exports.main = async (event, context) => 'x'"),
         SDK,
-        "handler.js: TypeError: main takes (event, context); set spec.signature: event, "
-        "or lambda for AWS Lambda's",
+        (
+            "handler.js: TypeError: main takes (event, context); set spec.signature: event, "
+            "or lambda for AWS Lambda's"
+        ),
     ),
     "http as fission": (
         js("exports.main = function (req, res) {}"),

@@ -105,10 +105,6 @@ STARTS = {
         ),
         {"file": "dist/main"},
     ),
-    "a build that has not": (
-        project("npm run build:js && node out", scripts={"build:js": "cp app.js out.js"}),
-        {"file": "out"},
-    ),
     "a program as pnpm installs it": (
         project(
             "npx tool start -p $PORT",

@@ -21,7 +21,8 @@ const LINES = {
   main: () => 'node .',
 };
 const BUILDS =
-  /^(tsc|tsc-alias|tsup|swc|babel|webpack|rollup|esbuild|rimraf|rm -r\w*|(\S+ )?build)( |$)/;
+  /^(tsc|tsc-alias|tsup|swc|babel|webpack|rollup|esbuild|(\S+ )?build)( |$)/;
+const CLEANS = /^(rimraf|rm|del|del-cli)$/;
 const BUILT_INS = ['echo', 'true', ':', 'set'];
 const ENV_FILES = ['--env-file', '--env-file-if-exists'];
 const APPLIED_HERE = [...ENV_FILES, '-r', '--require', '--import', '--enable-source-maps'];
@@ -63,15 +64,16 @@ export async function planLaunch(project, settings) {
   }
 }
 
-/** The install has built the project, if it has a `build` script. Its tools are gone by now. */
+/** The revision was built once, before its first start, and the tools are gone by now. */
 function withoutBuild(steps, context) {
-  const builds = steps.filter(({ isBuild, words }) => isBuild || BUILDS.test(words.join(' ')));
-  const canRun = ({ words: [program], folder }) =>
-    BUILT_INS.includes(program) || findProgram(program, { ...context, folder });
-  const isBuilt = context.manifestIn(context.folder).scripts?.build || !builds.every(canRun);
-  const kept = steps.filter((step) => !(isBuilt && builds.includes(step)));
-  const missing = kept.find((step) => !canRun(step));
-  if (missing) throw new Refusal(notInstalled(missing.words[0], context));
+  const builds = ({ isBuild, words }) => isBuild || BUILDS.test(words.join(' '));
+  const last = steps.findLastIndex(builds);
+  const clearsTheWay = ({ words }, index) => index < last && CLEANS.test(words[0]);
+  const kept = steps.filter((step, index) => !builds(step) && !clearsTheWay(step, index));
+  for (const { words, folder } of kept) {
+    const canRun = BUILT_INS.includes(words[0]) || findProgram(words[0], { ...context, folder });
+    if (!canRun) throw new Refusal(notInstalled(words[0], context));
+  }
   return { kept, skipsBuild: kept.length < steps.length };
 }
 
