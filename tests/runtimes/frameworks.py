@@ -11,7 +11,13 @@ from typing import NamedTuple
 from tests.runtimes.harness import cached
 from tests.servers.programs import require
 
-NODE_PINS = ("express4@npm:express@4.22.3", "fastify@5.12.10", "hono@4.13.28", "koa@3.3.1")
+NODE_PINS = (
+    "express4@npm:express@4.22.3",
+    "fastify@5.12.10",
+    "hono@4.13.28",
+    "koa@3.3.1",
+    "socket.io@4.8.4",
+)
 
 
 class Application(NamedTuple):
@@ -28,12 +34,12 @@ class Application(NamedTuple):
 
     def start(self, start, **variables):
         if self.language == "nodejs":
-            variables["NODE_PATH"] = str(_node_frameworks())
+            variables["NODE_PATH"] = str(node_frameworks())
         return start(self.language, self.files, FUNC_SIGNATURE=self.signature, **variables)
 
 
 @functools.cache
-def _node_frameworks():
+def node_frameworks():
     def install(folder):
         command = [require("npm"), "install", "--ignore-scripts", "--prefix", folder, *NODE_PINS]
         subprocess.run(command, check=True, capture_output=True)
@@ -89,6 +95,15 @@ def main(event, context):
     return {"url": request.url, "client": request.environ["REMOTE_ADDR"]}
 """
 
+_PYTHON_LAMBDA = """
+def main(event, context):
+    headers, path = event["headers"], event["rawPath"]
+    if path == "/go":
+        return {"statusCode": 302, "headers": {"Location": event["queryStringParameters"]["to"]}}
+    url = f"{headers['x-forwarded-proto']}://{headers['host']}{path}"
+    return {"url": url, "client": event["requestContext"]["http"]["sourceIp"]}
+"""
+
 _NODEJS = """
 async function work() {
   const release = process.env.RELEASE ?? `${process.env.HOME}/release`;
@@ -127,6 +142,23 @@ exports.main = new (require('hono').Hono)()
   .get('/work', (c) => { c.executionCtx.waitUntil(work()); return c.body(null, 202); })
   .get('*', (c) => c.json({ url: c.req.url, client: c.env.incoming.socket.remoteAddress }));
 """
+_PLAIN = """
+const server = require('http').createServer(async ({ url, headers, socket }, res) => {
+  const { pathname, searchParams } = new URL(url, 'http://any');
+  if (pathname === '/go') return res.writeHead(302, { Location: searchParams.get('to') }).end();
+  const scheme = socket.encrypted ? 'https' : 'http';
+  if (pathname !== '/work') return res.end(JSON.stringify(seen(scheme, headers.host, url, socket)));
+  res.writeHead(202).end();
+  await work();
+});
+"""
+_NODEJS_LAMBDA = """
+exports.main = async ({ rawPath, headers, queryStringParameters: query, requestContext: it }) => {
+  if (rawPath === '/go') return { statusCode: 302, headers: { Location: query.to } };
+  const socket = { remoteAddress: it.http.sourceIp };
+  return seen(headers['x-forwarded-proto'], headers.host, rawPath, socket);
+};
+"""
 _KYMA = "exports.main = async ({ extensions: it }) => void (await route(it.request, it.response));"
 _FISSION = "exports.main = async (it) => void (await route(it.request, it.response));"
 
@@ -136,17 +168,22 @@ APPLICATIONS = {
     "Python event": Application("python", _BOTTLE, "event", can_go_on=False),
     "Python http": Application("python", _FLASK + "def main(request): return view()", "http"),
     "Python fission": Application("python", _FLASK + "def main(): return view()", "fission"),
+    "Python lambda": Application("python", _PYTHON_LAMBDA, "lambda", can_go_on=False),
     "Express 5": Application("nodejs", _EXPRESS % "express" + "exports.main = app;", "app"),
     "Express 4, in a server": Application(
         "nodejs",
         _EXPRESS % "express4" + "exports.main = require('http').createServer(app);",
         "app",
     ),
+    "Express that listens": Application("nodejs", _EXPRESS % "express" + "app.listen(3000);", ""),
+    "node:http that listens": Application("nodejs", _PLAIN + "server.listen(3000);", ""),
+    "node:http": Application("nodejs", _PLAIN + "exports.main = server;", "app"),
     "Koa": Application("nodejs", _KOA, "app", can_go_on=False),
     "Fastify": Application("nodejs", _FASTIFY, "app"),
     "Hono": Application("nodejs", _HONO, "app"),
     "Node.js event": Application("nodejs", _KYMA, "event"),
     "Node.js http": Application("nodejs", "exports.main = route;", "http"),
+    "Node.js lambda": Application("nodejs", _NODEJS_LAMBDA, "lambda", can_go_on=False),
     "Node.js fission": Application("nodejs", _FISSION, "fission"),
 }
 ONE_OF = {"python": APPLICATIONS["ASGI"], "nodejs": APPLICATIONS["Express 5"]}

@@ -1,5 +1,6 @@
 """An application builds addresses that its caller can use, and no caller can pass for another."""
 
+import contextlib
 from urllib.parse import quote
 
 import pytest
@@ -108,6 +109,22 @@ def test_trusted_headers_give_the_host_and_the_root(start, name, root):
     assert seen == {"url": f"https://shop.test{root}/shopping", "client": "192.0.2.1"}
     moved = redirect(server, "https://shop.test/a", EVERYTHING)["Location"]
     assert moved == "https://shop.test/shop/a"
+
+
+def test_a_websocket_has_the_scheme_too(start, language):
+    files = {
+        "handler.py": "async def main(scope, receive, send):\n"
+        "    print('secure:', scope.get('scheme') == 'wss')",
+        "handler.js": "exports.main = require('http').createServer().on('upgrade', ({ socket }) =>"
+        "console.log('secure:', socket.encrypted ? 'True' : 'False'));",
+    }
+    server = start(language, files)
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    headers = upgrade | {"Sec-WebSocket-Key": "A" * 22 + "==", "X-Forwarded-Proto": "wss"}
+
+    with contextlib.closing(server.connect()) as connection:
+        connection.request("GET", "/", headers=headers)
+        server.says("secure: True")
 
 
 def test_a_header_that_cannot_be_trusted_is_refused(start, language):

@@ -2,10 +2,12 @@
 
 import contextlib
 import http.client
+import json
 
 from tests.chart.helm import named
 from tests.e2e.load import call
 from tests.kube import DEPLOYMENT, ENDPOINT_SLICE, SECRET, ApiError, Kube
+from tests.runtimes.frameworks import APPLICATIONS
 from tests.runtimes.harness import exchange
 from tests.servers.node import exited
 from tests.sleep.callers import LARGE, calling, echo_handler, echoed, web_socket
@@ -53,6 +55,16 @@ def test_calls_wake_it_with_git_and_the_controller_down(cluster, git_server):
     eventually(lambda: orders.activator_slice() is None)
     requests = [*cluster.requests("gitfn"), *cluster.requests("gitfn-activator")]
     assert [each for each in requests if each.code in (403, 422)] == []
+
+
+def test_the_address_that_was_called_passes_it_unchanged(cluster):
+    activator, _ = cluster.activator(), cluster.controller()
+    orders = cluster.function(APPLICATIONS["WSGI"].files).asleep()
+    forwarded = {"Host": "shop.test", "X-Forwarded-Proto": "https"}
+
+    _, text = orders.call_through(activator, "/a", headers=forwarded)
+
+    assert json.loads(text)["url"] == "https://shop.test/a"
 
 
 def test_a_flood_starves_no_other_function_and_every_refusal_is_a_clear_503(cluster):
