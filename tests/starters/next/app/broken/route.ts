@@ -1,0 +1,3 @@
+export function GET(): never {
+  throw new RangeError('out of stock');
+}

@@ -1,0 +1,3 @@
+export default function Window() {
+  return <h1>The shop is open</h1>;
+}
