@@ -91,7 +91,7 @@ def test_behind_an_ingress(orders, kube, namespace, control_plane, tmp_path):
     issued = authority.issue_cert(orders)
     pems = {"tls.crt": issued.cert_chain_pems[0], "tls.key": issued.private_key_pem}
     kube.create(secret("tls", {key: pem.bytes().decode() for key, pem in pems.items()}), namespace)
-    made = rendered(namespace, tls={"secretName": "tls"}, profiles={"default": STRIP_PROFILE})
+    made = rendered(namespace, tls={"secret_name": "tls"}, profiles={"default": STRIP_PROFILE})
     kube.create(typed(INGRESS, made), namespace)
 
     with Traefik(control_plane.kubeconfig, tmp_path, "kubernetesingress", [namespace]) as traefik:

@@ -21,15 +21,8 @@ export function believeProxies({ forwardedAllowIps, trustedHeaders, gatewayKey }
     if (isProxy && proto && SECURE.test(proto)) socket.encrypted = true;
     else if (socket.encrypted) socket.encrypted = undefined;
 
-    if (isProxy && trustsHost) {
-      const host = headers['x-forwarded-host']?.split(',')[0].trim();
-      if (host && PLAIN_HOST.test(host)) setHost(request, host);
-    }
-    if (isProxy && listed && headers['x-forwarded-for']) {
-      const chain = headers['x-forwarded-for'].split(',').map(withoutPort);
-      const client = chain.findLast((address) => !listed.has(address)) ?? chain[0];
-      if (client) request.socket = seenFrom(client, socket);
-    }
+    if (isProxy && trustsHost) takeHost(request);
+    if (isProxy && listed) takeClient(request, listed);
     const steps = headers['x-forwarded-prefix']; // one for each proxy that took something off
     if (steps && response && (isProxy || gatewayKey)) {
       const prefix = steps.split(',').reduce((all, it) => all + it.trim().replace(/\/$/, ''), '');
@@ -59,11 +52,19 @@ function readList(text) {
 
 const withoutPort = (entry) => entry.trim().replace(WITH_PORT, '$1$2');
 
-/** Hono's adapter reads the raw headers. */
-function setHost({ headers, rawHeaders }, host) {
+function takeHost({ headers, rawHeaders }) {
+  const host = headers['x-forwarded-host']?.split(',')[0].trim();
+  if (!host || !PLAIN_HOST.test(host)) return;
   headers.host = host;
+  // Hono's adapter reads the raw headers.
   const at = rawHeaders.findIndex((name, index) => index % 2 === 0 && /^host$/i.test(name));
   if (at >= 0) rawHeaders[at + 1] = host;
+}
+
+function takeClient(request, listed) {
+  const chain = (request.headers['x-forwarded-for'] ?? '').split(',').map(withoutPort);
+  const client = chain.findLast((address) => !listed.has(address)) ?? chain[0];
+  if (client) request.socket = seenFrom(client, request.socket);
 }
 
 /** The socket itself is not changed: work that outlasts this call would see the next caller. */
