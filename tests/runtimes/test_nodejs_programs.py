@@ -341,7 +341,7 @@ FAULTS = {
     "in the callback": ("js", f"{FINE}.listen(3000, () =>\n  null.field)", "app.js:2", "TypeError"),
     "an exit in an async callback": (
         "js",
-        f"{FINE}.listen(3000, async () => process.exit(await new Promise(setImmediate)))",
+        f"{FINE}.listen(3000, async () => (await new Promise(setImmediate), process.exit()))",
         "package.json",
         "process.exit() was called while loading",
     ),

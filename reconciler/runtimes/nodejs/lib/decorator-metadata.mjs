@@ -36,11 +36,14 @@ export function emitMetadata(compilerOptions) {
       return read(module, file);
     };
   }
-  Module.register(import.meta.url, { data: compilerOptions });
+  // The hook that is registered last has the last word, and one in this thread over any other.
+  if (!Module.registerHooks) Module.register(import.meta.url, { data: compilerOptions });
+  else Module.registerHooks({ load: (url, context, next) => amended(url, next(url, context)) });
 }
 
-export async function load(url, context, next) {
-  const loaded = await next(url, context);
+export const load = async (url, context, next) => amended(url, await next(url, context));
+
+function amended(url, loaded) {
   if (!url.startsWith('file:') || !loaded.source) return loaded;
   return { ...loaded, source: compiled(fileURLToPath(url), loaded.format) ?? loaded.source };
 }
@@ -50,7 +53,7 @@ function compiled(fileName, format) {
   if (!/\.([cm]?ts|tsx)$/.test(fileName)) return undefined;
   const text = fs.readFileSync(fileName, 'utf8');
   if (!DECORATOR.test(text)) return undefined;
-  const isModule = format.startsWith('module');
+  const isModule = format?.startsWith('module');
   const compilerOptions = {
     target: 'es2022',
     ...Object.fromEntries(Object.entries(options).filter(([name]) => KEPT.includes(name))),
