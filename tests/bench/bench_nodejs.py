@@ -10,6 +10,7 @@ from tests.bench.serving import (
     send,
     serving,
 )
+from tests.runtimes.frameworks import node_frameworks
 from tests.runtimes.harness import lay_out
 
 EXPRESS = "const app = require('express')().get('/', (_, res) => res.send('hello'));"
@@ -29,6 +30,13 @@ CASES = {
     "app, Express": ("app", EXPRESS + EXPORT, EXPRESS + ON_HTTP, 0.85),
     "app, Hono": ("app", HONO + EXPORT, HONO + ON_HONO, 0.85),
     "app, a listener": ("app", LISTENER + EXPORT, LISTENER + ON_HTTP, 0.85),
+}
+PROGRAMS = {
+    "node:http": LISTENER + ON_HTTP,
+    "Express": EXPRESS + "app.listen(process.env.PORT, '127.0.0.1');",
+    "Fastify": "require('fastify')().get('/', async () => 'hello')"
+    ".listen({ port: process.env.PORT, host: '127.0.0.1' });",
+    "Hono": HONO + ON_HONO,
 }
 CALLS = 1_000_000
 TIMING_OUT = """
@@ -50,6 +58,20 @@ def test_requests(case, tmp_path, report):
     rates = compare(requests_per_cpu_second, *side_by_side(case, tmp_path), rounds=5)
 
     report.ratio(f"{case}: requests a CPU-second over bare", *rates, at_least=CASES[case][3])
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_a_program_that_listens(program, tmp_path, report):
+    files = {"server.js": PROGRAMS[program], "package.json": "{}"}
+    ours, environment = lay_out("nodejs", tmp_path, files)
+    (tmp_path / "function" / "node_modules").symlink_to(node_frameworks())
+    environment |= {"FUNC_APPLICATION": "start", "NODE_ENV": "production"}
+    commands = [ours, [ours[0], tmp_path / "function" / "server.js"]]
+
+    rates = compare(requests_per_cpu_second, commands, environment, tmp_path, rounds=5)
+
+    name = f"{program} that listens: requests a CPU-second over plain node"
+    report.ratio(name, *rates, at_least=0.9)
 
 
 @pytest.mark.parametrize("case", ["event", "http", "app, Express", "app, Hono"])

@@ -1,34 +1,22 @@
 """Programs that call listen(), whose server the runtime takes over."""
 
 import asyncio
-import functools
 import http.client
 import json
 import signal
 import socket
-import subprocess
 
 import aiohttp
 import pytest
 
-from tests.runtimes.harness import PATIENCE, cached, exchange
+from tests.runtimes.frameworks import node_frameworks
+from tests.runtimes.harness import PATIENCE, exchange
 from tests.servers.ports import free_ports
-from tests.servers.programs import require
 from tests.waiting import eventually
 
-PINS = ["fastify@5.12.10", "koa@3.3.1", "socket.io@4.8.4"]
 FINE = "require('http').createServer((_, res) => res.end('fine'))"
 SIDE = "require('http').createServer((_, res) => res.end('side'))"
 LOOPBACK = "'127.0.0.1'"
-
-
-@functools.cache
-def frameworks():
-    def install(folder):
-        npm = [require("npm"), "install", "--silent", "--ignore-scripts", "--prefix", folder]
-        subprocess.run([*npm, *PINS], check=True)
-
-    return str(cached("layer", repr(PINS).encode(), install) / "node_modules")
 
 
 @pytest.fixture
@@ -36,7 +24,7 @@ def program(start):
     """Starts `text` as the file of a named handler, or with `as_main` as the package's main."""
 
     def program(text, ending="js", *, as_main=False, **variables):
-        variables = {"NODE_PATH": frameworks(), "FUNC_DRAIN_DELAY": "0", **variables}
+        variables = {"NODE_PATH": str(node_frameworks()), "FUNC_DRAIN_DELAY": "0", **variables}
         if not as_main:
             return start("nodejs", {f"handler.{ending}": text}, **variables)
         files = {f"app.{ending}": text, "package.json": json.dumps({"main": f"app.{ending}"})}
@@ -365,7 +353,7 @@ await new Promise((go) => setTimeout(go, 20)); null.field;""",
         "js",
         f"require('child_process').spawn(process.execPath, ['-e', {json.dumps(ELSEWHERE)}])",
         "",
-        "listens in another process or thread; set spec.command",
+        "listens in another process or thread, or without node:http; set spec.command",
     ),
 }
 

@@ -9,7 +9,8 @@ from tests.local.harness import is_running
 from tests.waiting import eventually
 
 FACTS = """{ file: process.argv[1].split('/function/')[1], words: process.argv.slice(2),
-  folder: require('path').basename(process.cwd()), flags: process.execArgv, ...process.env }"""
+  folder: require('path').basename(process.cwd()), flags: process.execArgv,
+  title: process.title, ...process.env }"""
 SERVER = f"""if (require.main === module) require('http')
   .createServer((_, res) => res.end(JSON.stringify({FACTS}))).listen(3000);"""
 AS_MODULE = f"""import {{ createRequire }} from 'module'; import {{ fileURLToPath }} from 'url';
@@ -190,9 +191,9 @@ def test_an_error_is_named_by_its_line_before_the_build(start):
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
 def test_a_server_that_was_started_again_ends_with_the_first_process(start, ending):
-    files = project("node --no-warnings app.js")
+    files = project("NODE_OPTIONS=--title=shop node app.js")
     server = start("nodejs", files, FUNC_APPLICATION="start", FUNC_DRAIN_DELAY="0")
-    assert server.call("/").json["flags"] == ["--no-warnings"]
+    assert server.call("/").json["title"] == "shop"
     children = psutil.Process(server.process.pid).children()
 
     getattr(server.process, ending)()

@@ -1,9 +1,9 @@
 // Runs the program that a project names, as `npm start` or its Procfile would, but in this process.
 import Module from 'node:module';
 import path from 'node:path';
+import { binFolders, findProgram, notInstalled, scriptBehind } from './installed-programs.mjs';
 import { library } from './libraries.mjs';
-import { binFolders, findProgram, nodeCommand, notInstalled } from './node-command.mjs';
-import { scriptBehind, spellOptions } from './node-command.mjs';
+import { nodeCommand, spellOptions } from './node-command.mjs';
 import { readJson, readText } from './project.mjs';
 import { mayListen } from './settings.mjs';
 import { commandsOf } from './start-line.mjs';
@@ -20,8 +20,7 @@ const LINES = {
   start: () => 'npm start',
   main: () => 'node .',
 };
-const BUILDS =
-  /^(tsc|tsc-alias|tsup|swc|babel|webpack|rollup|esbuild|(\S+ )?build)( |$)/;
+const BUILDS = /^(tsc|tsc-alias|tsup|swc|babel|webpack|rollup|esbuild|(\S+ )?build)( |$)/;
 const CLEANS = /^(rimraf|rm|del|del-cli)$/;
 const BUILT_INS = ['echo', 'true', ':', 'set'];
 const ENV_FILES = ['--env-file', '--env-file-if-exists'];
@@ -53,7 +52,7 @@ export async function planLaunch(project, settings) {
       ([name, value]) => READ_AT_START.test(name) && value !== environment[name],
     );
     const options = spellOptions(command.options.filter(([name]) => !APPLIED_HERE.includes(name)));
-    if (variables.length + options.length > 0) {
+    if (variables.length + options.length > 0 || process.env.FUNC_RELAUNCHED) {
       const { relaunch } = await import('./relaunch.mjs');
       await relaunch(options, { ...environment, ...Object.fromEntries(variables) }, last.folder);
     }

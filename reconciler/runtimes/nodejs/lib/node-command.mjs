@@ -1,6 +1,7 @@
 // Reduces the command that starts a server to `node OPTIONS FILE ARGUMENTS`. Development tools are
 // not installed, or would start a process of their own, so what they would run is run directly.
 import path from 'node:path';
+import { findProgram, isForNode, notInstalled, scriptBehind } from './installed-programs.mjs';
 import { library } from './libraries.mjs';
 import { USE_COMMAND } from './load-errors.mjs';
 import { readJson } from './project.mjs';
@@ -32,6 +33,8 @@ const MANAGES_PROCESSES = names(
 );
 const SERVES_SOURCES =
   /^(vite( dev| serve| preview)?|react-scripts start|ng serve|vue-cli-service serve)( -|$)/;
+
+const NOT_NODE = `it starts a program that is not written for Node.js; ${USE_COMMAND}`;
 
 const TOOLS = {
   node,
@@ -66,40 +69,6 @@ export function nodeCommand({ words, folder }, context) {
   throw new Refusal(file ? NOT_NODE : notInstalled(program, place));
 }
 
-const NOT_NODE = `it starts a program that is not written for Node.js; ${USE_COMMAND}`;
-
-export function notInstalled(program, { folder, manifestIn }) {
-  const { devDependencies = {} } = manifestIn(folder);
-  return Object.hasOwn(devDependencies, program)
-    ? `devDependencies are not installed, so move ${program} to dependencies in package.json`
-    : `it runs a program that is not installed; add that to dependencies in package.json, or ${USE_COMMAND}`;
-}
-
-/** Those in which npm looks for programs. */
-export function binFolders(folder, source) {
-  const own = path.join(folder, 'node_modules', '.bin');
-  return folder.startsWith(`${source}/`)
-    ? [own, ...binFolders(path.dirname(folder), source)]
-    : [own];
-}
-
-export function findProgram(name, { folder, source, environment }) {
-  const folders = name.includes('/')
-    ? [folder]
-    : [...binFolders(folder, source), ...(environment.PATH?.split(':') ?? [])];
-  return folders.map((each) => path.resolve(each, name)).find((file) => fs.existsSync(file));
-}
-
-/** In node_modules/.bin, npm and Yarn put links, and pnpm puts shell scripts. */
-export function scriptBehind(file) {
-  if (!file.includes('/node_modules/.bin/') || !fs.existsSync(file)) return file;
-  const [, target] = /"\$basedir\/([^"]+)" "\$@"/.exec(fs.readFileSync(file, 'utf8')) ?? [];
-  return target ? path.resolve(fs.realpathSync(path.dirname(file)), target) : file;
-}
-
-const isForNode = (file) =>
-  /\.[cm]?js$/.test(file) || /^#!.*\bnode\b/.test(fs.readFileSync(file).toString('utf8', 0, 200));
-
 /** The options at the beginning of `given`, and the words from the first that is none. */
 function readOptions(given, withValue) {
   const words = [...given];
@@ -131,14 +100,13 @@ function node(given) {
   return { options, file, words, compiles };
 }
 
-const spelled = (options) =>
+export const spellOptions = (options) =>
   options.flatMap(([name, value]) => {
     if (value === undefined) return [name];
     return name.startsWith('--') ? [`${name}=${value}`] : [name, value];
   });
-export { spelled as spellOptions };
 
-const forNode = (options) => spelled(options.filter(([name]) => KEPT_BY_TOOLS.test(name)));
+const forNode = (options) => spellOptions(options.filter(([name]) => KEPT_BY_TOOLS.test(name)));
 
 function compiler(given) {
   const [options, words] = readOptions(given, [...OF_NODE, ...OF_COMPILERS]);
@@ -161,7 +129,7 @@ function nodemon(given, place) {
   const command = commandsOf(line, place).at(-1);
   const [program, ...rest] = command.words;
   const file = named ?? (rest.length > 0 ? [] : (manifest.main ?? '.'));
-  const passed = [file, spelled(trailing.filter((each) => !isOwn(each))), words].flat();
+  const passed = [file, spellOptions(trailing.filter((each) => !isOwn(each))), words].flat();
   const found = nodeCommand(
     { ...command, words: [program, ...forNode(before), ...rest, ...passed] },
     place,

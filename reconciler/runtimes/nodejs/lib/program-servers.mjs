@@ -11,6 +11,7 @@ const http = library('http');
 const RETRY_MS = 1000;
 
 const isOfExporters = (port) => port >= 9090 && port <= 9999; // by Prometheus' custom
+const isWanted = ({ port }) => port === Number(process.env.PORT);
 export const isPlain = ({ server }) => server instanceof http.Server;
 
 export class ProgramServers {
@@ -23,13 +24,11 @@ export class ProgramServers {
   #address;
   #isOpen = false;
   #waiting = [];
-  #wanted;
   #readsPort;
 
-  /** `wanted` is the value of PORT, and `readsPort` says that the program is known to read it. */
-  constructor({ host = '::', port }, wanted, readsPort) {
+  /** `readsPort` says that the program is known to read PORT. */
+  constructor({ host = '::', port }, readsPort) {
     this.#address = { address: host, family: host.includes(':') ? 'IPv6' : 'IPv4', port };
-    this.#wanted = wanted;
     this.#readsPort = readsPort;
   }
 
@@ -41,7 +40,6 @@ export class ProgramServers {
   async #judge() {
     const listens = this.#waiting.splice(0);
     await Promise.all(listens.map(({ opening }) => opening));
-    const isWanted = ({ port }) => port === this.#wanted;
     for (const listen of listens.sort((a, b) => isWanted(b) - isWanted(a))) {
       if (this.#isTwin(listen)) this.#mirror(listen);
       else if (isWanted(listen) && !(this.main && isWanted(this.main))) this.choose(listen);
@@ -51,7 +49,7 @@ export class ProgramServers {
   }
 
   #seemsMain(listen) {
-    return isPlain(listen) && !this.#readsPort && !isOfExporters(listen.port);
+    return isPlain(listen) && !(this.#readsPort && process.env.PORT) && !isOfExporters(listen.port);
   }
 
   /** For `localhost`, Fastify starts a server on each of its addresses. */

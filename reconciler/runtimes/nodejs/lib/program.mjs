@@ -18,7 +18,7 @@ const MEANS_TO_LISTEN = /\blisten\(|(?<![.\w])(serve|start|startServer|bootstrap
 const NOT_PLAIN =
   'the program serves https or http2; TLS ends at the ingress, so listen with node:http';
 const CLUSTER = `node:cluster cannot be served; listen in one process and set spec.replicas, or ${USE_COMMAND}`;
-const ELSEWHERE = `the program listens in another process or thread; ${USE_COMMAND}`;
+const ELSEWHERE = `the program listens in another process or thread, or without node:http; ${USE_COMMAND}`;
 
 export class Program {
   #settings;
@@ -60,8 +60,7 @@ export class Program {
    * the module, and `text` is what its file holds.
    */
   awaitServer(loading, text) {
-    const wanted = Number(process.env.PORT);
-    const servers = new ProgramServers(this.#settings, wanted, /env\.PORT\b/.test(text));
+    const servers = new ProgramServers(this.#settings, /env\.PORT\b/.test(text));
     this.#servers = servers;
     return new Promise((resolve, reject) => {
       const timers = [setInterval(() => this.#lookElsewhere(), LOOK_MS).unref()];

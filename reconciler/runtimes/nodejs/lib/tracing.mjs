@@ -44,10 +44,12 @@ export class Tracing {
   }
 
   async flush() {
-    const deadline = new Promise((resolve) => setTimeout(resolve, FLUSH_MS));
+    let timer;
+    const deadline = new Promise((resolve) => (timer = setTimeout(resolve, FLUSH_MS)));
     await Promise.race([this.#provider?.shutdown(), deadline]).catch((error) =>
       console.error(`The last spans were not exported: ${error.message}`),
     );
+    clearTimeout(timer);
   }
 }
 
