@@ -27,7 +27,7 @@ class Builder(StrEnum):
 
     COMMAND = "spec.build"
     SCRIPT = "the build script of package.json"
-    START = "the step of the start script that builds"
+    START = "the steps of the start line that build"
     DJANGO = "collectstatic"
 
 

@@ -137,6 +137,7 @@ def _record(survey: Survey, committed: str | None, own: OwnPackages | None) -> I
         members=tuple(survey.members) or None,
         unused=tuple(survey.unused) or None,
         linked=tuple(survey.linked) or None,
+        published=tuple(survey.published) or None,
         has_build=survey.has_build or None,
         runs_scripts=survey.runs_scripts or None,
         committed=committed if survey.has_build else None,

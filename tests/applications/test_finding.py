@@ -188,6 +188,27 @@ def test_what_builds(files, spec, builder):
     assert builder_of(function_of(**spec).spec, revision_with(files), language) == builder
 
 
+@pytest.mark.parametrize(
+    ("files", "steps"),
+    [
+        (
+            package(
+                scripts={
+                    "prestart": "yarn build:css",
+                    "start": "npm run serve",
+                    "serve": "esbuild a.ts --outdir=dist && npm start; node dist/a.js",
+                    "build:css": "sass",
+                }
+            ),
+            "npm run build:css && esbuild a.ts --outdir=dist",
+        ),
+        (package() | {"Procfile": "web: next build && next start"}, "next build"),
+    ],
+)
+def test_the_steps_of_a_start_line_that_build_run_in_their_order(files, steps):
+    assert revision_with(files).applications["nodejs"].build == ("sh", "-c", steps)
+
+
 def template_of(files, runtime="python312", settings=None, **spec):
     function = function_of(runtime=runtime, **spec)
     settings = ControllerSettings(function_pods=settings or {})
@@ -202,6 +223,7 @@ def template_of(files, runtime="python312", settings=None, **spec):
         "serve --key hunter2",
         "serve db://me:hunter2@host",
         "a hunter2 && b",
+        "esbuild --define:KEY=hunter2 && b",
     ],
 )
 def test_a_secret_in_a_start_line_reaches_neither_status_nor_a_pod(runtime, line):

@@ -346,7 +346,7 @@ def test_anothers_secret_is_used_but_never_replaced(gitfn, deploy, kube, namespa
 @pytest.mark.parametrize(
     ("files", "runtime", "handler"),
     [
-        ({"main.py": "from fastapi import FastAPI\napp = FastAPI()"}, "python312", "main.app"),
+        ({"main.py": "from fastapi import FastAPI\napp = FastAPI()"}, "python312", None),
         (
             {"src/shop/__init__.py": "", "src/shop/app.py": "async def main(event, context): ..."},
             "python312",

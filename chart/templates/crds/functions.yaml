@@ -1828,7 +1828,7 @@ spec:
                         description: What a project with no handler file names as its server.
                         properties:
                           build:
-                            description: The start script's step that builds.
+                            description: The start line's steps that build.
                             items:
                               type: string
                             type: array
@@ -1970,6 +1970,12 @@ spec:
                                 description: The Function's own, if it is a package.
                                 type: string
                             type: object
+                          published:
+                            description: Members' names under which the lock also has a package of an
+                              index.
+                            items:
+                              type: string
+                            type: array
                           runsScripts:
                             description: The project's own code runs in it.
                             type: boolean
@@ -2185,7 +2191,7 @@ spec:
                           description: What a project with no handler file names as its server.
                           properties:
                             build:
-                              description: The start script's step that builds.
+                              description: The start line's steps that build.
                               items:
                                 type: string
                               type: array
@@ -2320,6 +2326,12 @@ spec:
                                   description: The Function's own, if it is a package.
                                   type: string
                               type: object
+                            published:
+                              description: Members' names under which the lock also has a package of an
+                                index.
+                              items:
+                                type: string
+                              type: array
                             runsScripts:
                               description: The project's own code runs in it.
                               type: boolean
@@ -2387,7 +2399,7 @@ spec:
                                 description: What a project with no handler file names as its server.
                                 properties:
                                   build:
-                                    description: The start script's step that builds.
+                                    description: The start line's steps that build.
                                     items:
                                       type: string
                                     type: array
@@ -2523,6 +2535,12 @@ spec:
                                         description: The Function's own, if it is a package.
                                         type: string
                                     type: object
+                                  published:
+                                    description: Members' names under which the lock also has a package
+                                      of an index.
+                                    items:
+                                      type: string
+                                    type: array
                                   runsScripts:
                                     description: The project's own code runs in it.
                                     type: boolean
@@ -2647,7 +2665,7 @@ spec:
                               description: What a project with no handler file names as its server.
                               properties:
                                 build:
-                                  description: The start script's step that builds.
+                                  description: The start line's steps that build.
                                   items:
                                     type: string
                                   type: array
@@ -2783,6 +2801,12 @@ spec:
                                       description: The Function's own, if it is a package.
                                       type: string
                                   type: object
+                                published:
+                                  description: Members' names under which the lock also has a package
+                                    of an index.
+                                  items:
+                                    type: string
+                                  type: array
                                 runsScripts:
                                   description: The project's own code runs in it.
                                   type: boolean
@@ -2860,7 +2884,7 @@ spec:
                               description: What a project with no handler file names as its server.
                               properties:
                                 build:
-                                  description: The start script's step that builds.
+                                  description: The start line's steps that build.
                                   items:
                                     type: string
                                   type: array
@@ -2996,6 +3020,12 @@ spec:
                                       description: The Function's own, if it is a package.
                                       type: string
                                   type: object
+                                published:
+                                  description: Members' names under which the lock also has a package
+                                    of an index.
+                                  items:
+                                    type: string
+                                  type: array
                                 runsScripts:
                                   description: The project's own code runs in it.
                                   type: boolean
@@ -3083,7 +3113,7 @@ spec:
                           description: What a project with no handler file names as its server.
                           properties:
                             build:
-                              description: The start script's step that builds.
+                              description: The start line's steps that build.
                               items:
                                 type: string
                               type: array
@@ -3218,6 +3248,12 @@ spec:
                                   description: The Function's own, if it is a package.
                                   type: string
                               type: object
+                            published:
+                              description: Members' names under which the lock also has a package of an
+                                index.
+                              items:
+                                type: string
+                              type: array
                             runsScripts:
                               description: The project's own code runs in it.
                               type: boolean
@@ -3401,7 +3437,7 @@ spec:
                           description: What a project with no handler file names as its server.
                           properties:
                             build:
-                              description: The start script's step that builds.
+                              description: The start line's steps that build.
                               items:
                                 type: string
                               type: array
@@ -3536,6 +3572,12 @@ spec:
                                   description: The Function's own, if it is a package.
                                   type: string
                               type: object
+                            published:
+                              description: Members' names under which the lock also has a package of an
+                                index.
+                              items:
+                                type: string
+                              type: array
                             runsScripts:
                               description: The project's own code runs in it.
                               type: boolean

@@ -39,6 +39,9 @@ class Install(Model):
     members: tuple[str, ...] | None = Field(None, description="The projects that take part.")
     unused: tuple[str, ...] | None = Field(None, description="Siblings that are left out.")
     linked: tuple[str, ...] | None = Field(None, description="Projects that install apart.")
+    published: tuple[str, ...] | None = Field(
+        None, description="Members' names under which the lock also has a package of an index."
+    )
     has_build: bool | None = Field(None, description="There is a build script.")
     runs_scripts: bool | None = Field(None, description="The project's own code runs in it.")
     committed: str | None = Field(None, description="A handler's module that needs no build.")
@@ -56,7 +59,7 @@ class Application(Model):
     entry: str | None = Field(None, description="What the runtime's server is told to load.")
     handler: str | None = Field(None, description="A handler for Lambda.")
     procfile_line: int | None = Field(None, description="A line that runs as it is written.")
-    build: tuple[str, ...] | None = Field(None, description="The start script's step that builds.")
+    build: tuple[str, ...] | None = Field(None, description="The start line's steps that build.")
 
 
 class Django(Model):

@@ -27,6 +27,8 @@ from reconciler.client.cluster.site import Cluster
 from reconciler.client.errors import ClientError
 from reconciler.cluster.kinds import ENVIRONMENT
 from reconciler.kube.client import ApiError
+from reconciler.projects.applications import find_applications
+from reconciler.projects.project_files import SnapshotView
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class SpecBuilder:
         )
         if handler := inferred.get("handler"):
             note(f"The handler is taken to be {handler}. Name another with --handler.")
+        elif "handler" not in spec and (runtime := BUILT_IN.get(inferred["runtime"])):
+            found = find_applications(SnapshotView(snapshot), "").get(runtime.language)
+            if found and not self.flags.upload:
+                note(f"It serves {found.title}. Name another with --handler or --command.")
         if signature := "signature" not in spec and inferred.get("signature"):
             note(f"The signature is taken to be {signature}. Name another with --signature.")
         return inferred | spec

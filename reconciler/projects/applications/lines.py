@@ -29,6 +29,15 @@ class Line(NamedTuple):
         return f" ({' '.join(shown).strip()})" if shown and shown[0] else ""
 
 
+class WebLine(NamedTuple):
+    number: int
+    text: str
+
+    @property
+    def line(self) -> Line:
+        return split_line(self.text)
+
+
 def split_line(text: str) -> Line:
     lexer = shlex.shlex(
         text if len(text) <= _LONGEST_LINE else "", posix=True, punctuation_chars=True
@@ -48,10 +57,10 @@ def split_line(text: str) -> Line:
     return Line([], is_plain=False)
 
 
-def web_line(view: RepositoryView, folder: str) -> tuple[int, Line] | None:
-    """The Procfile's `web:` line, with its number. Of several, the last counts."""
+def web_line(view: RepositoryView, folder: str) -> WebLine | None:
+    """The Procfile's `web:` line. Of several, the last counts."""
     lines = (read_text(view, join(folder, PROCFILE)) or "").split("\n")
     for number in range(len(lines), 0, -1):
         if found := _WEB.match(lines[number - 1][: 2 * _LONGEST_LINE]):
-            return number, split_line(found[1].strip())
+            return WebLine(number, found[1].strip())
     return None

@@ -5,14 +5,12 @@ import re
 from gitsync import RepositoryView
 from reconciler.api.function.revision import Application
 from reconciler.api.runtimes import LANGUAGES
+from reconciler.projects.applications.build_steps import build_steps
 from reconciler.projects.applications.lines import PROCFILE, split_line, web_line
-from reconciler.projects.project_files import Table, at, join, read_table, read_text, table_at
+from reconciler.projects.project_files import at, join, read_table, read_text
 
 _MANIFEST = "package.json"
 _EXTENSIONS = LANGUAGES["nodejs"].extensions
-_LONGEST_SCRIPT = 4096
-_BUILD_SCRIPT = re.compile(r"(?:npm|yarn|pnpm)(?: run)? ((?:build|compile)[-\w:.]{0,63})")
-_COMPILER = re.compile(r"(?:npx )?tsc(?: [-\w./ ]{1,127})?")
 _LAMBDA_MODULES = ("app", "index")
 _LAMBDA = re.compile(r"\bexport(?:s\.| (?:const|(?:async )?function) )(lambda(?:_h|H)andler)\b")
 
@@ -26,13 +24,13 @@ def find_nodejs(view: RepositoryView, folder: str) -> Application | None:
     package = read_table(view, join(folder, _MANIFEST))
     if web := web_line(view, folder):
         return Application(
-            title=f"the web line of {PROCFILE}{web[1].remark}",
+            title=f"the web line of {PROCFILE}{web.line.remark}",
             entry=PROCFILE,
-            build=_build_step(package),
+            build=build_steps("npm start", package),
         )
     if isinstance(start := at(package, "scripts", "start"), str) and start.strip():
         title = f"the start script of {_MANIFEST}{split_line(start).remark}"
-        return Application(title=title, entry="start", build=_build_step(package))
+        return Application(title=title, entry="start", build=build_steps("npm start", package))
     if handler := _lambda_handler(view, folder):
         return Application(title=f"{handler}, a handler for Lambda", handler=handler)
     if package is None:
@@ -45,18 +43,6 @@ def find_nodejs(view: RepositoryView, folder: str) -> Application | None:
     if is_built or view.is_file(join(folder, main)) or has(main) or has(f"{main}/index"):
         title = f"the main file of {_MANIFEST}{split_line(main).remark}"
         return Application(title=title, entry="main")
-    return None
-
-
-def _build_step(package: Table | None) -> tuple[str, ...] | None:
-    """For a project that builds as it starts, with tools that are not served."""
-    scripts = table_at(package, "scripts")
-    line = f"{scripts.get('prestart', '')} && {scripts.get('start', '')}"[:_LONGEST_SCRIPT]
-    for step in () if "build" in scripts else map(str.strip, re.split("&&|;", line)):
-        if (script := _BUILD_SCRIPT.fullmatch(step)) and script[1] in scripts:
-            return ("npm", "run", script[1])
-        if _COMPILER.fullmatch(step):
-            return tuple(step.split())
     return None
 
 

@@ -35,7 +35,7 @@ def find_python(view: RepositoryView, folder: str) -> Application | None:
 
 def _found(view: RepositoryView, folder: str) -> Iterator[Application]:
     if web := web_line(view, folder):
-        number, line = web
+        number, line = web.number, web.line
         words = line.words[2:] if line.words[1:2] == ["-m"] else line.words
         if line.is_plain and (entry := _named_by_server(view, folder, words)):
             title = f"{entry} from {PROCFILE}, with gitfn's server in place of {words[0]}"

@@ -1,5 +1,6 @@
 """The install steps. They travel as text, so they run in images that hold nothing of ours."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -18,7 +19,16 @@ RUN_TEXT = {"python": ("-I", "-c"), "nodejs": ("-e",)}
 
 
 def text_of(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+    text = files(__name__).joinpath(name).read_text(encoding="utf-8")
+    return _with_modules(text) if name == STEPS["python"] else text
+
+
+def _with_modules(script: str) -> str:
+    """Each module of this folder takes the place of its import, so they all share their names."""
+    imports = re.compile(r"^from (?:\.(\w+)|__future__) import (?:\([^)]*\)|.*)", re.MULTILINE)
+    return imports.sub(
+        lambda found: imports.sub("", text_of(f"{found[1]}.py")) if found[1] else found[0], script
+    )
 
 
 def whole_script(calls: str = RUN_STEPS) -> str:

@@ -101,8 +101,16 @@ spec:
       script_errors() {
         safe='error TS[0-9]+:|sh: [^=]*: (command )?not found$$|^[^ ]*: no such program is installed|Failed (to build|building wheel for) '
         safe="$$safe|fatal: (could not read|Authentication failed|repository|unable to access)"
-        grep -E "$$safe" "$$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//' | head -n 4
+        grep -E "$$safe" "$$log.step" | sed -E 's/^(npm error|ERROR:|error:)? +//; s/ @ file:.*/`/' | head -n 4
+        case $$title in uv\ * | pip\ *) backend_errors ;; esac
         printf %s "a command failed, and its output is in the log"
+      }
+      backend_errors() {
+        sed -nE '/^  cause: (The build backend returned|Call to `)/d; s/^  cause: //p' "$$log.step" | tail -n 2
+        known='[A-Za-z]+ file does not exist|No module named|No file/folder found|Multiple top-level'
+        known="$$known|Unable to determine which files|.*unable to detect version|Description file .* not"
+        sed -nE 's/^ +([a-z_.]+\.)?([A-Za-z]*(Error|Exception)(: .*)?)$$/\2/p' "$$log.step" | tail -n 1 |
+          sed -E "\#^[A-Za-z]+: ($$known)#!s/:.*//"
       }
       tool_errors() {
         prefix='^ *(ERROR:|npm error|npm ERR!) +'
