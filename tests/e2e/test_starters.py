@@ -1,10 +1,13 @@
 """Projects that name no handler, on real pods: found, built and rolled."""
 
+import os
 import re
+
+import pytest
 
 from reconciler.projects.layer_key import REGISTRY_SECRET
 from tests.e2e.functions import git_source, secret, wait_for
-from tests.starters import django_projects
+from tests.starters import django_projects, nodejs_projects
 
 PLAIN_URLS = """\
 from django.http import HttpResponse
@@ -48,3 +51,27 @@ def test_django_has_its_static_files_and_a_commit_of_code_installs_nothing(
 
     assert load.failures == []
     wait_for(lambda: "no STATIC_ROOT" in shop.status["build"])
+
+
+@pytest.mark.parametrize("name", os.environ.get("E2E_STARTERS", "nest").split())
+def test_a_program_that_listens_is_built_sleeps_and_is_rolled_back_for_its_calls(
+    deploy, repository, package_index, kube, namespace, name
+):
+    nodejs_projects.publish_packages(name, package_index)
+    kube.create(secret(REGISTRY_SECRET, package_index.settings), namespace)
+    files = nodejs_projects.files_of(name)
+    first = repository.commit(files)
+    source, rollout = git_source(repository.url), {"probation": "2s"}
+    shop = deploy(source, runtime="nodejs22", sleepAfter="2s", rollout=rollout)
+    shop.wait_for_condition("Ready", reason="Asleep")
+    assert shop.status["application"].startswith("the start script of package.json")
+    package_index.is_down = True
+    assert nodejs_projects.SIGN in shop.call().text
+
+    file, line = nodejs_projects.FAILS_AT[name]
+    second = repository.commit({file: files[file] + "\n// Changed.\n"})
+    wait_for(lambda: shop.commit == second)
+    wait_for(lambda: shop.call("/broken") and shop.status["phase"] == "RolledBack")
+
+    assert f"{file}:{line}" in shop.condition("Ready")["message"]
+    assert shop.commit == first

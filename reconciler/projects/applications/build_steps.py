@@ -1,4 +1,4 @@
-"""The steps of a Node.js start line that build. The server leaves them out, and a build runs them."""
+"""The steps of a Node.js start line that build. The server leaves them to the build."""
 
 import re
 from collections.abc import Iterator

@@ -26,7 +26,7 @@ def find_nodejs(view: RepositoryView, folder: str) -> Application | None:
         return Application(
             title=f"the web line of {PROCFILE}{web.line.remark}",
             entry=PROCFILE,
-            build=build_steps("npm start", package),
+            build=build_steps(web.text, package),
         )
     if isinstance(start := at(package, "scripts", "start"), str) and start.strip():
         title = f"the start script of {_MANIFEST}{split_line(start).remark}"
