@@ -108,7 +108,7 @@ class Outline:
         outlines: dict[Parts, Outline] = {}
         for path in sorted({(), *footprint}):
             entry = check.find(path)
-            outline = outlines[path] = cls(entry and entry.sign)
+            outline = outlines[path] = cls(entry.sign if entry else None)
             if entry and entry.kind is EntryKind.FOLDER:
                 outline.is_folder = True
                 outline.length = len(entry.children()) if footprint.get(path) else None

@@ -10,7 +10,7 @@ from dataclasses import replace
 from reconciler.api.function.settings import Settings
 from reconciler.api.model import Json
 from reconciler.api.reasons import READY, Reason
-from reconciler.api.sets.status import FunctionSetStatus, parse_set_status
+from reconciler.api.sets.status import parse_set_status
 from reconciler.engine import Event, Key, Problem, WorkQueue
 from reconciler.engine.sets.platform import SetPlatform, set_key, sets_named_by
 from reconciler.engine.sets.reconcile import SETTLE_SECONDS
@@ -80,8 +80,8 @@ class LocalSets(SetPlatform):
         with self._lock:
             self._records[key] = replace(self._records[key], status=status)
         before, after = parse_set_status(stored), parse_set_status({"status": status})
-        if (history := _history_in(after)) != _history_in(before):
-            self._keep_history(key, history.to_json())
+        if (history := _history_in(status)) != _history_in(stored.get("status") or {}):
+            self._keep_history(key, history)
         old, new, label = before.condition(READY), after.condition(READY), set_key(*key).name
         if new and new.status == "True" and new.message != (old and old.message):
             self._console.success(label, new.message)
@@ -152,19 +152,19 @@ class LocalSets(SetPlatform):
             self._queue.add_after(key, SETTLE_SECONDS)
 
 
-def _history_in(status: FunctionSetStatus) -> FunctionSetStatus:
+def _history_in(status: Json) -> Json:
     """What a later run needs of a status, without all that is about this run's processes."""
-    rows = (
-        it if it.refused else it.edited(ready=False, message=None)
-        for it in status.functions
-        if not it.passed_over
-    )
-    return FunctionSetStatus(
-        commit=status.commit,
-        functions=tuple(rows),
-        timeline=status.timeline,
-        field_hashes=status.field_hashes,
-    )
+    rows = [
+        row if row.get("refused") else _without_message(row) | {"ready": False}
+        for row in status.get("functions", ())
+        if not row.get("passedOver")
+    ]
+    kept = status.keys() & {"commit", "timeline", "fieldHashes"}
+    return {name: status[name] for name in sorted(kept)} | {"functions": rows}
+
+
+def _without_message(row: Json) -> Json:
+    return {name: value for name, value in row.items() if name != "message"}
 
 
 def _key_of(stored: Json) -> Key:

@@ -53,6 +53,7 @@ class Applier:
         self._platform = platform
         self._file_cache = file_cache
         self._queue = queue
+        self._folders: tuple[MarkedFolder, ...] = ()
         self._declarations: dict[MarkedFolder, Declaration] = {}
         self._members: dict[str, tuple[object, Member]] = {}
         self._barred: dict[str, tuple[object, dict[str, str]]] = {}
@@ -70,7 +71,8 @@ class Applier:
             sync = retry if member and member.has_failed and member.sync != retry else None
             if member and member.is_leaving:
                 continue
-            if sync or not (member and member.is_intact and member.membership == wanted):
+            is_same = member and (member.membership is wanted or member.membership == wanted)
+            if sync or not (member and member.is_intact and is_same):
                 writes.append((wanted, member, sync))
         for wanted, member, sync in writes:
             self._attempt(applied, wanted.name, partial(self._write, wanted, member, sync, reading))
@@ -97,10 +99,12 @@ class Applier:
     def _declared_in(self, reading: SetReading) -> CommitDeclarations | None:
         if (listing := reading.folders) is None:
             return None
-        self._declarations = {
-            folder: self._declarations.get(folder) or declaration_of(folder, self.policy)
-            for folder in listing.folders
-        }
+        if listing.folders is not self._folders:
+            self._declarations = {
+                folder: self._declarations.get(folder) or declaration_of(folder, self.policy)
+                for folder in listing.folders
+            }
+            self._folders = listing.folders
         return CommitDeclarations(
             declarations=[
                 each for each in self._declarations.values() if self._platform.takes(each.name)

@@ -139,7 +139,11 @@ def _pinned(wanted: Membership, commit: CommitDeclarations, member: Member | Non
     if member and (old := member.membership) and member.ready.reason not in _CURED_BY_ANY_COMMIT:
         pin = (old.commit, old.ref, old.signer) if _code(old) == _code(wanted) else pin
     repository = wanted.repository | {"reference": pin[0]}
-    return wanted.edited(repository=repository, ref=pin[1], signer=pin[2])
+    changes = {"repository": repository, "ref": pin[1], "signer": pin[2]}
+    # Nearly all are as they were, and copying thousands of models is slow.
+    if member and member.membership and vars(member.membership) == vars(wanted) | changes:
+        return member.membership
+    return wanted.edited(**changes)
 
 
 def _code(membership: Membership) -> object:

@@ -73,7 +73,7 @@ class SetReconciler:
         except InvalidSpec as error:
             self._forget(namespace, name)
             generation = stored["metadata"]["generation"]
-            self._write(stored, refused_status(before, generation, str(error), self._now()))
+            self._write(stored, before, refused_status(before, generation, str(error), self._now()))
             return False
         key = set_key(namespace, name)
         registry = [REGISTRY_SECRET] if function_set.spec.previews else []
@@ -90,9 +90,9 @@ class SetReconciler:
             self._unreported.add(key)
         else:
             self._unreported.discard(key)
-            status = self._report(stored, function_set, reading, applied)
+            status = self._report(stored, function_set, before, reading, applied)
             old = before.condition(PREVIEWS) if function_set.spec.previews else None
-            self._write(stored, previews.added_to(status, old, self._now()))
+            self._write(stored, before, previews.added_to(status, old, self._now()))
         return any(each.failures for each in everything)
 
     def _apply(
@@ -118,9 +118,13 @@ class SetReconciler:
         return reading, applied, previews
 
     def _report(
-        self, stored: Json, function_set: FunctionSet, reading: SetReading, applied: Applied
+        self,
+        stored: Json,
+        function_set: FunctionSet,
+        before: FunctionSetStatus,
+        reading: SetReading,
+        applied: Applied,
     ) -> FunctionSetStatus:
-        before = parse_set_status(stored)
         is_silent = not (reading.folders or reading.problem or function_set.spec.suspend)
         if is_silent and before.observed_generation == function_set.metadata.generation:
             return before  # as after a restart: the last answer stands
@@ -131,8 +135,8 @@ class SetReconciler:
         done = SetPass(stored, function_set, before, reading, applied, now)
         return with_timeline(status, done).edited(reported=reported)
 
-    def _write(self, stored: Json, status: FunctionSetStatus) -> None:
-        metadata, before = stored["metadata"], parse_set_status(stored)
+    def _write(self, stored: Json, before: FunctionSetStatus, status: FunctionSetStatus) -> None:
+        metadata = stored["metadata"]
         old, new = before.condition(READY), status.condition(READY)
         metrics.observe_set(set_key(metadata["namespace"], metadata["name"]), new)
         if status == before:

@@ -70,7 +70,7 @@ def _ended(outcome: Outcome, commit: str, cause: str) -> CommitStatus:
 def _doubt_about(served: Sequence[Revision], outcome: Outcome) -> str | None:
     """What a commit had shown against it, though too little to be rolled back for."""
     before, limit = outcome.inputs.before.rollout, outcome.decision.policy.max_error_percent
-    for evidence in filter(None, (outcome.state.evidence, before and before.evidence)):
+    for evidence in filter(None, (outcome.state.evidence, before.evidence if before else None)):
         # How an edit fares says nothing about files that have run without it.
         if served and all(kept.key == evidence.revision for kept in served):
             calls = evidence.total
