@@ -9,6 +9,7 @@ import sys
 import threading
 import zipfile
 from importlib import metadata
+from unittest import mock
 
 import uv
 from packaging.utils import canonicalize_name
@@ -25,7 +26,7 @@ from tests.servers.package_tools import command_of, publish_tools
 from tests.store.harness import function_of
 
 PUBLIC = {"ant": [], "bee": ["ant"], "cat": ["ant<2"], "dog": ["bee"], "eel": [], "fox": []}
-"""What each needs. All have 1.0 and 2.0 when a lock is made, and 3.0 too when it is used."""
+"""What each needs. All have 1.0 and 2.0 when a lock is made, 3.0 when it is used, and later 3.1."""
 UV = uv.find_uv_bin()
 
 
@@ -68,19 +69,20 @@ class Indexes(contextlib.ExitStack):
         self.public.add_wheel(*wheel("inhouse", "9.0"))
         self._earlier = dict(self.public.files)
         self._publish("3.0")
+        now = dict(self.public.files)
+        self._publish("3.1")
+        self._later, self.public.files = self.public.files, now
 
     def _publish(self, *versions):
         for name, requires in PUBLIC.items():
             for version in versions:
                 self.public.add_wheel(*wheel(name, version, requires))
 
-    @contextlib.contextmanager
     def earlier(self):
-        now, self.public.files = self.public.files, self._earlier
-        try:
-            yield
-        finally:
-            self.public.files = now
+        return mock.patch.object(self.public, "files", self._earlier)
+
+    def later(self):
+        return mock.patch.object(self.public, "files", self._later)
 
 
 def toml(value):

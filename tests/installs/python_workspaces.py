@@ -107,6 +107,8 @@ class UvRepository(Repository):
         project = self._add_project(folder, name, is_package=True, has_siblings=has_siblings)
         if is_member and self.sometimes(0.15):
             project["tool"]["uv"]["package"] = False
+        elif self.sometimes(0.05):
+            del project["build-system"]
         elif self.sometimes(0.3):
             project["build-system"] = FLIT
             project["tool"]["flit"]["module"]["name"] = module
@@ -114,6 +116,9 @@ class UvRepository(Repository):
             self.files[text := self.random.choice(texts)] = "Ours\n"
             project["project"]["readme"] = relative(text, folder)
             if self.sometimes():
+                project["build-system"] = FLIT | {"requires": []}
+                self.settings["extra-build-dependencies"][name] = ["flit-core"]
+            elif self.sometimes():
                 project["build-system"] = HATCH
                 project["project"]["license"] = {"file": relative("LICENSE", folder)}
                 del project["project"]["readme"]
@@ -130,6 +135,12 @@ class UvRepository(Repository):
                 project["tool"]["uv"]["conflicts"] = [conflict]
             else:
                 del project["project"]["optional-dependencies"]
+        if (
+            users := [each for each in self.members.values() if "plugins" not in each]
+        ) and self.sometimes(0.15):
+            user = self.manifest(self.random.choice(users))
+            user["project"]["dependencies"].append("my-fn")
+            user["tool"]["uv"]["sources"]["my-fn"] = {"workspace": True}
         if self.sometimes(0.15) and "more" in project["project"].get("optional-dependencies", ()):
             needs.append("my-fn[more]")
         if self.sometimes(0.15):
@@ -152,6 +163,8 @@ class UvRepository(Repository):
             owner["index"] = [*owner.get("index", []), index]
             if index["explicit"] or owner is not self.settings:
                 owner["sources"]["inhouse"] = {"index": "ours"}
+            elif self.sometimes(0.5):
+                owner["extra-index-url"] = [owner["index"].pop()["url"]]
 
     def _add_project(self, folder, name, *, is_package, has_siblings=True, most=2):
         project = self.manifest(folder)
@@ -183,7 +196,7 @@ class UvRepository(Repository):
         lines, others = [], (self.members if is_member else {}) | self.outsiders
         for name in self.some(list(others), most + 1):
             owner = self.root if is_member and self.sometimes(0.5) else folder
-            source = {"path": relative(others[name], owner), "editable": True}
+            source = {"path": relative(others[name], owner), "editable": name != "money"}
             spelled = self.random.choice([name, module_of(name).replace("_", "-")])
             sources = self.manifest(owner)["tool"]["uv"]["sources"]
             if module_of(name) not in map(module_of, sources):
@@ -207,7 +220,11 @@ class UvRepository(Repository):
         if self.sometimes(0.2) and not any(key in settings for key in choices):
             path = posixpath.join(home, "uv.toml")
             is_named = "inhouse" in settings["sources"]
-            moved = [key for key in ("find-links", "index") if key in settings and not is_named]
+            moved = [
+                key
+                for key in ("find-links", "index", "extra-index-url")
+                if key in settings and not is_named
+            ]
             self.files[path] = settings = {key: self.settings.pop(key) for key in moved}
         if self.sometimes(0.1):
             settings["resolution"] = "lowest"

@@ -37,3 +37,6 @@ def test_a_function_gets_what_its_manager_installs(tmp_path, indexes, kind, seed
         checkout.write({path: (checkout.root / path).read_text().replace(old, new)})
 
     assert packages_in(checkout.install()) == expected
+    if not repository.is_locked:
+        with indexes.later():
+            assert packages_in(checkout.install("again")) == expected

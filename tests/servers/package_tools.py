@@ -9,7 +9,8 @@ import platform
 import subprocess
 import sys
 
-from reconciler.runtimes.install.python_steps import POETRY, UV
+from reconciler.runtimes.install.python_steps import POETRY
+from reconciler.runtimes.install.python_tools import UV
 from tests.servers.programs import CACHE
 
 BACKENDS = ["hatchling==1.33.0", "editables==0.6", "setuptools==84.2.1", "pdm-backend==2.5.0"]

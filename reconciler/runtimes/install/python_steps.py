@@ -3,24 +3,42 @@
 # An image of the user's own may have an old Python, and no uv.
 from __future__ import annotations
 
-import ast
-import glob
+import copy
 import json
 import os
 import re
-import shlex
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-UV = ["uv==0.13.15"]
+from .python_checkout import (
+    restoring,
+    stand_in_for_checkout,
+    stand_in_for_tags,
+)
+from .python_manifests import (
+    as_toml,
+    at,
+    folders_from,
+    indexes_of,
+    members_of,
+    name_of,
+    normalised,
+    read_toml,
+    uv_indexes_of,
+    uv_settings_of,
+)
+from .python_package import (
+    OwnPackage,
+)
+from .python_tools import Failed, Tools
+
 POETRY = ["poetry==2.5.3", "poetry-plugin-export==1.10.1"]
 POETRY_CORE = ["poetry-core>=2,<3"]
+POETRY_MAIN = "from poetry.console.application import main; sys.exit(main())"
 LIST_POETRY_DEPENDENCIES = """from poetry.core.factory import Factory
 for each in getattr(Factory().create_poetry(with_groups=False).package, sys.argv[1]):
     each.in_extras or each.is_optional() or print(each.to_pep_508())"""
@@ -31,223 +49,23 @@ wanted = Factory().create_poetry(with_groups=False).package.python_constraint
 running = Version.from_parts(*sys.version_info[:3])
 wanted.allows(running) or sys.exit(f"pyproject.toml asks for Python {wanted}, not {running}")
 """
-POETRY_MAIN = "from poetry.console.application import main; sys.exit(main())"
 # Poetry knows no setting for the index that stands in for PyPI.
 ADD_POETRY_SOURCES = """import os, pathlib, tomlkit
 file = pathlib.Path("pyproject.toml")
 project = tomlkit.parse(file.read_text(encoding="utf-8-sig"))
 poetry = project["tool"]["poetry"]
 sources = poetry.unwrap().get("source", [])
+indexes = os.environ["INSTALL_INDEXES"].split()
+if not indexes or (indexes[-1] != "PyPI" and any("url" not in each for each in sources)):
+    sys.exit("Poetry would ask an index that pip's settings rule out")
 if not any(each.get("priority", "primary") == "primary" for each in sources):
-    for number, url in enumerate(os.environ["INSTALL_INDEXES"].split()):
+    for number, url in enumerate(indexes):
         sources.append({"name": f"pip-{number}", "url": url} if "/" in url else {"name": url})
     poetry["source"] = sources
 file.write_text(tomlkit.dumps(project), encoding="utf-8")
 """
-# The layer outlives the source that it was made from, so it holds no path of that source.
-FIND_OWN_MODULES = """import importlib.util, os, sys
-source = os.environ.get("FUNCTION_PATH", "")
-sys.path += [os.path.abspath(os.path.join(source, root)) for root in ROOTS]
-class Generated:
-    def find_spec(name, path=None, target=None):
-        file = os.path.join(os.path.dirname(__file__), ".generated", name.removeprefix("src."))
-        if os.path.isfile(file + ".py"):
-            return importlib.util.spec_from_file_location(name, file + ".py")
-sys.meta_path.append(Generated)
-"""
-SCRIPT = """import sys
-from importlib.metadata import EntryPoint
-if __name__ == "__main__":
-    sys.exit(EntryPoint("", {!r}, "").load()())
-"""
-TOOL_VERSION = re.compile(rb"(?m)^[\w. \t]*(required-version|requires-poetry)[ \t]*=.*")
 BUILD_SETTINGS = re.compile(r"config-settings(-package)?|extra-build-.*|allow-insecure-host")
-PRETEND = "SETUPTOOLS_SCM_PRETEND_VERSION"
 GIT_PIN = "# git: "
-MOST_COMPILERS = 4
-
-# pip's settings, as uv's variables.
-UV_VARIABLES = {
-    "index-url": "UV_DEFAULT_INDEX",
-    "extra-index-url": "UV_INDEX",
-    "find-links": "UV_FIND_LINKS",
-    "trusted-host": "UV_INSECURE_HOST",
-    "constraint": "UV_CONSTRAINT",
-    "cert": "SSL_CERT_FILE",
-    "client-cert": "SSL_CLIENT_CERT",
-    "proxy": "ALL_PROXY",
-    "retries": "UV_HTTP_RETRIES",
-    "timeout": "UV_HTTP_TIMEOUT",
-    "default-timeout": "UV_HTTP_TIMEOUT",
-}
-HARMLESS = re.compile(
-    r"config-file|(no-)?cache-dir|disable-pip-version-check|root-user-action|progress-bar|quiet"
-    r"|verbose|no-(input|color|warn-.*)|break-system-packages"
-)
-
-
-class Failed(Exception):
-    pass
-
-
-def run(title: str, *command: str | Path, cwd: Path | None = None, **env: str) -> str:
-    # Returns what the command printed, unless that is an installer's progress.
-    sys.stdout.write(f"==> {title}\n")
-    sys.stdout.flush()
-    output = None if "install" in command else subprocess.PIPE
-    try:
-        done = subprocess.run(
-            command, cwd=cwd, env={**os.environ, **env}, stdout=output, text=True, check=False
-        )
-    except OSError as error:
-        sys.exit(f"cannot run {command[0]}: {error.strerror}")
-    if done.returncode:
-        sys.stdout.write(done.stdout or "")
-        raise Failed
-    return done.stdout or ""
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        import tomllib
-
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (ImportError, OSError):
-        return {}
-    except ValueError as error:  # going on would lose its indexes
-        sys.exit(f"ERROR: {path.name} is not TOML 1.0, which the install reads: {error}")
-
-
-def at(value: Any, keys: str, kind: type = dict) -> Any:
-    for key in keys.split("."):
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, kind) else kind()
-
-
-def as_toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{as_toml(key)}={as_toml(value[key])}" for key in value) + "}"
-    if isinstance(value, list):
-        return f"[{','.join(map(as_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def name_of(manifest: dict[str, Any]) -> str:
-    return normalised(at(manifest, "project.name", str) or at(manifest, "tool.poetry.name", str))
-
-
-def normalised(name: str) -> str:
-    return re.sub(r"[-_.]+", "_", name).lower()
-
-
-@contextmanager
-def restoring(*files: Path) -> Iterator[None]:
-    # A layer may hold the source, which must be as it was committed.
-    before = {file: file.read_bytes() if file.is_file() else None for file in files}
-    try:
-        yield
-    finally:
-        for file, content in before.items():
-            if content is None:
-                file.unlink(missing_ok=True)
-            elif file.read_bytes() != content:
-                file.write_bytes(content)
-
-
-@contextmanager
-def tagged(version: str, scratch: Path) -> Iterator[None]:
-    # The source as a tagged commit. Unlike a plugin's variable, that reaches no other package.
-    if Path().stat().st_uid != os.getuid():  # a pod's volume, which git would not trust
-        os.environ["HOME"] = str(scratch)
-        with (scratch / ".gitconfig").open("a", encoding="utf-8") as settings:
-            settings.write(f"\n[safe]\ndirectory = {Path.cwd()}\n")
-    git = ["git", "-c", "user.name=gitfn", "-c", "user.email=gitfn@localhost"]
-    git += ["-c", "init.defaultBranch=main", f"--git-dir={scratch}/git", "--work-tree=."]
-    steps = [["init"], ["add", "-Af"], ["commit", "-m", version], ["tag", "-am.", f"v{version}"]]
-    for step in steps:
-        run(f"git {step[0]}", *git, *step, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
-    (scratch / "git/info").mkdir(exist_ok=True)
-    (scratch / "git/info/exclude").write_text("/.local\n", encoding="utf-8")
-    with restoring(Path(".git")):
-        Path(".git").write_text(f"gitdir: {scratch / 'git'}\n", encoding="utf-8")
-        yield
-
-
-class Tools:
-    def __init__(self, job: dict[str, Any], scratch: Path) -> None:
-        self.scratch = scratch
-        self._pip = job.get("pip", ["pip"])
-        self._for_this_python = ["--python", sys.executable] if "pip" in job else []
-        self.uv_path = job.get("uv") or shutil.which("uv")
-        self.uv_options: list[str] = []
-        self._env = {
-            "UV_CACHE_DIR": str(scratch / "uv-cache"),
-            "UV_PYTHON_DOWNLOADS": "never",
-            "UV_SYSTEM_CERTS": "1",
-            "UV_LINK_MODE": "copy",
-            "UV_NO_PROGRESS": "1",
-            # The container's memory is the Function's, which may be little.
-            "UV_CONCURRENT_DOWNLOADS": "8",
-        }
-
-    def adopt_pip_settings(self) -> list[str]:
-        # Returns those that uv has no word for.
-        listed = run("reading pip's settings", *self._pip, "config", "list")
-        settings = {
-            name: ast.literal_eval(value).split()
-            for section in ("global", "install", ":env:")
-            for name, value in re.findall(rf"(?m)^{section}\.([\w-]+)=(.*)$", listed)
-        }
-        if settings.pop("no-index", ["0"]) not in (["0"], ["false"], ["no"], ["off"], []):
-            self.uv_options.append("--no-index")
-        for name, words in settings.items():
-            if words and name in UV_VARIABLES:
-                self._env[UV_VARIABLES[name]] = ("," if name == "find-links" else " ").join(words)
-        return [name for name in settings if not (name in UV_VARIABLES or HARMLESS.fullmatch(name))]
-
-    def prefer_indexes(self, urls: list[str]) -> None:
-        self._env["UV_INDEX"] = " ".join([*urls, self._env.get("UV_INDEX", "")]).strip()
-
-    def add_links(self, urls: list[str]) -> None:
-        self._env["UV_FIND_LINKS"] = ",".join(filter(None, [*urls, self._env.get("UV_FIND_LINKS")]))
-
-    @property
-    def pips_indexes(self) -> str:
-        return f"{self._env.get('UV_INDEX', '')} {self._env.get('UV_DEFAULT_INDEX', 'PyPI')}"
-
-    def pip_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
-        quiet = ["--no-input", "--no-user", "--no-cache-dir", "--no-warn-conflicts"]
-        quiet += ["--disable-pip-version-check", "--progress-bar=off"]
-        command = [*self._pip, *self._for_this_python, "install", *quiet, "--target", target]
-        run("pip install", *command, *arguments, cwd=cwd, PIP_ROOT_USER_ACTION="ignore")
-
-    def uv(self, title: str, *arguments: str | Path, cwd: Path | None = None, **env: str) -> str:
-        if not self.uv_path:
-            self.pip_install(self.scratch / "uv", *UV)
-            self.uv_path = self.scratch / "uv/bin/uv"
-        own = {name: value for name, value in os.environ.items() if name.startswith("UV_")}
-        env = {name: value for name, value in {**self._env, **own, **env}.items() if value}
-        return run(title, self.uv_path, *arguments, "--python", sys.executable, cwd=cwd, **env)
-
-    def uv_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
-        options = ["--target", str(target), "--no-editable", *self.uv_options]
-        self.uv("uv pip install", "pip", "install", *options, *arguments, cwd=cwd)
-        # Once here, or every pod would do it. uv's own starts a process for each core of the node.
-        workers = min(os.cpu_count() or 1, MOST_COMPILERS)
-        precompile = ["-ISm", "compileall", "-qq", f"-j{workers}", "-x", "/tests?/", "."]
-        subprocess.run([sys.executable, *precompile], cwd=target, check=False)
-
-    def run_fetched(
-        self, title: str, packages: list[str], *arguments: str, cwd: Path, **env: str
-    ) -> str:
-        # A tool that few projects need comes from the Function's own index.
-        target = self.scratch / "tool"
-        install = ["pip", "install", "--no-config", "--target", str(target), *self.uv_options]
-        install += ["--index-strategy=unsafe-best-match", *packages]
-        self.uv(f"fetching {packages[0]}", *install, UV_CONSTRAINT="")
-        alone = f"import site, sys; site.addsitedir({str(target)!r})\n"
-        command = [sys.executable, "-ISc", alone + arguments[0], *arguments[1:]]
-        return run(title, *command, cwd=cwd, POETRY_VIRTUALENVS_CREATE="false", **env)
 
 
 class Project:
@@ -260,17 +78,16 @@ class Project:
         self._pins = pins
         self._is_lenient = bool(job.get("isLenient"))  # stored by 0.2, and installed as it was
         self._members = [Path(each).absolute() for each in job.get("members", [])]
-        self._homes = {each for member in self._members for each in folders_from(member)}
         self.target = Path(".local").absolute()
 
     def install(self) -> None:
         own = self._job.get("ownPackages", {})
+        projects = {*self._members, *[self._folder] * ("version" in own)}
         with ExitStack() as stack:
             if not self._is_lenient:
-                self._accept_our_tools(stack)
-                self._fill_workspaces(stack)
+                stand_in_for_checkout(projects, stack)
             if "gitVersion" in own:
-                self._stand_in_for_tags(own["gitVersion"], stack)
+                stand_in_for_tags(own["gitVersion"], projects, self._scratch, stack)
             if self._file.name == "requirements.txt":
                 self._from_requirements()
                 return
@@ -283,32 +100,6 @@ class Project:
             if "version" in own:
                 package = OwnPackage(self._folder, self.target, own["version"])
                 package.install(self._tools if "builtFrom" in own else None)
-
-    def _accept_our_tools(self, stack: ExitStack) -> None:
-        # A team pins uv or Poetry so that all of them write the same lock. None is written here.
-        for folder in self._homes:
-            for file in filter(Path.is_file, (folder / "pyproject.toml", folder / "uv.toml")):
-                if TOOL_VERSION.search(written := file.read_bytes()):
-                    stack.enter_context(restoring(file))
-                    file.write_bytes(TOOL_VERSION.sub(b"", written))
-
-    def _fill_workspaces(self, stack: ExitStack) -> None:
-        # The source may have some files of a member that is not in use, and uv wants its manifest.
-        for member in (each for home in self._homes for each in members_of(home)):
-            if member.is_dir() and not (manifest := member / "pyproject.toml").exists():
-                stack.enter_context(restoring(manifest))
-                manifest.write_text("[tool.uv]\nmanaged = false\n", encoding="utf-8")
-
-    def _stand_in_for_tags(self, version: str, stack: ExitStack) -> None:
-        # setuptools-scm may look for other tags, or in another folder, so it is told directly.
-        for member in () if PRETEND in os.environ else {self._folder, *self._members}:
-            if name := name_of(read_toml(file := member / "pyproject.toml")):
-                variable = f"{PRETEND}_FOR_{name.upper()}"
-                os.environ.setdefault(variable, version)
-                stack.enter_context(restoring(file))
-                file.write_bytes(with_hatchs_version_from(variable, file.read_bytes()))
-        if shutil.which("git") and not Path(".git").exists():
-            stack.enter_context(tagged(version, self._scratch))
 
     def _from_project(self) -> None:
         manifests = [
@@ -370,16 +161,8 @@ class Project:
     def _adopt_uv_settings(self, root: Path) -> list[str | Path]:
         # Only where packages are and how they are built. An override would displace a locked one.
         settings = uv_settings_of(root)
-        urls: dict[str, str] = {}
-        for folder in dict.fromkeys([*self._members, root]):
-            for index in uv_indexes_of(folder):
-                if index.get("format") == "flat":
-                    self._tools.add_links([index["url"]])
-                elif index["url"] not in urls.values():
-                    name = index.get("name")
-                    urls[name if name and name not in urls else f"_{len(urls)}"] = index["url"]
-        # uv finds an index's login by its name.
-        self._tools.prefer_indexes([f"{name}={url}" for name, url in urls.items()])
+        folders = dict.fromkeys([*self._members, root])
+        self._tools.adopt_indexes([each for folder in folders for each in uv_indexes_of(folder)])
         kept = filter(BUILD_SETTINGS.fullmatch, settings)
         lines = "".join(f"{key} = {as_toml(settings[key])}\n" for key in kept)
         options: list[str | Path] = ["--config-file", self._write("settings", lines)]
@@ -388,11 +171,20 @@ class Project:
         return options
 
     def _from_manifest(self, manifests: list[dict[str, Any]]) -> None:
-        wanted, is_poetrys = self._folder / "pyproject.toml", self._job["installer"] == "poetry"
-        if not (self._is_lenient or is_poetrys):
+        if not (self._is_lenient or self._job["installer"] == "poetry"):
             self._prefer_uv_indexes()
-        if not (self._is_lenient or self._pins):
-            self._pins = self._resolved_by_its_manager(manifests[0])
+        if not (self._is_lenient or self._pins) and (pins := self._as_resolved(manifests[0])):
+            tools, self._pins = copy.deepcopy(self._tools), pins
+            with suppress(Failed):
+                self._resolve_and_install(manifests)
+                return
+            # The manager does not know all of pip's settings, such as its constraints.
+            self._tools, self._pins = tools, ""
+            shutil.rmtree(self.target, ignore_errors=True)
+        self._resolve_and_install(manifests)
+
+    def _resolve_and_install(self, manifests: list[dict[str, Any]]) -> None:
+        wanted, is_poetrys = self._folder / "pyproject.toml", self._job["installer"] == "poetry"
         has_pins = bool(self._pins)
         if is_poetrys:
             wanted = self._poetrys_requirements()
@@ -430,9 +222,7 @@ class Project:
     def _prefer_uv_indexes(self) -> None:
         # pip's settings reach uv as variables, which would outrank the project's own.
         indexes = sorted(uv_indexes_of(self._root()), key=lambda each: bool(each.get("default")))
-        self._tools.add_links([each["url"] for each in indexes if is_open(each, "flat")])
-        shared = (each for each in indexes if is_open(each, "simple"))
-        self._tools.prefer_indexes([f"{e.get('name', '')}={e['url']}".lstrip("=") for e in shared])
+        self._tools.adopt_indexes([each for each in indexes if not each.get("explicit")])
 
     def _root(self) -> Path:
         roots = (each for each in folders_from(self._folder) if self._folder in members_of(each))
@@ -454,7 +244,7 @@ class Project:
                 names += (name for each in choices if each.get("package") is False)
         return names
 
-    def _resolved_by_its_manager(self, manifest: dict[str, Any]) -> str:
+    def _as_resolved(self, manifest: dict[str, Any]) -> str:
         # A manager resolves groups, extras and siblings too, and they may hold a version back.
         files = (self._root() / "uv.lock", self._folder / "poetry.lock", self._file)
         with restoring(*files), suppress(Failed):
@@ -495,174 +285,6 @@ class Project:
         path = self._scratch / f"{name}.txt"
         path.write_text(text, encoding="utf-8")
         return path
-
-
-class OwnPackage:
-    # The Function's own project: its metadata and scripts, while its code stays in the source.
-    def __init__(self, folder: Path, target: Path, version: str) -> None:
-        self._folder, self._target, self._version = folder, target, version
-        self._manifest = read_toml(folder / "pyproject.toml")
-        self._roots = import_roots(self._manifest)
-
-    def install(self, builder: Tools | None) -> None:
-        name = name_of(self._manifest)
-        if not name or list(metadata.distributions(name=name, path=[str(self._target)])):
-            return  # a dependency has that name
-        built = self._build(builder) if builder else None
-        if built:
-            self._version = built.version
-            points = [(each.group, each.name, each.value) for each in built.entry_points]
-        else:
-            points = list(entry_points_in(self._manifest))
-        info = f"{name}-{self._version}.dist-info"
-        described = built and built.read_text("METADATA")
-        origin = {"url": self._folder.as_uri(), "dir_info": {"editable": True}}
-        files = {
-            f"{info}/METADATA": described or metadata_in(self._manifest, self._version),
-            f"{info}/direct_url.json": json.dumps(origin),
-            f"{info}/entry_points.txt": "".join(
-                f"[{group}]\n" + "".join(f"{p[1]} = {p[2]}\n" for p in points if p[0] == group)
-                for group in sorted({point[0] for point in points})
-            ),
-        }
-        # Both sh and Python read this, and unlike a plain first line it allows a space in the path.
-        head = f"#!/bin/sh\n'''exec' {shlex.quote(sys.executable)} \"$0\" \"$@\"\n' '''\n"
-        for group, script, value in points:
-            if group in ("console_scripts", "gui_scripts") and re.fullmatch(r"\w[\w.+-]*", script):
-                files[f"bin/{script}"] = head + SCRIPT.format(value)
-        if self._roots or (self._target / ".generated").exists():
-            hook = self._target / "sitecustomize.py"
-            others = hook.read_text(encoding="utf-8") if hook.exists() else ""
-            files[hook.name] = f"{others}\n{FIND_OWN_MODULES.replace('ROOTS', repr(self._roots))}"
-        files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in files)
-        for path, text in files.items():
-            (file := self._target / path).parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, encoding="utf-8")
-            file.chmod(0o755 if path.startswith("bin/") else 0o644)
-
-    def _build(self, tools: Tools) -> metadata.Distribution | None:
-        built, before = tools.scratch / "own", set(self._modules())
-        install = ["pip", "install", "--no-deps", "--target", str(built), *tools.uv_options]
-        try:
-            tools.uv("building the project's metadata", *install, "-e", ".", cwd=self._folder)
-        except Failed:
-            sys.stdout.write(f"so it comes from pyproject.toml, with the version {self._version}\n")
-            return None
-        # Such as the _version.py of hatch-vcs, which a later commit's source lacks.
-        for file in set(self._modules()) - before:
-            roots = (self._folder / each for each in (*self._roots, "src", ""))
-            module = file.relative_to(next(filter(file.is_relative_to, roots)))
-            (self._target / ".generated").mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, self._target / ".generated" / ".".join(module.parts))
-        return next(iter(metadata.distributions(path=[str(built)])), None)
-
-    def _modules(self) -> Iterator[Path]:
-        return (each for each in self._folder.rglob("*.py") if self._target not in each.parents)
-
-
-def metadata_in(manifest: dict[str, Any], version: str) -> str:
-    project = at(manifest, "tool.poetry") | at(manifest, "project")
-    fields = [("Metadata-Version", "2.4"), ("Name", project["name"]), ("Version", version)]
-    texts = {"Summary": "description", "Requires-Python": "requires-python"}
-    texts |= {"License-Expression": "license", "License": "license.text", "Home-page": "homepage"}
-    fields += [(field, at(project, key, str)) for field, key in texts.items()]
-    for role in ("Author", "Maintainer"):
-        people = at(project, f"{role.lower()}s", list)
-        named = [(at(each, "name", str), at(each, "email", str)) for each in people]
-        addresses = [f"{name} <{email}>" if name else email for name, email in named if email]
-        addresses += [each for each in people if isinstance(each, str)]
-        fields.append((role, ", ".join(name for name, email in named if name and not email)))
-        fields.append((f"{role}-email", ", ".join(addresses)))
-    fields.append(("Keywords", ",".join(map(str, at(project, "keywords", list)))))
-    fields += [("Classifier", each) for each in at(project, "classifiers", list)]
-    fields += [("Project-URL", f"{name}, {url}") for name, url in at(project, "urls").items()]
-    fields += [("Requires-Dist", each) for each in at(project, "dependencies", list)]
-    extras = at(project, "optional-dependencies")
-    for extra in extras:
-        fields.append(("Provides-Extra", extra))
-        for line in extras[extra] if isinstance(extras[extra], list) else ():
-            wanted, _, marker = map(str.strip, str(line).partition(";"))
-            marker = f"({marker}) and " if marker else ""
-            fields.append(("Requires-Dist", f"{wanted} ; {marker}extra == '{extra}'"))
-    return "".join(f"{field}: {' '.join(str(text).split())}\n" for field, text in fields if text)
-
-
-def entry_points_in(manifest: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    groups = at(manifest, "tool.poetry.plugins") | at(manifest, "project.entry-points")
-    scripts = at(manifest, "tool.poetry.scripts") | at(manifest, "project.scripts")
-    groups |= {"console_scripts": scripts, "gui_scripts": at(manifest, "project.gui-scripts")}
-    for group, points in groups.items():
-        for name, point in points.items() if isinstance(points, dict) else ():
-            value = at(point, "callable", str) or at(point, "reference", str) or point
-            if isinstance(value, str) and at(point, "type", str) != "file":
-                yield group, name, value
-
-
-def import_roots(manifest: dict[str, Any]) -> list[str]:
-    # Where its backend is told that its code is. The server knows of the folder itself and src.
-    tool = at(manifest, "tool")
-    roots = [at(each, "from", str) for each in at(tool, "poetry.packages", list)]
-    roots += [at(tool, "setuptools.package-dir").get(""), at(tool, "pdm.build.package-dir", str)]
-    roots += at(tool, "setuptools.packages.find.where", list)
-    roots.append(at(tool, "uv.build-backend.module-root", str))
-    for table in (at(tool, "hatch.build"), at(tool, "hatch.build.targets.wheel")):
-        roots += [Path(str(each)).parent for each in at(table, "packages", list)]
-        roots += at(table, "sources", list)
-    return sorted({os.path.normpath(str(each)) for each in roots if each} - {".", "src"})
-
-
-def with_hatchs_version_from(variable: str, manifest: bytes) -> bytes:
-    # hatch-vcs reads only the variable that holds for all packages, those of an index too.
-    source, named = rb"""source *= *["']vcs["']""", f'variable = "{variable}"'.encode()
-    on_a_line = re.sub(rb"(?m)^([\w. ]*)" + source, rb'\1source = "env"\n\1' + named, manifest)
-    return re.sub(rb"([{,] *)" + source, rb'\1source = "env", ' + named, on_a_line)
-
-
-def folders_from(folder: Path) -> list[Path]:
-    # It and those above it, up to the source's root.
-    return [each for each in (folder, *folder.parents) if each not in Path.cwd().parents]
-
-
-def members_of(root: Path) -> set[Path]:
-    def matching(key: str) -> set[Path]:
-        patterns = (os.path.normpath(f"{glob.escape(str(root))}/{each}") for each in workspace[key])
-        return {Path(path) for each in patterns for path in glob.glob(each, recursive=True)}  # noqa: PTH207
-
-    workspace: dict[str, list[str]] = {"members": [], "exclude": []}
-    with suppress(SystemExit):  # it may belong to nothing that is installed
-        workspace.update(at(read_toml(root / "pyproject.toml"), "tool.uv.workspace"))
-    inside = {each for each in matching("members") if Path.cwd() in each.parents}
-    return inside - matching("exclude")
-
-
-def uv_settings_of(folder: Path) -> dict[str, Any]:
-    return {**at(read_toml(folder / "pyproject.toml"), "tool.uv"), **read_toml(folder / "uv.toml")}
-
-
-def uv_indexes_of(folder: Path) -> list[dict[str, Any]]:
-    # In all the ways that uv has of naming one. A folder becomes a URL.
-    settings = uv_settings_of(folder)
-    indexes = [*at(settings, "index", list)]
-    indexes += at(read_toml(folder / "pyproject.toml"), "tool.uv.index", list)
-    indexes += [{"url": url} for url in at(settings, "extra-index-url", list)]
-    indexes += [{"url": url, "format": "flat"} for url in at(settings, "find-links", list)]
-    indexes.append({"url": at(settings, "index-url", str), "default": True})
-    return [
-        each | {"url": url if "://" in url else (folder / url).resolve().as_uri()}
-        for each in indexes
-        if (url := at(each, "url", str)) and ("://" in url or (folder / url).exists())
-    ]
-
-
-def is_open(index: dict[str, Any], kind: str) -> bool:
-    return not index.get("explicit") and index.get("format", "simple") == kind
-
-
-def indexes_of(manifests: list[dict[str, Any]], tool: str, key: str) -> list[str]:
-    tables = (manifest.get("tool", {}).get(tool, {}) for manifest in manifests)
-    return list(
-        {each["url"]: 0 for table in tables for each in table.get(key, []) if "url" in each}
-    )
 
 
 def versions_in(target: Path) -> str:
