@@ -127,7 +127,7 @@ class UvRepository(Repository):
     def _add_function(self):
         project = self._add_project(self.folder, "My_Fn", is_package=self.sometimes(0.5), most=3)
         self.files[posixpath.join(self.folder, "handler.py")] = ""
-        needs, sources = project["project"]["dependencies"], project["tool"]["uv"]["sources"]
+        needs = project["project"]["dependencies"]
         if self.sometimes():
             project["project"]["optional-dependencies"] |= {"old": ["eel<2"], "new": ["eel>=2"]}
             conflict = [{"extra": "old"}, {"extra": "new"}]
@@ -135,14 +135,17 @@ class UvRepository(Repository):
                 project["tool"]["uv"]["conflicts"] = [conflict]
             else:
                 del project["project"]["optional-dependencies"]
-        if (
-            users := [each for each in self.members.values() if "plugins" not in each]
-        ) and self.sometimes(0.15):
+        users = [each for each in self.members.values() if "plugins" not in each]
+        if users and "build-system" in project and self.sometimes(0.3):
             user = self.manifest(self.random.choice(users))
             user["project"]["dependencies"].append("my-fn")
             user["tool"]["uv"]["sources"]["my-fn"] = {"workspace": True}
         if self.sometimes(0.15) and "more" in project["project"].get("optional-dependencies", ()):
             needs.append("my-fn[more]")
+        self._add_indexes(project)
+
+    def _add_indexes(self, project):
+        needs, sources = project["project"]["dependencies"], project["tool"]["uv"]["sources"]
         if self.sometimes(0.15):
             name, self.files[f"wheels/{wheel('gnu', '0.3')[0]}"] = wheel("gnu", "0.3", ["ant"])
             needs.append("gnu")
