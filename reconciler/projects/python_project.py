@@ -308,7 +308,7 @@ class _Projects:
                 siblings = [each for each in members.get(name, ()) if each != folder]
                 own = self._sources(folder).get(name)
                 yield from siblings[-1:] or (
-                    self._sources(root).get(name, ()) if own is None else own
+                    self._sources(root).get(name, []) if own is None else own
                 )
 
     def _sources(self, folder: str) -> dict[str, list[str]]:

@@ -136,10 +136,11 @@ class Checkout:
         """The packages that it installs from a copy of the whole checkout."""
         copy = self._scratch / "copy"
         subprocess.run(["cp", "-r", self.root, copy], check=True)
+        as_pip = ["--no-config", "--default-index", self._indexes.urls["PUBLIC"]]
         arguments = {
             "uv": ["uv", "sync", "--no-default-groups"],
             "poetry": ["poetry", "install", "--only=main"],
-            "uv pip": ["uv", "pip", "install", "-r", "requirements.txt"],
+            "uv pip": ["uv", "pip", "install", *as_pip, "-r", "requirements.txt"],
         }
         self._manage(copy, *arguments[manager])
         return packages_in(next(self._scratch.glob("venv/lib/*/site-packages")))

@@ -256,7 +256,6 @@ class RequirementsRepository(UvRepository):
         self.files["functions/pins.txt"] = "\n".join(self._lines(1))
         lines += ["-c ../pins.txt", *self._lines(2)]
         self.files[f"{self.folder}/requirements.txt"] = "\n".join(lines)
-        self.files["functions/uv.toml"] = ""  # pip reads no settings of uv
 
 
 class PoetryRepository(Repository):

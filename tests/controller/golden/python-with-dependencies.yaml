@@ -273,97 +273,83 @@ spec:
     - -c
     - |-
       from __future__ import annotations
-      import ast
+      import copy
+      import json
+      import os
+      import re
+      import shutil
+      import sys
+      from contextlib import ExitStack, suppress
+      from importlib import metadata
+      from pathlib import Path
+      from typing import Any
+      import os
+      import re
+      import shutil
+      from collections.abc import Iterator
+      from contextlib import ExitStack, contextmanager, suppress
+      from pathlib import Path
+      TOOL_VERSION = re.compile(rb"(?m)^[\w. \t]*(required-version|requires-poetry)[ \t]*=.*")
+      PRETEND = "SETUPTOOLS_SCM_PRETEND_VERSION"
+      def stand_in_for_checkout(projects: set[Path], stack: ExitStack) -> None:
+          for folder in {each for project in projects for each in folders_from(project)}:
+              for file in filter(Path.is_file, (folder / "pyproject.toml", folder / "uv.toml")):
+                  if TOOL_VERSION.search(written := file.read_bytes()):
+                      stack.enter_context(restoring(file))
+                      file.write_bytes(TOOL_VERSION.sub(b"", written))
+              for member in members_of(folder):
+                  if member.is_dir() and not (manifest := member / "pyproject.toml").exists():
+                      stack.enter_context(restoring(manifest))
+                      manifest.write_text("[tool.uv]\nmanaged = false\n", encoding="utf-8")
+      def stand_in_for_tags(version: str, projects: set[Path], scratch: Path, stack: ExitStack) -> None:
+          for folder in () if PRETEND in os.environ else projects:
+              if name := name_of(read_toml(file := folder / "pyproject.toml")):
+                  variable = f"{PRETEND}_FOR_{name.upper()}"
+                  os.environ.setdefault(variable, version)
+                  stack.enter_context(restoring(file))
+                  file.write_bytes(with_hatchs_version_from(variable, file.read_bytes()))
+          if shutil.which("git") and not Path(".git").exists():
+              with suppress(Failed):  # a backend may have a fallback of its own
+                  stack.enter_context(tagged(version, scratch))
+      def with_hatchs_version_from(variable: str, manifest: bytes) -> bytes:
+          source, named = rb"""source *= *["']vcs["']""", f'variable = "{variable}"'.encode()
+          on_a_line = re.sub(rb"(?m)^([\w. ]*)" + source, rb'\1source = "env"\n\1' + named, manifest)
+          return re.sub(rb"([{,] *)" + source, rb'\1source = "env", ' + named, on_a_line)
+      @contextmanager
+      def tagged(version: str, scratch: Path) -> Iterator[None]:
+          if Path().stat().st_uid != os.getuid():  # a pod's volume, which git would not trust
+              os.environ["HOME"] = str(scratch)
+              with (scratch / ".gitconfig").open("a", encoding="utf-8") as settings:
+                  settings.write(f"\n[safe]\ndirectory = {Path.cwd()}\n")
+          git = ["git", "-c", "user.name=gitfn", "-c", "user.email=gitfn@localhost"]
+          git += ["-c", "init.defaultBranch=main", f"--git-dir={scratch}/git", "--work-tree=."]
+          steps = [["init"], ["add", "-Af"], ["commit", "-m", version], ["tag", "-am.", f"v{version}"]]
+          for step in steps:
+              run(f"git {step[0]}", *git, *step, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+          (scratch / "git/info").mkdir(exist_ok=True)
+          (scratch / "git/info/exclude").write_text("/.local\n", encoding="utf-8")
+          with restoring(Path(".git")):
+              Path(".git").write_text(f"gitdir: {scratch / 'git'}\n", encoding="utf-8")
+              yield
+      @contextmanager
+      def restoring(*files: Path) -> Iterator[None]:
+          before = {file: file.read_bytes() if file.is_file() else None for file in files}
+          try:
+              yield
+          finally:
+              for file, content in before.items():
+                  if content is None:
+                      file.unlink(missing_ok=True)
+                  elif file.read_bytes() != content:
+                      file.write_bytes(content)
       import glob
       import json
       import os
       import re
-      import shlex
-      import shutil
-      import subprocess
       import sys
-      from collections.abc import Iterator
-      from contextlib import ExitStack, contextmanager, suppress
-      from importlib import metadata
+      from contextlib import suppress
       from pathlib import Path
       from typing import Any
-      UV = ["uv==0.13.15"]
-      POETRY = ["poetry==2.5.3", "poetry-plugin-export==1.10.1"]
-      POETRY_CORE = ["poetry-core>=2,<3"]
-      LIST_POETRY_DEPENDENCIES = """from poetry.core.factory import Factory
-      for each in getattr(Factory().create_poetry(with_groups=False).package, sys.argv[1]):
-          each.in_extras or each.is_optional() or print(each.to_pep_508())"""
-      REQUIRE_POETRYS_PYTHON = """from poetry.core.constraints.version import Version
-      from poetry.core.factory import Factory
-      wanted = Factory().create_poetry(with_groups=False).package.python_constraint
-      running = Version.from_parts(*sys.version_info[:3])
-      wanted.allows(running) or sys.exit(f"pyproject.toml asks for Python {wanted}, not {running}")
-      """
-      POETRY_MAIN = "from poetry.console.application import main; sys.exit(main())"
-      ADD_POETRY_SOURCES = """import os, pathlib, tomlkit
-      file = pathlib.Path("pyproject.toml")
-      project = tomlkit.parse(file.read_text(encoding="utf-8-sig"))
-      poetry = project["tool"]["poetry"]
-      sources = poetry.unwrap().get("source", [])
-      if not any(each.get("priority", "primary") == "primary" for each in sources):
-          for number, url in enumerate(os.environ["INSTALL_INDEXES"].split()):
-              sources.append({"name": f"pip-{number}", "url": url} if "/" in url else {"name": url})
-          poetry["source"] = sources
-      file.write_text(tomlkit.dumps(project), encoding="utf-8")
-      """
-      FIND_OWN_MODULES = """import importlib.util, os, sys
-      source = os.environ.get("FUNCTION_PATH", "")
-      sys.path += [os.path.abspath(os.path.join(source, root)) for root in ROOTS]
-      class Generated:
-          def find_spec(name, path=None, target=None):
-              file = os.path.join(os.path.dirname(__file__), ".generated", name.removeprefix("src."))
-              if os.path.isfile(file + ".py"):
-                  return importlib.util.spec_from_file_location(name, file + ".py")
-      sys.meta_path.append(Generated)
-      """
-      SCRIPT = """import sys
-      from importlib.metadata import EntryPoint
-      if __name__ == "__main__":
-          sys.exit(EntryPoint("", {!r}, "").load()())
-      """
-      TOOL_VERSION = re.compile(rb"(?m)^[\w. \t]*(required-version|requires-poetry)[ \t]*=.*")
-      BUILD_SETTINGS = re.compile(r"config-settings(-package)?|extra-build-.*|allow-insecure-host")
-      PRETEND = "SETUPTOOLS_SCM_PRETEND_VERSION"
-      GIT_PIN = "# git: "
-      MOST_COMPILERS = 4
-      UV_VARIABLES = {
-          "index-url": "UV_DEFAULT_INDEX",
-          "extra-index-url": "UV_INDEX",
-          "find-links": "UV_FIND_LINKS",
-          "trusted-host": "UV_INSECURE_HOST",
-          "constraint": "UV_CONSTRAINT",
-          "cert": "SSL_CERT_FILE",
-          "client-cert": "SSL_CLIENT_CERT",
-          "proxy": "ALL_PROXY",
-          "retries": "UV_HTTP_RETRIES",
-          "timeout": "UV_HTTP_TIMEOUT",
-          "default-timeout": "UV_HTTP_TIMEOUT",
-      }
-      HARMLESS = re.compile(
-          r"config-file|(no-)?cache-dir|disable-pip-version-check|root-user-action|progress-bar|quiet"
-          r"|verbose|no-(input|color|warn-.*)|break-system-packages"
-      )
-      class Failed(Exception):
-          pass
-      def run(title: str, *command: str | Path, cwd: Path | None = None, **env: str) -> str:
-          sys.stdout.write(f"==> {title}\n")
-          sys.stdout.flush()
-          output = None if "install" in command else subprocess.PIPE
-          try:
-              done = subprocess.run(
-                  command, cwd=cwd, env={**os.environ, **env}, stdout=output, text=True, check=False
-              )
-          except OSError as error:
-              sys.exit(f"cannot run {command[0]}: {error.strerror}")
-          if done.returncode:
-              sys.stdout.write(done.stdout or "")
-              raise Failed
-          return done.stdout or ""
       def read_toml(path: Path) -> dict[str, Any]:
           try:
               import tomllib
@@ -386,306 +372,61 @@ spec:
           return normalised(at(manifest, "project.name", str) or at(manifest, "tool.poetry.name", str))
       def normalised(name: str) -> str:
           return re.sub(r"[-_.]+", "_", name).lower()
-      @contextmanager
-      def restoring(*files: Path) -> Iterator[None]:
-          before = {file: file.read_bytes() if file.is_file() else None for file in files}
-          try:
-              yield
-          finally:
-              for file, content in before.items():
-                  if content is None:
-                      file.unlink(missing_ok=True)
-                  elif file.read_bytes() != content:
-                      file.write_bytes(content)
-      @contextmanager
-      def tagged(version: str, scratch: Path) -> Iterator[None]:
-          if Path().stat().st_uid != os.getuid():  # a pod's volume, which git would not trust
-              os.environ["HOME"] = str(scratch)
-              with (scratch / ".gitconfig").open("a", encoding="utf-8") as settings:
-                  settings.write(f"\n[safe]\ndirectory = {Path.cwd()}\n")
-          git = ["git", "-c", "user.name=gitfn", "-c", "user.email=gitfn@localhost"]
-          git += ["-c", "init.defaultBranch=main", f"--git-dir={scratch}/git", "--work-tree=."]
-          steps = [["init"], ["add", "-Af"], ["commit", "-m", version], ["tag", "-am.", f"v{version}"]]
-          for step in steps:
-              run(f"git {step[0]}", *git, *step, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
-          (scratch / "git/info").mkdir(exist_ok=True)
-          (scratch / "git/info/exclude").write_text("/.local\n", encoding="utf-8")
-          with restoring(Path(".git")):
-              Path(".git").write_text(f"gitdir: {scratch / 'git'}\n", encoding="utf-8")
-              yield
-      class Tools:
-          def __init__(self, job: dict[str, Any], scratch: Path) -> None:
-              self.scratch = scratch
-              self._pip = job.get("pip", ["pip"])
-              self._for_this_python = ["--python", sys.executable] if "pip" in job else []
-              self.uv_path = job.get("uv") or shutil.which("uv")
-              self.uv_options: list[str] = []
-              self._env = {
-                  "UV_CACHE_DIR": str(scratch / "uv-cache"),
-                  "UV_PYTHON_DOWNLOADS": "never",
-                  "UV_SYSTEM_CERTS": "1",
-                  "UV_LINK_MODE": "copy",
-                  "UV_NO_PROGRESS": "1",
-                  "UV_CONCURRENT_DOWNLOADS": "8",
-              }
-          def adopt_pip_settings(self) -> list[str]:
-              listed = run("reading pip's settings", *self._pip, "config", "list")
-              settings = {
-                  name: ast.literal_eval(value).split()
-                  for section in ("global", "install", ":env:")
-                  for name, value in re.findall(rf"(?m)^{section}\.([\w-]+)=(.*)$$", listed)
-              }
-              if settings.pop("no-index", ["0"]) not in (["0"], ["false"], ["no"], ["off"], []):
-                  self.uv_options.append("--no-index")
-              for name, words in settings.items():
-                  if words and name in UV_VARIABLES:
-                      self._env[UV_VARIABLES[name]] = ("," if name == "find-links" else " ").join(words)
-              return [name for name in settings if not (name in UV_VARIABLES or HARMLESS.fullmatch(name))]
-          def prefer_indexes(self, urls: list[str]) -> None:
-              self._env["UV_INDEX"] = " ".join([*urls, self._env.get("UV_INDEX", "")]).strip()
-          def add_links(self, urls: list[str]) -> None:
-              self._env["UV_FIND_LINKS"] = ",".join(filter(None, [*urls, self._env.get("UV_FIND_LINKS")]))
-          @property
-          def pips_indexes(self) -> str:
-              return f"{self._env.get('UV_INDEX', '')} {self._env.get('UV_DEFAULT_INDEX', 'PyPI')}"
-          def pip_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
-              quiet = ["--no-input", "--no-user", "--no-cache-dir", "--no-warn-conflicts"]
-              quiet += ["--disable-pip-version-check", "--progress-bar=off"]
-              command = [*self._pip, *self._for_this_python, "install", *quiet, "--target", target]
-              run("pip install", *command, *arguments, cwd=cwd, PIP_ROOT_USER_ACTION="ignore")
-          def uv(self, title: str, *arguments: str | Path, cwd: Path | None = None, **env: str) -> str:
-              if not self.uv_path:
-                  self.pip_install(self.scratch / "uv", *UV)
-                  self.uv_path = self.scratch / "uv/bin/uv"
-              own = {name: value for name, value in os.environ.items() if name.startswith("UV_")}
-              env = {name: value for name, value in {**self._env, **own, **env}.items() if value}
-              return run(title, self.uv_path, *arguments, "--python", sys.executable, cwd=cwd, **env)
-          def uv_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
-              options = ["--target", str(target), "--no-editable", *self.uv_options]
-              self.uv("uv pip install", "pip", "install", *options, *arguments, cwd=cwd)
-              workers = min(os.cpu_count() or 1, MOST_COMPILERS)
-              precompile = ["-ISm", "compileall", "-qq", f"-j{workers}", "-x", "/tests?/", "."]
-              subprocess.run([sys.executable, *precompile], cwd=target, check=False)
-          def run_fetched(
-              self, title: str, packages: list[str], *arguments: str, cwd: Path, **env: str
-          ) -> str:
-              target = self.scratch / "tool"
-              install = ["pip", "install", "--no-config", "--target", str(target), *self.uv_options]
-              install += ["--index-strategy=unsafe-best-match", *packages]
-              self.uv(f"fetching {packages[0]}", *install, UV_CONSTRAINT="")
-              alone = f"import site, sys; site.addsitedir({str(target)!r})\n"
-              command = [sys.executable, "-ISc", alone + arguments[0], *arguments[1:]]
-              return run(title, *command, cwd=cwd, POETRY_VIRTUALENVS_CREATE="false", **env)
-      class Project:
-          def __init__(self, job: dict[str, Any], pins: str) -> None:
-              self._job = job
-              self._scratch = Path(os.environ["TMPDIR"])
-              self._tools = Tools(job, self._scratch)
-              self._folder = Path(job["folder"]).absolute()
-              self._file = Path(job["file"]).absolute()
-              self._pins = pins
-              self._is_lenient = bool(job.get("isLenient"))  # stored by 0.2, and installed as it was
-              self._members = [Path(each).absolute() for each in job.get("members", [])]
-              self._homes = {each for member in self._members for each in folders_from(member)}
-              self.target = Path(".local").absolute()
-          def install(self) -> None:
-              own = self._job.get("ownPackages", {})
-              with ExitStack() as stack:
-                  if not self._is_lenient:
-                      self._accept_our_tools(stack)
-                      self._fill_workspaces(stack)
-                  if "gitVersion" in own:
-                      self._stand_in_for_tags(own["gitVersion"], stack)
-                  if self._file.name == "requirements.txt":
-                      self._from_requirements()
-                      return
-                  has_dependencies = self._members or "version" not in own
-                  if has_dependencies or "builtFrom" in own:
-                      for name in self._tools.adopt_pip_settings():
-                          sys.stdout.write(f"pip's setting {name} has no effect on {self._file.name}\n")
-                  if has_dependencies:
-                      self._from_project()
-                  if "version" in own:
-                      package = OwnPackage(self._folder, self.target, own["version"])
-                      package.install(self._tools if "builtFrom" in own else None)
-          def _accept_our_tools(self, stack: ExitStack) -> None:
-              for folder in self._homes:
-                  for file in filter(Path.is_file, (folder / "pyproject.toml", folder / "uv.toml")):
-                      if TOOL_VERSION.search(written := file.read_bytes()):
-                          stack.enter_context(restoring(file))
-                          file.write_bytes(TOOL_VERSION.sub(b"", written))
-          def _fill_workspaces(self, stack: ExitStack) -> None:
-              for member in (each for home in self._homes for each in members_of(home)):
-                  if member.is_dir() and not (manifest := member / "pyproject.toml").exists():
-                      stack.enter_context(restoring(manifest))
-                      manifest.write_text("[tool.uv]\nmanaged = false\n", encoding="utf-8")
-          def _stand_in_for_tags(self, version: str, stack: ExitStack) -> None:
-              for member in () if PRETEND in os.environ else {self._folder, *self._members}:
-                  if name := name_of(read_toml(file := member / "pyproject.toml")):
-                      variable = f"{PRETEND}_FOR_{name.upper()}"
-                      os.environ.setdefault(variable, version)
-                      stack.enter_context(restoring(file))
-                      file.write_bytes(with_hatchs_version_from(variable, file.read_bytes()))
-              if shutil.which("git") and not Path(".git").exists():
-                  stack.enter_context(tagged(version, self._scratch))
-          def _from_project(self) -> None:
-              manifests = [
-                  read_toml(each / "pyproject.toml") for each in (self._folder, self._file.parent)
-              ]
-              if self._file.suffix == ".lock" and not self._job.get("isStale"):
-                  self._from_lock(manifests)
-              else:
-                  self._from_manifest(manifests)
-          def _from_requirements(self) -> None:
-              needs_uv = self._job["installer"] == "uv" and self._job["folder"] and "members" in self._job
-              has_uv = self._job["installer"] == "uv" and self._tools.uv_path
-              if (needs_uv or has_uv) and (not self._tools.adopt_pip_settings() or needs_uv):
-                  as_pip = ["--no-config", "--index-strategy=unsafe-best-match", "-r", self._file.name]
-                  try:
-                      self._tools.uv_install(self.target, *as_pip, *self._uv_pins(), cwd=self._folder)
-                  except Failed:
-                      if needs_uv:
-                          raise
-                      shutil.rmtree(self.target, ignore_errors=True)
-                  else:
-                      return
-              with restoring(self._file):
-                  written = self._file.read_bytes()
-                  self._file.write_bytes(re.sub(rb"(?m)^\s*(-e|--editable)[ =]+", b"", written))
-                  arguments = ["-r", self._file.name, "-c", str(self._write("pins", self._pins))]
-                  self._tools.pip_install(self.target, *arguments, cwd=self._folder)
-          def _from_lock(self, manifests: list[dict[str, Any]]) -> None:
-              if self._file.name == "uv.lock":
-                  locked = self._uv_export(manifests[0], self._file.parent)
-              else:
-                  locked = self._poetry_export("" if self._is_lenient else REQUIRE_POETRYS_PYTHON)
-              options: list[str | Path] = ["--no-deps", "--index-strategy=unsafe-first-match"]
-              if self._is_lenient or self._job["installer"] == "poetry":
-                  self._tools.prefer_indexes(indexes_of(manifests, "uv", "index"))
-                  options.append("--no-config")
-              else:
-                  options += self._adopt_uv_settings(self._file.parent)
-              self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
-              listed = self._write("locked", locked)
-              self._tools.uv_install(self.target, *options, "-r", listed, cwd=self._file.parent)
-          def _uv_export(self, manifest: dict[str, Any], root: Path, *options: str) -> str:
-              name = at(manifest, "project.name", str)
-              export = ["export", "--frozen", "--no-config", "--no-default-groups", "--no-header"]
-              export += ["--no-emit-project", *([f"--package={name}"] if name else []), *options]
-              return self._tools.uv("uv export", *export, cwd=root)
-          def _poetry_export(self, first: str, *options: str) -> str:
-              export = [first + POETRY_MAIN, "export", "--without-urls", "--only=main", *options]
-              return self._tools.run_fetched("poetry export", POETRY, *export, cwd=self._folder)
-          def _adopt_uv_settings(self, root: Path) -> list[str | Path]:
-              settings = uv_settings_of(root)
-              urls: dict[str, str] = {}
-              for folder in dict.fromkeys([*self._members, root]):
-                  for index in uv_indexes_of(folder):
-                      if index.get("format") == "flat":
-                          self._tools.add_links([index["url"]])
-                      elif index["url"] not in urls.values():
-                          name = index.get("name")
-                          urls[name if name and name not in urls else f"_{len(urls)}"] = index["url"]
-              self._tools.prefer_indexes([f"{name}={url}" for name, url in urls.items()])
-              kept = filter(BUILD_SETTINGS.fullmatch, settings)
-              lines = "".join(f"{key} = {as_toml(settings[key])}\n" for key in kept)
-              options: list[str | Path] = ["--config-file", self._write("settings", lines)]
-              if limits := at(settings, "build-constraint-dependencies", list):
-                  options += ["--build-constraints", self._write("limits", "\n".join(limits))]
-              return options
-          def _from_manifest(self, manifests: list[dict[str, Any]]) -> None:
-              wanted, is_poetrys = self._folder / "pyproject.toml", self._job["installer"] == "poetry"
-              if not (self._is_lenient or is_poetrys):
-                  self._prefer_uv_indexes()
-              if not (self._is_lenient or self._pins):
-                  self._pins = self._resolved_by_its_manager(manifests[0])
-              has_pins = bool(self._pins)
-              if is_poetrys:
-                  wanted = self._poetrys_requirements()
-                  self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
-              has_own = indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")
-              is_settled = has_pins and (not has_own or (is_poetrys and not self._is_lenient))
-              if self._is_lenient and not has_own:
-                  self._tools.uv_options.append("--index-strategy=unsafe-best-match")
-              elif self._job.get("isStale") or is_settled:
-                  self._tools.uv_options.append("--index-strategy=unsafe-first-match")
-              if self._job.get("isStale") and not self._pins:
-                  self._pins = self._still_fitting(wanted)
-              listed: list[str | Path] = [wanted, *self._uv_pins()]
-              if not (self._is_lenient or is_poetrys) and (left_out := self._never_built()):
-                  exact = self._scratch / "pylock.toml"
-                  resolve = ["pip", "compile", "--quiet", f"-o{exact}", *self._tools.uv_options]
-                  resolve += (f"--no-emit-package={name}" for name in left_out)
-                  self._tools.uv("uv pip compile", *resolve, *listed, cwd=self._folder)
-                  listed = [exact, "--preview-features=pylock"]
-              self._tools.uv_install(self.target, "-r", *listed, cwd=self._folder)
-          def _poetrys_requirements(self) -> Path:
-              script = [LIST_POETRY_DEPENDENCIES, "requires" if self._is_lenient else "all_requires"]
-              listed = self._tools.run_fetched(
-                  "reading pyproject.toml", POETRY_CORE, *script, cwd=self._folder
-              )
-              for member in () if self._is_lenient else self._members[1:]:
-                  if name := name_of(read_toml(member / "pyproject.toml")):
-                      self._pins += f"\n{name} @ {member.as_uri()}"
-              return self._write("wanted", listed)
-          def _prefer_uv_indexes(self) -> None:
-              indexes = sorted(uv_indexes_of(self._root()), key=lambda each: bool(each.get("default")))
-              self._tools.add_links([each["url"] for each in indexes if is_open(each, "flat")])
-              shared = (each for each in indexes if is_open(each, "simple"))
-              self._tools.prefer_indexes([f"{e.get('name', '')}={e['url']}".lstrip("=") for e in shared])
-          def _root(self) -> Path:
-              roots = (each for each in folders_from(self._folder) if self._folder in members_of(each))
-              return next(roots, self._folder)
-          def _never_built(self) -> list[str]:
-              names, own = [], name_of(read_toml(self._folder / "pyproject.toml"))
-              for folder in {self._root(), *self._members}:
-                  manifest = read_toml(folder / "pyproject.toml")
-                  if folder != self._folder and folder in self._members:
-                      names += [name_of(manifest)] * (at(manifest, "tool.uv").get("package") is False)
-                      needed = (
-                          re.split(r"[^\w.-]", e)[0] for e in at(manifest, "project.dependencies", list)
-                      )
-                      names += [own] * (own in map(normalised, needed))
-                  for name, source in at(manifest, "tool.uv.sources").items():
-                      choices = source if isinstance(source, list) else [source]
-                      names += (name for each in choices if each.get("package") is False)
-              return names
-          def _resolved_by_its_manager(self, manifest: dict[str, Any]) -> str:
-              files = (self._root() / "uv.lock", self._folder / "poetry.lock", self._file)
-              with restoring(*files), suppress(Failed):
-                  if self._job["installer"] == "poetry":
-                      lock = [ADD_POETRY_SOURCES + POETRY_MAIN, "lock", "--no-cache", "--no-interaction"]
-                      self._tools.run_fetched(
-                          "poetry lock",
-                          POETRY,
-                          *lock,
-                          cwd=self._folder,
-                          INSTALL_INDEXES=self._tools.pips_indexes,
-                          POETRY_CACHE_DIR=str(self._scratch / "poetry-cache"),
-                          POETRY_KEYRING_ENABLED="false",
-                      )
-                      exported = self._poetry_export("", "--without-hashes")
-                  else:
-                      self._tools.uv("uv lock", "lock", *self._tools.uv_options, cwd=self._root())
-                      exported = self._uv_export(manifest, self._root(), "--no-hashes")
-                  return "\n".join(re.findall(r"(?m)^[\w.-]+==.*", re.sub(r"\[.*\]==", "==", exported)))
-              sys.stdout.write("so only what the Function itself needs is resolved\n")
-              return ""
-          def _still_fitting(self, wanted: Path) -> str:
-              packages = read_toml(self._file).get("package", [])
-              locked = "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
-              kept = self._write("kept", locked)
-              resolve = ["pip", "compile", "--quiet", "-o", str(kept), *self._tools.uv_options]
-              self._tools.uv("uv pip compile", *resolve, wanted, cwd=self._folder)
-              return "\n".join(re.findall(r"(?m)^[\w.-]+==\S+", kept.read_text(encoding="utf-8")))
-          def _uv_pins(self) -> list[str | Path]:
-              commits = "\n".join(re.findall(f"(?m)^{GIT_PIN}(.*)", self._pins))
-              pins: list[str | Path] = ["-c", self._write("pins", self._pins)] if self._pins else []
-              return pins + (["--overrides", self._write("commits", commits)] if commits else [])
-          def _write(self, name: str, text: str) -> Path:
-              path = self._scratch / f"{name}.txt"
-              path.write_text(text, encoding="utf-8")
-              return path
+      def folders_from(folder: Path) -> list[Path]:
+          return [each for each in (folder, *folder.parents) if each not in Path.cwd().parents]
+      def members_of(root: Path) -> set[Path]:
+          def matching(key: str) -> set[Path]:
+              patterns = (os.path.normpath(f"{glob.escape(str(root))}/{each}") for each in workspace[key])
+              return {Path(path) for each in patterns for path in glob.glob(each, recursive=True)}  # noqa: PTH207
+          workspace: dict[str, list[str]] = {"members": [], "exclude": []}
+          with suppress(SystemExit):  # it may belong to nothing that is installed
+              workspace.update(at(read_toml(root / "pyproject.toml"), "tool.uv.workspace"))
+          inside = {each for each in matching("members") if Path.cwd() in each.parents}
+          return inside - matching("exclude")
+      def indexes_of(manifests: list[dict[str, Any]], tool: str, key: str) -> list[str]:
+          tables = (manifest.get("tool", {}).get(tool, {}) for manifest in manifests)
+          return list(
+              {each["url"]: 0 for table in tables for each in table.get(key, []) if "url" in each}
+          )
+      def uv_settings_of(folder: Path) -> dict[str, Any]:
+          return {**at(read_toml(folder / "pyproject.toml"), "tool.uv"), **read_toml(folder / "uv.toml")}
+      def uv_indexes_of(folder: Path) -> list[dict[str, Any]]:
+          settings = uv_settings_of(folder)
+          indexes = [*at(settings, "index", list)]
+          indexes += at(read_toml(folder / "pyproject.toml"), "tool.uv.index", list)
+          indexes += [{"url": url} for url in at(settings, "extra-index-url", list)]
+          indexes += [{"url": url, "format": "flat"} for url in at(settings, "find-links", list)]
+          indexes.append({"url": at(settings, "index-url", str), "default": True})
+          return [
+              each | {"url": url if "://" in url else (folder / url).resolve().as_uri()}
+              for each in indexes
+              if (url := at(each, "url", str)) and ("://" in url or (folder / url).exists())
+          ]
+      import json
+      import os
+      import re
+      import shlex
+      import shutil
+      import sys
+      from collections.abc import Iterator
+      from importlib import metadata
+      from pathlib import Path
+      from typing import Any
+      FIND_OWN_MODULES = """import importlib.util, os, sys
+      source = os.environ.get("FUNCTION_PATH", "")
+      sys.path += [os.path.abspath(os.path.join(source, root)) for root in ROOTS]
+      class Generated:
+          def find_spec(name, path=None, target=None):
+              file = os.path.join(os.path.dirname(__file__), ".generated", name.removeprefix("src."))
+              if os.path.isfile(file + ".py"):
+                  return importlib.util.spec_from_file_location(name, file + ".py")
+      sys.meta_path.append(Generated)
+      """
+      SCRIPT = """import sys
+      from importlib.metadata import EntryPoint
+      if __name__ == "__main__":
+          sys.exit(EntryPoint("", {!r}, "").load()())
+      """
       class OwnPackage:
           def __init__(self, folder: Path, target: Path, version: str) -> None:
               self._folder, self._target, self._version = folder, target, version
@@ -717,9 +458,8 @@ spec:
                   if group in ("console_scripts", "gui_scripts") and re.fullmatch(r"\w[\w.+-]*", script):
                       files[f"bin/{script}"] = head + SCRIPT.format(value)
               if self._roots or (self._target / ".generated").exists():
-                  hook = self._target / "sitecustomize.py"
-                  others = hook.read_text(encoding="utf-8") if hook.exists() else ""
-                  files[hook.name] = f"{others}\n{FIND_OWN_MODULES.replace('ROOTS', repr(self._roots))}"
+                  files["_own_modules.py"] = FIND_OWN_MODULES.replace("ROOTS", repr(self._roots))
+                  files["_own_modules.pth"] = "import _own_modules\n"
               files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in files)
               for path, text in files.items():
                   (file := self._target / path).parent.mkdir(parents=True, exist_ok=True)
@@ -785,42 +525,336 @@ spec:
               roots += [Path(str(each)).parent for each in at(table, "packages", list)]
               roots += at(table, "sources", list)
           return sorted({os.path.normpath(str(each)) for each in roots if each} - {".", "src"})
-      def with_hatchs_version_from(variable: str, manifest: bytes) -> bytes:
-          source, named = rb"""source *= *["']vcs["']""", f'variable = "{variable}"'.encode()
-          on_a_line = re.sub(rb"(?m)^([\w. ]*)" + source, rb'\1source = "env"\n\1' + named, manifest)
-          return re.sub(rb"([{,] *)" + source, rb'\1source = "env", ' + named, on_a_line)
-      def folders_from(folder: Path) -> list[Path]:
-          return [each for each in (folder, *folder.parents) if each not in Path.cwd().parents]
-      def members_of(root: Path) -> set[Path]:
-          def matching(key: str) -> set[Path]:
-              patterns = (os.path.normpath(f"{glob.escape(str(root))}/{each}") for each in workspace[key])
-              return {Path(path) for each in patterns for path in glob.glob(each, recursive=True)}  # noqa: PTH207
-          workspace: dict[str, list[str]] = {"members": [], "exclude": []}
-          with suppress(SystemExit):  # it may belong to nothing that is installed
-              workspace.update(at(read_toml(root / "pyproject.toml"), "tool.uv.workspace"))
-          inside = {each for each in matching("members") if Path.cwd() in each.parents}
-          return inside - matching("exclude")
-      def uv_settings_of(folder: Path) -> dict[str, Any]:
-          return {**at(read_toml(folder / "pyproject.toml"), "tool.uv"), **read_toml(folder / "uv.toml")}
-      def uv_indexes_of(folder: Path) -> list[dict[str, Any]]:
-          settings = uv_settings_of(folder)
-          indexes = [*at(settings, "index", list)]
-          indexes += at(read_toml(folder / "pyproject.toml"), "tool.uv.index", list)
-          indexes += [{"url": url} for url in at(settings, "extra-index-url", list)]
-          indexes += [{"url": url, "format": "flat"} for url in at(settings, "find-links", list)]
-          indexes.append({"url": at(settings, "index-url", str), "default": True})
-          return [
-              each | {"url": url if "://" in url else (folder / url).resolve().as_uri()}
-              for each in indexes
-              if (url := at(each, "url", str)) and ("://" in url or (folder / url).exists())
-          ]
-      def is_open(index: dict[str, Any], kind: str) -> bool:
-          return not index.get("explicit") and index.get("format", "simple") == kind
-      def indexes_of(manifests: list[dict[str, Any]], tool: str, key: str) -> list[str]:
-          tables = (manifest.get("tool", {}).get(tool, {}) for manifest in manifests)
-          return list(
-              {each["url"]: 0 for table in tables for each in table.get(key, []) if "url" in each}
-          )
+      import ast
+      import os
+      import re
+      import shutil
+      import subprocess
+      import sys
+      from pathlib import Path
+      from typing import Any
+      UV = ["uv==0.13.15"]
+      MOST_COMPILERS = 4
+      UV_VARIABLES = {
+          "index-url": "UV_DEFAULT_INDEX",
+          "extra-index-url": "UV_INDEX",
+          "find-links": "UV_FIND_LINKS",
+          "trusted-host": "UV_INSECURE_HOST",
+          "constraint": "UV_CONSTRAINT",
+          "cert": "SSL_CERT_FILE",
+          "client-cert": "SSL_CLIENT_CERT",
+          "proxy": "ALL_PROXY",
+          "retries": "UV_HTTP_RETRIES",
+          "timeout": "UV_HTTP_TIMEOUT",
+          "default-timeout": "UV_HTTP_TIMEOUT",
+      }
+      HARMLESS = re.compile(
+          r"config-file|(no-)?cache-dir|disable-pip-version-check|root-user-action|progress-bar|quiet"
+          r"|verbose|no-(input|color|warn-.*)|break-system-packages"
+      )
+      class Failed(Exception):
+          pass
+      def run(title: str, *command: str | Path, cwd: Path | None = None, **env: str) -> str:
+          sys.stdout.write(f"==> {title}\n")
+          sys.stdout.flush()
+          output = None if "install" in command else subprocess.PIPE
+          try:
+              done = subprocess.run(
+                  command, cwd=cwd, env={**os.environ, **env}, stdout=output, text=True, check=False
+              )
+          except OSError as error:
+              sys.exit(f"cannot run {command[0]}: {error.strerror}")
+          if done.returncode:
+              sys.stdout.write(done.stdout or "")
+              raise Failed
+          return done.stdout or ""
+      class Tools:
+          def __init__(self, job: dict[str, Any], scratch: Path) -> None:
+              self.scratch = scratch
+              self._pip = job.get("pip", ["pip"])
+              self._for_this_python = ["--python", sys.executable] if "pip" in job else []
+              self.uv_path = job.get("uv") or shutil.which("uv")
+              self.uv_options: list[str] = []
+              self._env = {
+                  "UV_CACHE_DIR": str(scratch / "uv-cache"),
+                  "UV_PYTHON_DOWNLOADS": "never",
+                  "UV_SYSTEM_CERTS": "1",
+                  "UV_LINK_MODE": "copy",
+                  "UV_NO_PROGRESS": "1",
+                  "UV_CONCURRENT_DOWNLOADS": "8",
+              }
+          def adopt_pip_settings(self) -> list[str]:
+              listed = run("reading pip's settings", *self._pip, "config", "list")
+              settings = {
+                  name: ast.literal_eval(value).split()
+                  for section in ("global", "install", ":env:")
+                  for name, value in re.findall(rf"(?m)^{section}\.([\w-]+)=(.*)$$", listed)
+              }
+              if settings.pop("no-index", ["0"]) not in (["0"], ["false"], ["no"], ["off"], []):
+                  self.uv_options.append("--no-index")
+              for name, words in settings.items():
+                  if words and name in UV_VARIABLES:
+                      self._env[UV_VARIABLES[name]] = ("," if name == "find-links" else " ").join(words)
+              return [name for name in settings if not (name in UV_VARIABLES or HARMLESS.fullmatch(name))]
+          def prefer_indexes(self, urls: list[str]) -> None:
+              self._env["UV_INDEX"] = " ".join([*urls, self._env.get("UV_INDEX", "")]).strip()
+          def adopt_indexes(self, indexes: list[dict[str, Any]]) -> None:
+              links = [each["url"] for each in indexes if each.get("format") == "flat"]
+              self._env["UV_FIND_LINKS"] = ",".join([*links, self._env.get("UV_FIND_LINKS", "")]).strip(
+                  ","
+              )
+              names: dict[str, str] = {}  # by URL; uv finds an index's login by its name
+              for each in (each for each in indexes if each["url"] not in links):
+                  name = f"{each['name']}=" if "name" in each else ""
+                  names.setdefault(each["url"], "" if name in names.values() else name)
+              self.prefer_indexes([name + url for url, name in names.items()])
+          @property
+          def pips_indexes(self) -> str:
+              named = f"{self._env.get('UV_INDEX', '')} {self._env.get('UV_DEFAULT_INDEX', 'PyPI')}"
+              return "" if "--no-index" in self.uv_options else named
+          def pip_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
+              quiet = ["--no-input", "--no-user", "--no-cache-dir", "--no-warn-conflicts"]
+              quiet += ["--disable-pip-version-check", "--progress-bar=off"]
+              command = [*self._pip, *self._for_this_python, "install", *quiet, "--target", target]
+              run("pip install", *command, *arguments, cwd=cwd, PIP_ROOT_USER_ACTION="ignore")
+          def uv(self, title: str, *arguments: str | Path, cwd: Path | None = None, **env: str) -> str:
+              if not self.uv_path:
+                  self.pip_install(self.scratch / "uv", *UV)
+                  self.uv_path = self.scratch / "uv/bin/uv"
+              own = {name: value for name, value in os.environ.items() if name.startswith("UV_")}
+              env = {name: value for name, value in {**self._env, **own, **env}.items() if value}
+              return run(title, self.uv_path, *arguments, "--python", sys.executable, cwd=cwd, **env)
+          def uv_install(self, target: Path, *arguments: str | Path, cwd: Path | None = None) -> None:
+              options = ["--target", str(target), "--no-editable", *self.uv_options]
+              self.uv("uv pip install", "pip", "install", *options, *arguments, cwd=cwd)
+              workers = min(os.cpu_count() or 1, MOST_COMPILERS)
+              precompile = ["-ISm", "compileall", "-qq", f"-j{workers}", "-x", "/tests?/", "."]
+              subprocess.run([sys.executable, *precompile], cwd=target, check=False)
+          def run_fetched(
+              self, title: str, packages: list[str], *arguments: str, cwd: Path, **env: str
+          ) -> str:
+              target = self.scratch / "tool"
+              install = ["pip", "install", "--no-config", "--target", str(target), *self.uv_options]
+              install += ["--index-strategy=unsafe-best-match", *packages]
+              self.uv(f"fetching {packages[0]}", *install, UV_CONSTRAINT="")
+              alone = f"import site, sys; site.addsitedir({str(target)!r})\n"
+              command = [sys.executable, "-ISc", alone + arguments[0], *arguments[1:]]
+              return run(title, *command, cwd=cwd, POETRY_VIRTUALENVS_CREATE="false", **env)
+      POETRY = ["poetry==2.5.3", "poetry-plugin-export==1.10.1"]
+      POETRY_CORE = ["poetry-core>=2,<3"]
+      POETRY_MAIN = "from poetry.console.application import main; sys.exit(main())"
+      LIST_POETRY_DEPENDENCIES = """from poetry.core.factory import Factory
+      for each in getattr(Factory().create_poetry(with_groups=False).package, sys.argv[1]):
+          each.in_extras or each.is_optional() or print(each.to_pep_508())"""
+      REQUIRE_POETRYS_PYTHON = """from poetry.core.constraints.version import Version
+      from poetry.core.factory import Factory
+      wanted = Factory().create_poetry(with_groups=False).package.python_constraint
+      running = Version.from_parts(*sys.version_info[:3])
+      wanted.allows(running) or sys.exit(f"pyproject.toml asks for Python {wanted}, not {running}")
+      """
+      ADD_POETRY_SOURCES = """import os, pathlib, tomlkit
+      file = pathlib.Path("pyproject.toml")
+      project = tomlkit.parse(file.read_text(encoding="utf-8-sig"))
+      poetry = project["tool"]["poetry"]
+      sources = poetry.unwrap().get("source", [])
+      indexes = os.environ["INSTALL_INDEXES"].split()
+      if not indexes or (indexes[-1] != "PyPI" and any("url" not in each for each in sources)):
+          sys.exit("Poetry would ask an index that pip's settings rule out")
+      if not any(each.get("priority", "primary") == "primary" for each in sources):
+          for number, url in enumerate(indexes):
+              sources.append({"name": f"pip-{number}", "url": url} if "/" in url else {"name": url})
+          poetry["source"] = sources
+      file.write_text(tomlkit.dumps(project), encoding="utf-8")
+      """
+      BUILD_SETTINGS = re.compile(r"config-settings(-package)?|extra-build-.*|allow-insecure-host")
+      GIT_PIN = "# git: "
+      class Project:
+          def __init__(self, job: dict[str, Any], pins: str) -> None:
+              self._job = job
+              self._scratch = Path(os.environ["TMPDIR"])
+              self._tools = Tools(job, self._scratch)
+              self._folder = Path(job["folder"]).absolute()
+              self._file = Path(job["file"]).absolute()
+              self._pins = pins
+              self._is_lenient = bool(job.get("isLenient"))  # stored by 0.2, and installed as it was
+              self._members = [Path(each).absolute() for each in job.get("members", [])]
+              self.target = Path(".local").absolute()
+          def install(self) -> None:
+              own = self._job.get("ownPackages", {})
+              projects = {*self._members, *[self._folder] * ("version" in own)}
+              with ExitStack() as stack:
+                  if not self._is_lenient:
+                      stand_in_for_checkout(projects, stack)
+                  if "gitVersion" in own:
+                      stand_in_for_tags(own["gitVersion"], projects, self._scratch, stack)
+                  if self._file.name == "requirements.txt":
+                      self._from_requirements()
+                      return
+                  has_dependencies = self._members or "version" not in own
+                  if has_dependencies or "builtFrom" in own:
+                      for name in self._tools.adopt_pip_settings():
+                          sys.stdout.write(f"pip's setting {name} has no effect on {self._file.name}\n")
+                  if has_dependencies:
+                      self._from_project()
+                  if "version" in own:
+                      package = OwnPackage(self._folder, self.target, own["version"])
+                      package.install(self._tools if "builtFrom" in own else None)
+          def _from_project(self) -> None:
+              manifests = [
+                  read_toml(each / "pyproject.toml") for each in (self._folder, self._file.parent)
+              ]
+              if self._file.suffix == ".lock" and not self._job.get("isStale"):
+                  self._from_lock(manifests)
+              else:
+                  self._from_manifest(manifests)
+          def _from_requirements(self) -> None:
+              needs_uv = self._job["installer"] == "uv" and self._job["folder"] and "members" in self._job
+              has_uv = self._job["installer"] == "uv" and self._tools.uv_path
+              if (needs_uv or has_uv) and (not self._tools.adopt_pip_settings() or needs_uv):
+                  as_pip = ["--no-config", "--index-strategy=unsafe-best-match", "-r", self._file.name]
+                  try:
+                      self._tools.uv_install(self.target, *as_pip, *self._uv_pins(), cwd=self._folder)
+                  except Failed:
+                      if needs_uv:
+                          raise
+                      shutil.rmtree(self.target, ignore_errors=True)
+                  else:
+                      return
+              with restoring(self._file):
+                  written = self._file.read_bytes()
+                  self._file.write_bytes(re.sub(rb"(?m)^\s*(-e|--editable)[ =]+", b"", written))
+                  arguments = ["-r", self._file.name, "-c", str(self._write("pins", self._pins))]
+                  self._tools.pip_install(self.target, *arguments, cwd=self._folder)
+          def _from_lock(self, manifests: list[dict[str, Any]]) -> None:
+              if self._file.name == "uv.lock":
+                  locked = self._uv_export(manifests[0], self._file.parent)
+              else:
+                  locked = self._poetry_export("" if self._is_lenient else REQUIRE_POETRYS_PYTHON)
+              options: list[str | Path] = ["--no-deps", "--index-strategy=unsafe-first-match"]
+              if self._is_lenient or self._job["installer"] == "poetry":
+                  self._tools.prefer_indexes(indexes_of(manifests, "uv", "index"))
+                  options.append("--no-config")
+              else:
+                  options += self._adopt_uv_settings(self._file.parent)
+              self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
+              listed = self._write("locked", locked)
+              self._tools.uv_install(self.target, *options, "-r", listed, cwd=self._file.parent)
+          def _uv_export(self, manifest: dict[str, Any], root: Path, *options: str) -> str:
+              name = at(manifest, "project.name", str)
+              export = ["export", "--frozen", "--no-config", "--no-default-groups", "--no-header"]
+              export += ["--no-emit-project", *([f"--package={name}"] if name else []), *options]
+              return self._tools.uv("uv export", *export, cwd=root)
+          def _poetry_export(self, first: str, *options: str) -> str:
+              export = [first + POETRY_MAIN, "export", "--without-urls", "--only=main", *options]
+              return self._tools.run_fetched("poetry export", POETRY, *export, cwd=self._folder)
+          def _adopt_uv_settings(self, root: Path) -> list[str | Path]:
+              settings = uv_settings_of(root)
+              folders = dict.fromkeys([*self._members, root])
+              self._tools.adopt_indexes([each for folder in folders for each in uv_indexes_of(folder)])
+              kept = filter(BUILD_SETTINGS.fullmatch, settings)
+              lines = "".join(f"{key} = {as_toml(settings[key])}\n" for key in kept)
+              options: list[str | Path] = ["--config-file", self._write("settings", lines)]
+              if limits := at(settings, "build-constraint-dependencies", list):
+                  options += ["--build-constraints", self._write("limits", "\n".join(limits))]
+              return options
+          def _from_manifest(self, manifests: list[dict[str, Any]]) -> None:
+              if not (self._is_lenient or self._job["installer"] == "poetry"):
+                  self._prefer_uv_indexes()
+              if not (self._is_lenient or self._pins) and (pins := self._as_resolved(manifests[0])):
+                  tools, self._pins = copy.deepcopy(self._tools), pins
+                  with suppress(Failed):
+                      self._resolve_and_install(manifests)
+                      return
+                  self._tools, self._pins = tools, ""
+                  shutil.rmtree(self.target, ignore_errors=True)
+              self._resolve_and_install(manifests)
+          def _resolve_and_install(self, manifests: list[dict[str, Any]]) -> None:
+              wanted, is_poetrys = self._folder / "pyproject.toml", self._job["installer"] == "poetry"
+              has_pins = bool(self._pins)
+              if is_poetrys:
+                  wanted = self._poetrys_requirements()
+                  self._tools.prefer_indexes(indexes_of(manifests, "poetry", "source"))
+              has_own = indexes_of(manifests, "uv", "index") or indexes_of(manifests, "poetry", "source")
+              is_settled = has_pins and (not has_own or (is_poetrys and not self._is_lenient))
+              if self._is_lenient and not has_own:
+                  self._tools.uv_options.append("--index-strategy=unsafe-best-match")
+              elif self._job.get("isStale") or is_settled:
+                  self._tools.uv_options.append("--index-strategy=unsafe-first-match")
+              if self._job.get("isStale") and not self._pins:
+                  self._pins = self._still_fitting(wanted)
+              listed: list[str | Path] = [wanted, *self._uv_pins()]
+              if not (self._is_lenient or is_poetrys) and (left_out := self._never_built()):
+                  exact = self._scratch / "pylock.toml"
+                  resolve = ["pip", "compile", "--quiet", f"-o{exact}", *self._tools.uv_options]
+                  resolve += (f"--no-emit-package={name}" for name in left_out)
+                  self._tools.uv("uv pip compile", *resolve, *listed, cwd=self._folder)
+                  listed = [exact, "--preview-features=pylock"]
+              self._tools.uv_install(self.target, "-r", *listed, cwd=self._folder)
+          def _poetrys_requirements(self) -> Path:
+              script = [LIST_POETRY_DEPENDENCIES, "requires" if self._is_lenient else "all_requires"]
+              listed = self._tools.run_fetched(
+                  "reading pyproject.toml", POETRY_CORE, *script, cwd=self._folder
+              )
+              for member in () if self._is_lenient else self._members[1:]:
+                  if name := name_of(read_toml(member / "pyproject.toml")):
+                      self._pins += f"\n{name} @ {member.as_uri()}"
+              return self._write("wanted", listed)
+          def _prefer_uv_indexes(self) -> None:
+              indexes = sorted(uv_indexes_of(self._root()), key=lambda each: bool(each.get("default")))
+              self._tools.adopt_indexes([each for each in indexes if not each.get("explicit")])
+          def _root(self) -> Path:
+              roots = (each for each in folders_from(self._folder) if self._folder in members_of(each))
+              return next(roots, self._folder)
+          def _never_built(self) -> list[str]:
+              names, own = [], name_of(read_toml(self._folder / "pyproject.toml"))
+              for folder in {self._root(), *self._members}:
+                  manifest = read_toml(folder / "pyproject.toml")
+                  if folder != self._folder and folder in self._members:
+                      names += [name_of(manifest)] * (at(manifest, "tool.uv").get("package") is False)
+                      needed = (
+                          re.split(r"[^\w.-]", e)[0] for e in at(manifest, "project.dependencies", list)
+                      )
+                      names += [own] * (own in map(normalised, needed))
+                  for name, source in at(manifest, "tool.uv.sources").items():
+                      choices = source if isinstance(source, list) else [source]
+                      names += (name for each in choices if each.get("package") is False)
+              return names
+          def _as_resolved(self, manifest: dict[str, Any]) -> str:
+              files = (self._root() / "uv.lock", self._folder / "poetry.lock", self._file)
+              with restoring(*files), suppress(Failed):
+                  if self._job["installer"] == "poetry":
+                      lock = [ADD_POETRY_SOURCES + POETRY_MAIN, "lock", "--no-cache", "--no-interaction"]
+                      self._tools.run_fetched(
+                          "poetry lock",
+                          POETRY,
+                          *lock,
+                          cwd=self._folder,
+                          INSTALL_INDEXES=self._tools.pips_indexes,
+                          POETRY_CACHE_DIR=str(self._scratch / "poetry-cache"),
+                          POETRY_KEYRING_ENABLED="false",
+                      )
+                      exported = self._poetry_export("", "--without-hashes")
+                  else:
+                      self._tools.uv("uv lock", "lock", *self._tools.uv_options, cwd=self._root())
+                      exported = self._uv_export(manifest, self._root(), "--no-hashes")
+                  return "\n".join(re.findall(r"(?m)^[\w.-]+==.*", re.sub(r"\[.*\]==", "==", exported)))
+              sys.stdout.write("so only what the Function itself needs is resolved\n")
+              return ""
+          def _still_fitting(self, wanted: Path) -> str:
+              packages = read_toml(self._file).get("package", [])
+              locked = "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
+              kept = self._write("kept", locked)
+              resolve = ["pip", "compile", "--quiet", "-o", str(kept), *self._tools.uv_options]
+              self._tools.uv("uv pip compile", *resolve, wanted, cwd=self._folder)
+              return "\n".join(re.findall(r"(?m)^[\w.-]+==\S+", kept.read_text(encoding="utf-8")))
+          def _uv_pins(self) -> list[str | Path]:
+              commits = "\n".join(re.findall(f"(?m)^{GIT_PIN}(.*)", self._pins))
+              pins: list[str | Path] = ["-c", self._write("pins", self._pins)] if self._pins else []
+              return pins + (["--overrides", self._write("commits", commits)] if commits else [])
+          def _write(self, name: str, text: str) -> Path:
+              path = self._scratch / f"{name}.txt"
+              path.write_text(text, encoding="utf-8")
+              return path
       def versions_in(target: Path) -> str:
           lines = []
           for package in metadata.distributions(path=[str(target)]):
