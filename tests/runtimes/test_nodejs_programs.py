@@ -183,6 +183,15 @@ exports.main = () => 'fine';"""
     server.says("EADDRINUSE")
 
 
+def test_an_exported_application_is_served_though_its_own_port_is_taken(program, taken):
+    server = program(
+        f"""exports.main = require('express')().get('/', (_, res) => res.send('fine'));
+require('http').createServer(exports.main).listen({port_of(taken)}, {LOOPBACK});"""
+    )
+
+    assert server.call("/").text == "fine"
+
+
 def test_a_second_server_gets_its_port_once_that_is_free(program, taken):
     port = port_of(taken)
     server = program(
@@ -337,6 +346,13 @@ FAULTS = {
         "mjs",
         """import http from 'http'; await new Promise((go) => http.createServer().listen(3000, go));
 await new Promise((go) => setTimeout(go, 20)); null.field;""",
+        "app.mjs:2",
+        "TypeError",
+    ),
+    "before the port is open": (
+        "mjs",
+        """import http from 'http'; http.createServer().listen(3000);
+await new Promise(setImmediate); await new Promise(setImmediate); null.field;""",
         "app.mjs:2",
         "TypeError",
     ),

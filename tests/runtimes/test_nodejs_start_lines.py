@@ -1,6 +1,8 @@
 """What `npm start`, a Procfile's web line or `main` runs is what is served."""
 
 import json
+import random
+import subprocess
 
 import psutil
 import pytest
@@ -160,6 +162,29 @@ def test_the_program_sees_what_npm_start_shows_it(start, files, expected):
     seen = start("nodejs", files, FUNC_APPLICATION="start", TWO="x y").call("/").json
 
     assert {name: seen.get(name) for name in expected} == expected
+
+
+def test_words_are_split_as_the_shell_splits_them(start):
+    pieces = [
+        "a",
+        "--b=",
+        "'c d'",
+        '"e $TWO"',
+        "$TWO",
+        "${NONE}",
+        "${NONE:-f}",
+        "''",
+        "\\ ",
+        "'&&'",
+    ]
+    chance = random.Random(1)
+    words = " ".join("".join(chance.choices(pieces, k=chance.randint(1, 3))) for _ in range(200))
+    shell = ["sh", "-c", f"printf '%s\\n' {words}"]
+    expected = subprocess.check_output(shell, env={"TWO": "x y"}, text=True).splitlines()
+
+    server = start("nodejs", project(f"node app.js {words}"), FUNC_APPLICATION="start", TWO="x y")
+
+    assert server.call("/").json["words"] == expected
 
 
 def test_a_procfile_as_windows_saves_it(start):

@@ -3,10 +3,9 @@
 import { library } from './libraries.mjs';
 import { placeIn } from './places.mjs';
 
-const MODULE_SYNTAX = /^\s*(import|export)\b|^await\b/m;
 const AT_TOP_LEVEL = /^ {4}at (<anonymous> \(|file:|\/)/;
 
-export function watchAwaits({ text, source }) {
+export function watchAwaits({ source }) {
   const pending = new Map(); // each unsettled promise, with the frames that made it
 
   function onInit(promise) {
@@ -26,14 +25,12 @@ export function watchAwaits({ text, source }) {
     return placeIn(newestFirst.find((frame) => AT_TOP_LEVEL.test(frame)) ?? newestFirst[0], source);
   }
 
-  // CommonJS cannot await while it loads, and is spared the cost.
-  const canAwait = MODULE_SYNTAX.test(text);
   const hooks = { init: onInit, settled: (promise) => pending.delete(promise) };
-  const unhook = canAwait ? library('node:v8').promiseHooks.createHook(hooks) : undefined;
+  const unhook = library('node:v8').promiseHooks.createHook(hooks);
   return {
     place,
     stop() {
-      unhook?.();
+      unhook();
       pending.clear();
     },
   };

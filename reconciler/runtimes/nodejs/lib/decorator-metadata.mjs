@@ -3,6 +3,7 @@
 import Module from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { library } from './libraries.mjs';
+import { isTypeScript } from './project.mjs';
 
 const fs = library('node:fs');
 
@@ -50,7 +51,7 @@ function amended(url, loaded) {
 
 /** Undefined for a file that does not need it. */
 function compiled(fileName, format) {
-  if (!/\.([cm]?ts|tsx)$/.test(fileName)) return undefined;
+  if (!isTypeScript(fileName)) return undefined;
   const text = fs.readFileSync(fileName, 'utf8');
   if (!DECORATOR.test(text)) return undefined;
   const isModule = format?.startsWith('module');

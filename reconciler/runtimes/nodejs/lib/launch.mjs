@@ -4,11 +4,10 @@ import path from 'node:path';
 import { binFolders, findProgram, notInstalled, scriptBehind } from './installed-programs.mjs';
 import { library } from './libraries.mjs';
 import { nodeCommand, spellOptions } from './node-command.mjs';
-import { readJson, readText } from './project.mjs';
+import { isTypeScript, readJson, readText } from './project.mjs';
 import { mayListen } from './settings.mjs';
 import { commandsOf } from './start-line.mjs';
 import { HANDLER_DID_NOT_LOAD, Refusal, giveUp } from './termination.mjs';
-import { isTypeScript, startCompiler } from './typescript.mjs';
 
 const fs = library('node:fs');
 
@@ -113,7 +112,10 @@ async function launch(command, { kept, skipsBuild }, context, namedBy) {
   process.chdir(folder);
   const named = path.resolve(folder, command.file);
   const compiles = command.compiles || words.some(isTypeScript);
-  if (compiles) await startCompiler({ source: context.source, file: named }, command.tsconfig);
+  if (compiles) {
+    const { startCompiler } = await import('./typescript.mjs');
+    await startCompiler({ source: context.source, file: named }, command.tsconfig);
+  }
   const file = resolved(scriptBehind(named));
   if (!file) {
     throw refusal(

@@ -2,17 +2,18 @@
 import Module from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { watchAwaits } from './awaits.mjs';
 import { library } from './libraries.mjs';
 import { Listens } from './listens.mjs';
 import { EXITED, USE_COMMAND, describe } from './load-errors.mjs';
+import { isTypeScript } from './project.mjs';
 import { mayListen } from './settings.mjs';
 import { findApplication, findHandler, mayExport } from './shapes.mjs';
 import { prepareSurroundings } from './surroundings.mjs';
 import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, stillLoading } from './termination.mjs';
-import { importTypeScript, isTypeScript } from './typescript.mjs';
 
 const fs = library('node:fs');
+
+const MODULE_SYNTAX = /^\s*(import|export)\b|^await\b/m;
 
 /** If it does not load, the process ends with a line that begins `file:line: Kind`. */
 export async function loadHandler(settings, project, watchdog) {
@@ -85,7 +86,10 @@ class Loader {
     if (settings.signature === 'lambda') {
       (await import('./lambda-context.mjs')).setLambdaVariables(settings, project);
     }
-    this.awaits = watchAwaits(project);
+    // CommonJS cannot await while it loads, and is spared the cost.
+    if (MODULE_SYNTAX.test(project.text)) {
+      this.awaits = (await import('./awaits.mjs')).watchAwaits(project);
+    }
     if (!mayListen(settings)) return findHandler(await importFile(project, importUrl), settings);
     return mayExport(project.text, settings.exportName) ? this.#importFirst() : this.#runFile();
   }
@@ -142,7 +146,9 @@ class Loader {
 }
 
 async function importFile(project, load) {
-  if (isTypeScript(project.file)) return importTypeScript(project, load);
+  if (isTypeScript(project.file)) {
+    return (await import('./typescript.mjs')).importTypeScript(project, load);
+  }
   const hasMap =
     fs.existsSync(`${project.file}.map`) || project.text.includes('sourceMappingURL=data:');
   if (hasMap) process.setSourceMapsEnabled(true);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { findProgram, isForNode, notInstalled, scriptBehind } from './installed-programs.mjs';
 import { library } from './libraries.mjs';
 import { USE_COMMAND } from './load-errors.mjs';
-import { readJson } from './project.mjs';
+import { isTypeScript, readJson } from './project.mjs';
 import { commandsOf } from './start-line.mjs';
 import { Refusal } from './termination.mjs';
 
@@ -93,7 +93,7 @@ function node(given) {
     /-(r|require|import|loader)$/.test(name) ? COMPILER.test(value) : /-types$/.test(name);
   // tsconfig-paths also serves built code, and is then a dependency like any other.
   const compiles =
-    /\.[cm]?tsx?$/.test(file) || all.some((each) => isCompiler(each) && !/paths/.test(each[1]));
+    isTypeScript(file) || all.some((each) => isCompiler(each) && !/paths/.test(each[1]));
   const options = all.filter(
     (each) => !(compiles && isCompiler(each)) && !/^--watch/.test(each[0]),
   );

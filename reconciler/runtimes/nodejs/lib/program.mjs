@@ -1,7 +1,7 @@
 // A program that listens by itself: the wait for its server, and its life while that serves.
-import { overhearErrors } from './logged-errors.mjs';
 import { library } from './libraries.mjs';
 import { EXITED, USE_COMMAND, describe } from './load-errors.mjs';
+import { overhearErrors } from './logged-errors.mjs';
 import { ProgramServers, isPlain } from './program-servers.mjs';
 import { postponeSignals } from './program-signals.mjs';
 import { findApplication } from './shapes.mjs';
@@ -31,6 +31,7 @@ export class Program {
   #finish;
   #decide;
   #onFailure;
+  #failure; // of the module, between the choice of a server and the opening of the port
 
   constructor(settings, project, listens) {
     this.#settings = settings;
@@ -68,13 +69,14 @@ export class Program {
       this.#decide = (outcome) => {
         timers.forEach(clearTimeout);
         this.#decide = undefined;
+        this.#onFailure = (error) => (this.#failure = Promise.reject(error)).catch(() => {});
         resolve(outcome());
       };
       this.#onFailure = reject;
       servers.onMain = (listen) => {
-        if (!isPlain(listen)) this.#onFailure(new Refusal(NOT_PLAIN));
-        else
-          this.#decide?.(() => ({ signature: 'app', main: servers.application(), program: this }));
+        const served = () => ({ signature: 'app', main: servers.application(), program: this });
+        if (isPlain(listen)) this.#decide?.(served);
+        else this.#onFailure(new Refusal(NOT_PLAIN));
       };
       this.#listens.onListen = (listen) => {
         servers.add(listen);
@@ -165,7 +167,7 @@ export class Program {
     process.on('exit', exited);
     try {
       const patience = pause(PATIENCE_MS, undefined, { ref: false }); // a callback may never end
-      await Promise.race([Promise.all(this.#servers.open(port)), patience]);
+      await Promise.race([Promise.all([this.#failure, ...this.#servers.open(port)]), patience]);
     } catch (error) {
       this.#onFailure(error);
     }

@@ -9,6 +9,7 @@ const ENDINGS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.tsx'];
 
 const NAMED_BY = { Procfile: 'the web line', start: 'the start script', main: 'main' };
 
+export const isTypeScript = (file) => /\.([cm]?ts|tsx)$/.test(file);
 const isFile = (name) => fs.existsSync(name) && fs.statSync(name).isFile();
 
 /** Paths are real ones, as they are in stack traces. It has a `file`, or else a `namedBy`. */

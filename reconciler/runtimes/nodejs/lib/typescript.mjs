@@ -9,8 +9,6 @@ const fs = library('node:fs');
 
 const AWAITS_IN_COMMONJS = /^(.*):\d+:\d+: ERROR: Top-level await is/m;
 
-export const isTypeScript = (file) => /\.([cm]?ts|tsx)$/.test(file);
-
 let starting;
 
 export async function importTypeScript(project, load) {
