@@ -18,7 +18,7 @@ _BYTES_FOR_A_PATH = 300
 class TracedAnswer:
     answer: Answer
     sign: str
-    """Stays the same for as long as the answer does."""
+    """Changes when the answer does. Another process may give the same answer another."""
     submodules: Footprint
     """Those that it met, and took for files."""
     reads: frozenset[str]

@@ -173,7 +173,9 @@ class _Reading:
         named = tuple(path for each in traced.submodules for path in recipe.named_in(each))
         key = question, recipe.submodules, recipe.takes_every_submodule, named
         if key not in self._answers_in_submodules:
+            own = set(self._undeclared)  # who happens to ask first gets no further warnings
             self._answers_in_submodules[key] = answer_to(question, self._new_walk())
+            self._undeclared = own
         return self._answers_in_submodules[key]
 
     def _forget_incomplete_answers(self) -> None:

@@ -142,9 +142,8 @@ class FolderScanner:
             for known in found.values()
             if before is not None and before.get(known.folder.path) != known.folder.files
         ]
-        return FolderList(
-            "", "", "", (), folders=folders, closed=closed, passed_over=passed
-        ), changed
+        listed = FolderList("", "", "", (), folders=folders, closed=closed, passed_over=passed)
+        return listed, changed
 
     def of_checkout(self, path: Path, settings: GitSettings) -> FolderList:
         """The same search of files on disk. It does not say which have changed. Raises GitError."""
@@ -234,7 +233,7 @@ class FolderScanner:
             if error.transient:
                 raise
             # Whoever fetches the files will say so. It may end with any of what led to it.
-            facts: object = [*sorted(condensed(footprint).items()), *answer_signs.values()]
+            facts: object = sorted(condensed(footprint).items())
         else:
             if not walk.is_complete:
                 raise NotFetched

@@ -91,6 +91,8 @@ def test_a_link_is_judged_anew_only_when_it_or_its_target_changes(services, git_
 
 def test_check_warns_of_them(services, tmp_path):
     shop = function_set(services, paths=["services/cart", "services/billing"])
+    services.commit({"services/cart/nested": Gitlink("1" * 40)})
     (tmp_path / "set.yaml").write_text(yaml.safe_dump(shop))
     said = Gitfn({})("check --no-load -f", tmp_path / "set.yaml")
     assert "passed over services/billing: it is a submodule" in said.output
+    assert '"services/cart/nested" is empty' in said.output

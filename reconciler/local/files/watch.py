@@ -34,8 +34,7 @@ class Watcher:
 
     def _watch(self) -> None:
         previous, cost = self._handled, 0.0
-        # A large tree is looked at less often, so that watching takes a tenth of a core at most.
-        while not self._stopped.wait(max(POLL_SECONDS, 10 * cost)):
+        while not self._stopped.wait(pause_after(cost)):
             began = time.thread_time()
             current = stamps(self._files())
             cost = time.thread_time() - began
@@ -46,6 +45,11 @@ class Watcher:
                 except Exception:
                     log.exception("an edit could not be taken in")
             previous = current
+
+
+def pause_after(cost: float) -> float:
+    """A large tree is looked at less often, so that watching takes a tenth of a core at most."""
+    return max(POLL_SECONDS, 10 * cost)
 
 
 def stamps(files: Iterable[Path]) -> Stamps:

@@ -11,7 +11,7 @@ from gitsync.content.folder import IGNORE_FILES, answer_on_disk
 from gitsync.content.gathering import Answer, Question
 from gitsync.content.needs import T
 from gitsync.paths import normalise
-from reconciler.local.files.watch import POLL_SECONDS, Stamps, Watcher, stamps
+from reconciler.local.files.watch import Stamps, Watcher, pause_after, stamps
 
 
 class WatchedAnswer:
@@ -26,14 +26,13 @@ class WatchedAnswer:
         self._answer: Answer | None = None
         self._files: list[Path] = []
         self._stamps: Stamps | None = None
-        self._checked_at = 0.0
+        self._fresh_until = 0.0
         self.watcher = Watcher(lambda: self._files, self._saved)
 
     def get(self) -> Answer:
         """Raises GitError."""
         with self._lock:
-            # A Function is read only once its files have held still for that long.
-            if self._answer and time.monotonic() < self._checked_at + POLL_SECONDS:
+            if self._answer and time.monotonic() < self._fresh_until:
                 return self._answer
             return self._refresh()
 
@@ -42,13 +41,17 @@ class WatchedAnswer:
             self._refresh()
 
     def _refresh(self) -> Answer:
+        began = time.thread_time()
         before, current = self._answer, stamps(self._files)
+        # As often as a watcher looks: a Function is read only once its files have held still.
+        pause = pause_after(time.thread_time() - began)
         answer = before if current == self._stamps else None
         try:
             question = self._question._replace(compute=self._compute)
             answer = answer or answer_on_disk(self._root, self._settings, question)
         finally:
-            self._answer, self._stamps, self._checked_at = answer, current, time.monotonic()
+            self._answer, self._stamps = answer, current
+            self._fresh_until = time.monotonic() + pause
             for listener in list(self.listeners) if before and answer != before else ():
                 listener()
         return answer
