@@ -16,10 +16,13 @@ OUTCOME = ".function/build"
 STEPS = {"python": "python_steps.py", "nodejs": "nodejs-steps.cjs"}
 RUN_TEXT = {"python": ("-I", "-c"), "nodejs": ("-e",)}
 """What makes each interpreter run its next argument."""
+_PART = re.compile(r"require\('\./([\w-]+\.cjs)'\)")
 
 
 def text_of(name: str) -> str:
     text = files(__name__).joinpath(name).read_text(encoding="utf-8")
+    if name == STEPS["nodejs"]:
+        return _with_parts(text)
     return _with_modules(text) if name == STEPS["python"] else text
 
 
@@ -29,6 +32,24 @@ def _with_modules(script: str) -> str:
     return imports.sub(
         lambda found: imports.sub("", text_of(f"{found[1]}.py")) if found[1] else found[0], script
     )
+
+
+def _with_parts(script: str) -> str:
+    """The files of this folder that it requires come first, each in a scope of its own."""
+    parts: dict[str, str] = {}
+
+    def linked(text: str) -> str:
+        for part in _PART.findall(text):
+            if part not in parts:
+                parts[part] = linked(text_of(part))
+        return _PART.sub(r"parts['\1']", text)
+
+    main = linked(script)
+    modules = (
+        f"parts['{part}'] = ((module) => {{\n{text}return module.exports;\n}})({{}});\n"
+        for part, text in parts.items()
+    )
+    return "".join(["const parts = {};\n", *modules, main])
 
 
 def whole_script(calls: str = RUN_STEPS) -> str:

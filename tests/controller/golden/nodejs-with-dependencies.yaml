@@ -271,6 +271,7 @@ spec:
     - node
     - -e
     - |-
+      const parts = {};
       const { spawnSync } = require('node:child_process');
       const fs = require('node:fs');
       const path = require('node:path');
