@@ -26,7 +26,7 @@ export function initialize(given) {
   options = given;
 }
 
-export function emitMetadata(compilerOptions) {
+export function emitMetadata(compilerOptions, isInThread) {
   initialize(compilerOptions);
   for (const ending of ['.ts', '.cts', '.mts', '.tsx']) {
     const read = Module._extensions[ending];
@@ -37,8 +37,7 @@ export function emitMetadata(compilerOptions) {
       return read(module, file);
     };
   }
-  // The hook that is registered last has the last word, and one in this thread over any other.
-  if (!Module.registerHooks) Module.register(import.meta.url, { data: compilerOptions });
+  if (!isInThread) Module.register(import.meta.url, { data: compilerOptions });
   else Module.registerHooks({ load: (url, context, next) => amended(url, next(url, context)) });
 }
 

@@ -1,6 +1,6 @@
 // TypeScript with no set-up. Node's own support is missing from 20, and runs neither enums nor
 // imports without an ending, so tsx compiles each file as it is imported.
-import { register } from 'node:module';
+import Module, { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { library } from './libraries.mjs';
 import { nearest } from './project.mjs';
@@ -46,11 +46,24 @@ async function startWith(config = '') {
   const variables = { TSX_DISABLE_CACHE: '1', TSX_TSCONFIG_PATH: config };
   Object.assign(process.env, variables);
   library('tsx/cjs/api').register();
-  (await import('tsx/esm/api')).register();
+  const isInThread = usesHooksInThread((await import('tsx/esm/api')).register);
   for (const name of Object.keys(variables)) delete process.env[name];
   if (!config || !/"(emitDecoratorMetadata|extends)"/.test(fs.readFileSync(config, 'utf8'))) return;
   const { compilerOptions } = library('get-tsconfig').parseTsconfig(config);
   if (compilerOptions?.emitDecoratorMetadata) {
-    (await import('./decorator-metadata.mjs')).emitMetadata(compilerOptions);
+    (await import('./decorator-metadata.mjs')).emitMetadata(compilerOptions, isInThread);
   }
+}
+
+/** Node.js has two kinds of module hook, which do not mix. tsx chooses by the version. */
+function usesHooksInThread(registerCompiler) {
+  const { registerHooks } = Module;
+  let isUsed = false;
+  Module.registerHooks &&= (hooks) => {
+    isUsed = true;
+    return registerHooks(hooks);
+  };
+  registerCompiler();
+  Module.registerHooks &&= registerHooks;
+  return isUsed;
 }
