@@ -1,5 +1,6 @@
 """What status, `check`, `describe` and `gitfn run` say of a revision's install and build."""
 
+import posixpath
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -76,5 +77,10 @@ def warnings_of(
         return warnings
     install = install_of(revision, language)
     warnings += install.warnings or ()
+    below = posixpath.dirname(revision.django.manage) if revision.django else ""
+    if below and language == "python" and not install.file:
+        warnings.append(
+            f"nothing is installed; if {below} has the dependency file, make it baseDir"
+        )
     excluded = (exclusion(*each, spec) for each in (install.wants or {}).items())
     return [*warnings, *filter(None, excluded)]

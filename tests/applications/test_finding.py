@@ -294,6 +294,12 @@ def test_what_would_have_no_effect_is_warned_of(spec, warning):
     assert [warning in each for each in warnings] == [True] * bool(warning)
 
 
+def test_a_project_in_a_folder_below_is_told_of_base_dir():
+    files = {f"site/{path}": text for path, text in (DJANGO | {"requirements.txt": "a"}).items()}
+
+    assert "make it baseDir" in warnings_of(function_of(), revision_with(files), "python")[0]
+
+
 @pytest.mark.parametrize(
     ("spec", "layout", "refusal"),
     [
