@@ -208,7 +208,20 @@ PROJECTS = {
         ("npm", ""),
     ),
     "npm workspace, with a range that the sibling does not meet": Project(
-        node_workspace("^9"), "ours on 2.0.0 -", "package.json"
+        node_workspace("^9"),
+        "ours on 2.0.0 -",
+        "package.json",
+        warning="9, and gets libs/money, which is 1.0.0",
+    ),
+    "npm workspace, locked with a library that a member is named like": Project(
+        node_workspace("^1")
+        | {
+            "fn/package.json": package("fn", {"other": "^1"}),
+            "libs/style/package.json": package("other", version="0.1.0"),
+        },
+        "- 1.0.0",
+        "package-lock.json",
+        ("npm", ""),
     ),
     "npm, with a path": Project(
         NODE_MONEY | {"fn/package.json": package("fn", {"money": "file:../libs/money"})},
@@ -246,6 +259,12 @@ PROJECTS = {
         "ours on 1.0.0 -",
         "pnpm-lock.yaml",
         (PNPM, ""),
+    ),
+    "pnpm workspace, with a member named like its dependency": Project(
+        PNPM_WORKSPACE
+        | {"fn/package.json": package("demo", {"demo": "2.0.0"}), "fn/handler.js": nodejs("demo")},
+        "2.0.0",
+        "package.json",
     ),
     "pnpm workspace, stale in a sibling": Project(
         node_workspace("workspace:^") | PNPM_WORKSPACE,

@@ -9,6 +9,7 @@ from reconciler.local.install.installer import REGISTRY, Installer
 from reconciler.projects.nodejs_project import survey_nodejs
 from reconciler.projects.project_files import SnapshotView
 from reconciler.runtimes import install
+from tests.servers.package_tools import NODEJS, command_of
 from tests.store.harness import snapshot_of
 
 
@@ -26,9 +27,13 @@ def survey_of(files, folder="fn"):
 class Steps:
     """Its runs share their versions and their scratch folder."""
 
-    def __init__(self, home, index, folder="fn"):
+    def __init__(self, home, index, folder="fn", manager=None):
+        """`manager` is put in place beforehand, to save fetching it."""
         self._home, self._folder = home, folder
         write(home / "scratch" / REGISTRY, index.settings)
+        if manager in NODEJS:
+            (home / "scratch/manager").mkdir()
+            (home / "scratch/manager/node_modules").symlink_to(command_of(manager)[0].parents[1])
 
     def run(self, name, files, over=None, **job):
         """Returns the source's folder. It starts with the node_modules of `over`."""
@@ -38,7 +43,7 @@ class Steps:
                 folders.remove("node_modules")
                 place = os.path.relpath(f"{parent}/node_modules", over)
                 shutil.move(over / place, source / place)
-        told = ("file", "installer", "members", "unused", "linked")
+        told = ("file", "installer", "members", "unused", "linked", "published")
         job = {each: getattr(survey, each) for each in told} | {"folder": self._folder} | job
         env = {"PATH": os.environ["PATH"], "HOME": str(self._home)}
         Installer(print, threading.Event(), env).run(
@@ -49,3 +54,9 @@ class Steps:
             INSTALL_VERSIONS=str(self._home / "versions"),
         )
         return source
+
+    @staticmethod
+    def lay_over(served, built):
+        """Adds what a build made outside node_modules."""
+        ignore = shutil.ignore_patterns("node_modules")
+        shutil.copytree(built, served, ignore=ignore, dirs_exist_ok=True)

@@ -85,9 +85,7 @@ def test_newer_code_is_built_with_no_install(tmp_path, index, manager):
     assert index.requests == []
     assert {path: (built / path).read_text() for path in files} == files
     assert not list(built.glob("*lock*"))
-    shutil.copytree(
-        built, served, ignore=shutil.ignore_patterns("node_modules"), dirs_exist_ok=True
-    )
+    steps.lay_over(served, built)
     assert answer(served) == "ours on 1.0.0 -"
 
 
