@@ -204,6 +204,6 @@ class Follower:
         for name, span in (*settings.ranges, *(tools.items() if has_builds else ())):
             if local := LOCAL.match(span):
                 self._add(join(root, local[1]), root)
-                survey.needs_code = True
+                survey.needs_code = survey.uses_source = True
             elif span.startswith("workspace:") or tools.get(name) == span:
                 self._add(self._member_meant(root, name, span), root)

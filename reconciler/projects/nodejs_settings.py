@@ -15,7 +15,7 @@ _FILES = ("patchedDependencies", "onlyBuiltDependenciesFile", "pnpmfile", "plugi
 _CERTIFICATES = ("cafile", "httpsCaFilePath")
 _NPMRC_FILE = re.compile(r"""^[ \t]*(?:pnpmfile|cafile)[ \t=]+["']?([^\s"']+)""", re.MULTILINE)
 _PATCH_FOLDER = re.compile(r"""patch-package +--patch-dir[ =]+["']?([^\s"']+)""")
-_SELECTED = re.compile(r"((?:@[\w.~-]+/)?[\w.~-]+)(?:@[^/>]*)?$")
+_SELECTED = re.compile(r"(?<![\w.~-])((?:@[\w.~-]+/)?[\w.~-]+)(?:@[^/>]*)?$")
 _IMPORT = re.compile(r"""(?:require\(|import\(|from|import) ?["'](\.\.?/[^"'\n]*)["']""")
 _LONGEST_SELECTOR = 256
 _MOST_FILES = 1000

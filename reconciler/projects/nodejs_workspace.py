@@ -57,8 +57,10 @@ def declared(package: Table | None, sections: tuple[str, ...]) -> dict[str, str]
 
 def fits(version: object, span: str) -> bool:
     """Whether a range allows a version. In doubt it does."""
+    if span in ("", "*") or len(span) > _LONGEST_RANGE:  # for a member, * allows a prerelease too
+        return True
     try:
-        return len(span) > _LONGEST_RANGE or bool(NpmSpec(span).match(Version(str(version))))
+        return bool(NpmSpec(span).match(Version(str(version))))
     except (ValueError, AttributeError):
         return True
 

@@ -21,7 +21,13 @@ from tests.servers.package_tools import PNPM, YARN_1, YARN_4, command_of, publis
 from tests.servers.programs import require
 
 MANAGERS = {"npm": "npm", "pnpm": PNPM, "yarn1": YARN_1, "yarn4": YARN_4}
-SEEDS = dict.fromkeys(MANAGERS, range(4))
+# Together these have every trait, with and without a lock. An odd one is installed in stages.
+SEEDS = {
+    "npm": [5, 18, 27, 55, 56],
+    "pnpm": [0, 5, 29, 34, 36, 38],
+    "yarn1": [0, 1, 7, 35, 54, 61],
+    "yarn4": [4, 8, 10, 43, 49],
+}
 if ASKED := os.environ.get("WORKSPACE_SEEDS"):
     SEEDS = dict.fromkeys(MANAGERS, range(*map(int, ASKED.split("-"))))
 LOCKS = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock")
@@ -115,7 +121,8 @@ def test_a_part_installs_as_the_whole_does(tmp_path, index, manager, seed):
     expected, asked = reached_from(checkout / workspace.folder, checkout), set(index.requests)
     files, folder = part_of(tmp_path, workspace, checkout)
     survey = survey_of(files, folder)
-    assert survey.faults + survey.warnings == [w for w in survey.warnings if "is not run" in w]
+    assert survey.faults == []
+    assert [each for each in survey.warnings if "is not run" not in each] == []
     if not survey.has_work:
         assert len(expected) == 1
         return
@@ -128,5 +135,5 @@ def test_a_part_installs_as_the_whole_does(tmp_path, index, manager, seed):
     strangers = {f"/{name}".replace("/money", "%2fmoney") for name in workspaces.OWN_NAMES}
     assert not strangers & {path.lower() for path in set(index.requests) - asked}
     if "a sibling to build" in workspace.traits and "our libs/money'" in str(expected):
-        assert folder == "libs/money" or (source / "libs/money/dist/index.js").exists()
+        assert (source / "libs/money/dist/index.js").exists()
     shutil.rmtree(tmp_path)
