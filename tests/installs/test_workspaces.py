@@ -69,7 +69,7 @@ def install_whole(home, workspace, index):
         env["YARN_UNSAFE_HTTP_WHITELIST"] = index.address.partition(":")[0]
     command = [*command_of(workspace.manager), "install", *arguments]
     with as_it_was(index) if workspace.is_locked else contextlib.nullcontext():
-        done = subprocess.run(command, cwd=checkout, env=env, check=False)
+        done = subprocess.run(command, cwd=checkout, env=env, check=False, timeout=120)
     return None if done.returncode else checkout
 
 

@@ -356,7 +356,9 @@ class _Maker:
                 self.root["packageManager"] = YARN_1
             return
         for line in ("legacy-peer-deps=true", "install-strategy=nested", "install-links=true"):
-            if self.has(line, 0.15):
+            # npm itself never finishes with this pair.
+            clashes = "links" in line and "a member named like a library" in self.made.traits
+            if self.has(line, 0.15, not clashes):
                 self.npmrc.append(line)
 
     def add_folder(self, folder, package):

@@ -272,23 +272,21 @@ spec:
     - -e
     - |-
       const parts = {};
+      parts['nodejs-job.cjs'] = ((module) => {
       const { spawnSync } = require('node:child_process');
       const fs = require('node:fs');
       const path = require('node:path');
       const { env } = process;
       const job = JSON.parse(env.INSTALL_JOB);
-      const SECTIONS = ['dependencies', 'optionalDependencies', 'peerDependencies', 'devDependencies'];
-      const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];
-      const HELD_BACK = ['postinstall', 'prepublish', 'prepare'];
-      const HIDDEN = ['packageManager', ...(job.isLenient ? ['engines', 'devEngines'] : [])];
+      const root = path.dirname(job.file ?? '');
+      const isPinned = fs.existsSync(env.INSTALL_VERSIONS);
       const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.tsx'];
       const exists = (...parts) => fs.existsSync(path.resolve(...parts));
       const read = (file) => fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
       const scratch = (...parts) => path.join(env.TMPDIR, ...parts);
-      const isPinned = fs.existsSync(env.INSTALL_VERSIONS);
-      const root = path.dirname(job.file ?? '');
-      const KEPT = path.resolve(root, 'node_modules/.gitfn');
-      const kit = (...parts) => path.join(job.stage === 'build' ? KEPT : scratch('manager'), ...parts);
+      const STORED_KIT = path.resolve(root, 'node_modules/.gitfn');
+      const kit = (...parts) =>
+        path.join(job.stage === 'build' ? STORED_KIT : scratch('manager'), ...parts);
       function run(title, command, cwd) {
         fs.writeSync(1, `==> $${title}\n`);
         const { status, error } = spawnSync(command[0], command.slice(1), { cwd, stdio: 'inherit' });
@@ -296,6 +294,31 @@ spec:
         return status === 0;
       }
       const must = (succeeded) => succeeded || process.exit(1);
+      function remember(file) {
+        const content = exists(file) && fs.readFileSync(file);
+        return () => (content ? fs.writeFileSync(file, content) : fs.rmSync(file, { force: true }));
+      }
+      module.exports = {
+        EXTENSIONS,
+        STORED_KIT,
+        env,
+        exists,
+        isPinned,
+        job,
+        kit,
+        must,
+        read,
+        remember,
+        root,
+        run,
+        scratch,
+      };
+      return module.exports;
+      })({});
+      parts['nodejs-managers.cjs'] = ((module) => {
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const { env, exists, isPinned, job, kit, must, read, run, scratch } = parts['nodejs-job.cjs'];
       const NPM = [
         '--no-audit',
         '--no-fund',
@@ -339,6 +362,8 @@ spec:
         berry: { name: 'yarn', package: '@yarnpkg/cli-dist', locks: ['yarn.lock'], options: () => [] },
       };
       function fetchManager() {
+        const settings = path.join(env.INSTALL_REGISTRY, '.npmrc');
+        if (exists(settings)) env.NPM_CONFIG_USERCONFIG = settings;
         const [name, version] = (job.installer ?? 'npm').split('@');
         const manager = MANAGERS[name === 'yarn' && !version.startsWith('1.') ? 'berry' : name];
         if (!version) return manager;
@@ -371,7 +396,8 @@ spec:
           env.npm_config_verify_deps_before_run = env.pnpm_config_verify_deps_before_run = 'false';
         }
         if (manager !== MANAGERS.berry) return;
-        if (job.stage) env.YARN_INSTALL_STATE_PATH = job.stage === 'served' ? scratch('state') : kit('state');
+        if (job.stage)
+          env.YARN_INSTALL_STATE_PATH = job.stage === 'served' ? scratch('state') : kit('state');
         if (npmrc || registry) {
           env.HOME = env.TMPDIR;
           const settings = yarnSettings(registry ? `$${npmrc}\nregistry=$${registry}` : npmrc);
@@ -403,19 +429,31 @@ spec:
         }
         return settings;
       }
-      function resolutionsIn(lock) {
-        const all = [...read(lock).matchAll(/^ +resolution: "(.*?)(?:::.*)?"/gm)].map((each) => each[1]);
-        return all.filter((each) => !/@(workspace|patch|file|link|portal):/.test(each));
-      }
+      module.exports = { MANAGERS, fetchManager };
+      return module.exports;
+      })({});
+      parts['nodejs-package.cjs'] = ((module) => {
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const { EXTENSIONS, exists, read, remember } = parts['nodejs-job.cjs'];
+      const SECTIONS = ['dependencies', 'optionalDependencies', 'peerDependencies', 'devDependencies'];
+      const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];
+      const HOOKS = [
+        ...INSTALL_SCRIPTS,
+        'preprepare',
+        'postprepare',
+        'dependencies',
+        'pnpm:devPreinstall',
+      ];
       class Package {
         constructor(folder) {
           this.folder = path.resolve(folder);
           this.file = path.join(this.folder, 'package.json');
-          this.bytes = fs.readFileSync(this.file);
+          this.putBack = remember(this.file);
           try {
             this.json = JSON.parse(read(this.file)) ?? {};
           } catch {
-            this.json = {}; // The manager says what is wrong with it.
+            this.json = {}; // The manager says what is wrong with it. pnpm's root needs none.
           }
         }
         get runsScripts() {
@@ -436,8 +474,12 @@ spec:
           const files = Object.values(typeof bin === 'string' ? [bin] : (bin ?? {}));
           return files.map((file) => path.join(this.folder, path.join('/', String(file))));
         }
-        needs(other) {
-          return SECTIONS.some((section) => this.json[section]?.[other.json.name] !== undefined);
+        find(name) {
+          for (let folder = this.folder; folder !== path.dirname(folder); folder = path.dirname(folder)) {
+            const place = path.join(folder, 'node_modules', name);
+            if (exists(place)) return fs.realpathSync(place);
+          }
+          return undefined;
         }
         edit(change) {
           const json = structuredClone(this.json);
@@ -447,187 +489,318 @@ spec:
           if (this.isEdited) fs.writeFileSync(this.file, JSON.stringify(json, null, 2));
         }
         restore() {
-          if (this.isEdited) fs.writeFileSync(this.file, this.bytes);
+          if (this.isEdited) this.putBack();
           this.isEdited = false;
         }
         hide() {
           this.isEdited = true;
-          fs.rmSync(this.file);
+          fs.rmSync(this.file, { force: true });
         }
       }
-      class Project {
-        constructor(manager, root, own = root, members = [], unused = []) {
+      module.exports = { HOOKS, Package, SECTIONS };
+      return module.exports;
+      })({});
+      parts['nodejs-patches.cjs'] = ((module) => {
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const { env, exists, remember } = parts['nodejs-job.cjs'];
+      const { HOOKS } = parts['nodejs-package.cjs'];
+      const PATCH_PACKAGE = /patch-package(?: +--patch-dir[ =]+["']?([^\s"']+))?/;
+      function dropIdlePatches(files) {
+        const { existsSync, rmSync } = require('node:fs');
+        for (const file of files) {
+          const names = file.split('/').at(-1).split('++');
+          const folders = names.map((name) => `node_modules/$${name.match(/^(@[^+]*\+)?[^+:]*/)[0]}`);
+          if (!existsSync(folders.join('/').replaceAll('+', '/'))) rmSync(file, { force: true });
+        }
+      }
+      class Patcher {
+        static of(root) {
+          const found = HOOKS.map((name) => root.json.scripts?.[name])
+            .join('\n')
+            .match(PATCH_PACKAGE);
+          return found ? new Patcher(root, ...found) : undefined;
+        }
+        constructor(root, command, folder = 'patches') {
+          this.command = command;
+          this.span = root.json.devDependencies?.['patch-package'];
+          const names = exists(root.folder, folder)
+            ? fs.readdirSync(path.resolve(root.folder, folder))
+            : [];
+          this.files = names
+            .filter((name) => name.endsWith('.patch'))
+            .map((name) => path.resolve(root.folder, folder, name));
+          this.kept = this.files.map(remember);
+        }
+        fit(script) {
+          env.INSTALL_DROP_PATCHES = `($${dropIdlePatches})($${JSON.stringify(this.files)})`;
+          return PATCH_PACKAGE.test(script) ? `node -e "$$INSTALL_DROP_PATCHES" && $${script}` : undefined;
+        }
+        runAgain(json) {
+          json.scripts.postinstall = this.fit(this.command);
+          if (this.span) json.devDependencies = { ...json.devDependencies, 'patch-package': this.span };
+        }
+        putBack() {
+          for (const [number, putBack] of this.kept.entries()) if (!exists(this.files[number])) putBack();
+        }
+      }
+      module.exports = { Patcher };
+      return module.exports;
+      })({});
+      parts['nodejs-workspace.cjs'] = ((module) => {
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const { env, exists, job, read } = parts['nodejs-job.cjs'];
+      const { MANAGERS } = parts['nodejs-managers.cjs'];
+      const { HOOKS, Package, SECTIONS } = parts['nodejs-package.cjs'];
+      const { Patcher } = parts['nodejs-patches.cjs'];
+      const HIDDEN = ['packageManager', ...(job.isLenient ? ['engines', 'devEngines'] : [])];
+      const LOCAL = /^(?:file:|link:|portal:|(?=\.\.?\/))(.*)/;
+      const ELSEWHERE = /^(?!workspace:|catalog:).*[:/]/;
+      class Workspace {
+        constructor(manager, root, { folder = root, members = [], unused = [], published = [] } = {}) {
+          const places = (folders) => [...new Set(folders.map((each) => path.resolve(each)))];
           this.manager = manager;
-          this.packages = [...new Set([root, own, ...members])].map((folder) => new Package(folder));
+          this.packages = places([root, folder, ...members]).map((each) => new Package(each));
           [this.root] = this.packages;
-          this.own = this.packages[root === own ? 0 : 1];
-          this.unused = unused.map((folder) => new Package(folder));
-          const locks = manager.locks.map((name) => path.resolve(root, name));
-          this.lock = locks.find((file) => exists(file)) ?? locks.at(-1);
-          this.isLocked = exists(this.lock);
-          this.isFrozen = this.isLocked && !job.isLenient;
+          this.own = this.packages.find((each) => each.folder === path.resolve(folder));
+          this.hasRootsFiles = places([folder, ...members]).includes(this.root.folder);
+          this.unused = unused.map((each) => new Package(each));
+          this.published = published;
+          this.patcher = Patcher.of(this.root);
         }
-        get siblings() {
-          return this.packages.filter((each) => each !== this.root && each !== this.own);
-        }
-        unbuilt(isBuilt) {
-          return [
-            ...this.inOrder(this.siblings).filter(
-              (each) => each.lacksEntry && this.packages.some((other) => other.needs(each)),
-            ),
-            ...(isBuilt() ? [] : [this.own]),
-          ].filter((each) => each.json.scripts?.build);
-        }
-        install(isBuilt) {
-          const lock = exists(this.lock) && fs.readFileSync(this.lock);
-          const unbuilt = () => (this.holdsBack ? [] : this.unbuilt(isBuilt));
-          const runsScripts = this.packages.some((each) => each.runsScripts);
-          const hasTools = this.packages.some((each) => each.json.devDependencies);
-          this.begin();
-          let isDone = false;
-          if (runsScripts || !unbuilt().length) {
-            const succeeded = this.runManager({ dev: false });
-            must(succeeded || (runsScripts && hasTools));
-            isDone = succeeded && !unbuilt().length;
-            if (!isDone && lock) fs.writeFileSync(this.lock, lock);
-          }
-          if (!isDone) must(this.runManager({ dev: true }));
-          const fullest = exists(this.lock) ? read(this.lock) : '';
-          if (!isDone) {
-            for (const each of unbuilt()) this.runScript(each, 'build');
-            if (hasTools) must(this.runManager({ dev: true, prune: true }));
-          }
-          this.end();
-          return fullest;
-        }
-        begin() {
-          this.unused.forEach((each) => each.hide());
-          if (this.isFrozen && this.manager === MANAGERS.pnpm) this.checkPnpmLock();
-        }
-        end() {
-          [...this.packages, ...this.unused].forEach((each) => each.restore());
-        }
-        installStage() {
-          this.holdsBack = true;
-          const standIns = this.packages.flatMap((each) => each.programs).filter((file) => !exists(file));
-          const made = standIns.map((file) => {
-            const folder = fs.mkdirSync(path.dirname(file), { recursive: true });
-            fs.writeFileSync(file, '#!/usr/bin/env node\n');
-            return folder ?? file;
-          });
-          const fullest = job.stage === 'tools' ? this.installTools() : this.installServed();
-          for (const each of made) fs.rmSync(each, { recursive: true, force: true });
-          return fullest;
-        }
-        installTools() {
-          fs.mkdirSync(kit(), { recursive: true });
-          env.GITFN_HELD_BACK = kit('held-back');
-          fs.writeFileSync(env.GITFN_HELD_BACK, '');
-          this.begin();
-          must(this.runManager({ dev: true }));
-          this.end();
-          const lock = exists(this.lock) ? read(this.lock) : '';
-          if (this.manager === MANAGERS.berry) fs.writeFileSync(kit('lock'), lock);
-          fs.cpSync(kit(), KEPT, { recursive: true, verbatimSymlinks: true });
-          return lock;
-        }
-        installServed() {
-          const isPartial = this.manager === MANAGERS.berry && !isPinned;
-          if (!isPartial) return this.install();
-          this.begin();
-          must(this.runManager({ dev: true, further: ['--mode=update-lockfile'] }));
-          this.end();
-          const fullest = read(this.lock);
-          this.install();
-          return fullest;
-        }
-        build(isBuilt) {
-          const committed = exists(this.lock) && fs.readFileSync(this.lock);
-          const needsLock = exists(kit('lock'));
-          if (needsLock) {
-            fs.copyFileSync(kit('lock'), this.lock);
-            this.unused.forEach((each) => each.hide());
-          }
-          for (const each of this.packages) {
-            each.edit((json) => {
-              if (needsLock) this.bindSiblings(json);
-              if (this.manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
-            });
-          }
-          const held = exists(kit('held-back')) ? read(kit('held-back')).split('\n') : [];
-          for (const each of [...this.inOrder(this.packages.slice(1)), this.root]) {
-            for (const line of new Set(held)) {
-              const [number, name] = line.split(' ');
-              if (name && this.packages[number] === each) this.runScript(each, name);
-            }
-          }
-          for (const each of this.unbuilt(() => job.command || isBuilt())) this.runScript(each, 'build');
-          this.allowPrograms();
-          if (job.command) runCommand();
-          this.end();
-          if (needsLock && committed) fs.writeFileSync(this.lock, committed);
-          else if (needsLock) fs.rmSync(this.lock);
-        }
-        runScript(each, script) {
-          const { name } = this.manager;
-          this.allowPrograms();
-          must(run(`$${name} run $${script}`, [name, 'run', script], each.folder));
-        }
-        allowPrograms() {
-          for (const file of this.packages.slice(1).flatMap((each) => each.programs)) {
-            if (exists(file)) fs.chmodSync(file, 0o755);
-          }
-        }
-        holdBack(scripts, number) {
-          if (scripts.prepare) for (const name of ['preprepare', 'postprepare']) delete scripts[name];
-          for (const name of HELD_BACK.filter((each) => scripts[each])) {
-            if (job.stage === 'tools') scripts[name] = `echo $${number} $${name} >>"$$GITFN_HELD_BACK"`;
-            else delete scripts[name];
-          }
-        }
-        inOrder(packages) {
+        get present() {
+          const packages = this.packages.slice(this.hasRootsFiles ? 0 : 1);
           const ordered = new Set();
           const seen = new Set();
           const visit = (each) => {
             if (seen.has(each)) return;
             seen.add(each);
-            packages.filter((other) => each.needs(other)).forEach(visit);
+            packages.filter((other) => this.needs(each, other)).forEach(visit);
             ordered.add(each);
           };
-          packages.forEach(visit);
+          [...this.packages.slice(1), ...packages].forEach(visit);
           return [...ordered];
         }
-        runManager({ dev, prune = false, further = [] }) {
-          const { manager } = this;
+        needs(one, other) {
+          const sections = one === this.root && one !== this.own ? SECTIONS.slice(0, -1) : SECTIONS;
+          const wanted = sections.flatMap((section) => Object.entries(one.json[section] ?? {}));
+          const isNamed = ([name, span]) =>
+            name === other.json.name &&
+            (/^(workspace|file):/.test(span) || this.isBound(one, other, span));
+          return (
+            one !== other && wanted.some((each) => isNamed(each) || one.find(each[0]) === other.folder)
+          );
+        }
+        isBound(one, other, span) {
+          if (other === this.root) return false;
+          if (job.isLenient) return true;
+          return one !== other && !ELSEWHERE.test(span) && !this.published.includes(other.json.name);
+        }
+        edit(change) {
+          this.unused.forEach((each) => each.hide());
+          this.patcher?.putBack();
           for (const each of this.packages) {
             each.edit((json) => {
-              this.bindSiblings(json);
-              if (prune || (!dev && manager === MANAGERS.berry)) delete json.devDependencies;
-              const isAbsent = each === this.root && each !== this.own;
-              for (const name of INSTALL_SCRIPTS) {
-                const isPatch = /patch-package/.test(json.scripts?.[name]);
-                if (prune || (isAbsent && !isPatch)) delete json.scripts?.[name];
-              }
-              if (this.holdsBack) this.holdBack(json.scripts ?? {}, this.packages.indexOf(each));
-              if (manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
+              this.dropAbsent(each, json);
+              this.bindSiblings(each, json);
+              if (each === this.root) this.fitRoot(json);
+              if (this.manager !== MANAGERS.npm) for (const name of HIDDEN) delete json[name];
+              change?.(json, each);
             });
           }
-          env.NODE_ENV = dev && !prune ? 'development' : nodeEnv;
+        }
+        restore() {
+          [...this.packages, ...this.unused].forEach((each) => each.restore());
+          this.patcher?.putBack();
+        }
+        dropAbsent(each, json) {
+          for (const section of SECTIONS) {
+            for (const other of this.unused) delete json[section]?.[other.json.name];
+          }
+          for (const [name, span] of Object.entries(json.devDependencies ?? {})) {
+            const [, local] = String(span).match(LOCAL) ?? [];
+            const place = local && path.resolve(each.folder, local);
+            const isAbsent = place && (!exists(place) || this.unused.some((one) => one.folder === place));
+            if (isAbsent) delete json.devDependencies[name];
+          }
+        }
+        bindSiblings(each, json) {
+          const hasProtocol = [MANAGERS.pnpm, MANAGERS.berry].includes(this.manager);
+          if (this.manager === MANAGERS.yarn && each !== this.root) json.version ??= '0.0.0';
+          for (const section of SECTIONS.filter((name) => hasProtocol || name !== 'peerDependencies')) {
+            const wanted = json[section] ?? {};
+            for (const other of this.packages) {
+              const { name, version } = other.json;
+              if (wanted[name] === undefined || !this.isBound(each, other, wanted[name])) continue;
+              if (!hasProtocol) wanted[name] = version ?? '*';
+              else if (!String(wanted[name]).startsWith('workspace:')) wanted[name] = 'workspace:*';
+            }
+          }
+        }
+        fitRoot(json) {
+          if (this.hasRootsFiles) return;
+          if (this.manager === MANAGERS.pnpm && /patchedDependencies/.test(this.settings)) {
+            json.pnpm = { ...json.pnpm, allowNonAppliedPatches: true, allowUnusedPatches: true };
+            env.pnpm_config_allow_unused_patches = 'true';
+          }
+          for (const name of HOOKS) {
+            if (json.scripts?.[name]) json.scripts[name] = this.patcher?.fit(json.scripts[name]);
+          }
+        }
+        get settings() {
+          const file = path.join(this.root.folder, 'pnpm-workspace.yaml');
+          return (
+            JSON.stringify([this.root.json.overrides, this.root.json.pnpm]) +
+            (exists(file) ? read(file) : '')
+          );
+        }
+        dropTools(json, each) {
+          const settings = each === this.root ? this.settings : '';
+          const isCited = (name) => settings.match(/\$$[\w@/.-]+/g)?.includes(`$$$${name}`);
+          const cited = Object.entries(json.devDependencies ?? {}).filter(([name]) => isCited(name));
+          json.devDependencies = cited.length ? Object.fromEntries(cited) : undefined;
+        }
+        refreshCopies(sibling) {
+          const { name } = sibling.json;
+          if (typeof name !== 'string' || job.isLenient) return;
+          const store = path.join(this.root.folder, 'node_modules/.pnpm');
+          const injected = exists(store)
+            ? fs.readdirSync(store).filter((each) => each.includes('file+'))
+            : [];
+          const copies = new Set([
+            ...injected.map((each) => path.join(store, each, 'node_modules', name)),
+            ...this.packages.filter((each) => this.needs(each, sibling)).map((each) => each.find(name)),
+          ]);
+          const inode = (file) => fs.lstatSync(file, { throwIfNoEntry: false })?.ino;
+          const filter = (from, to) =>
+            path.basename(from) !== 'node_modules' && inode(from) !== inode(to);
+          for (const copy of copies) {
+            if (!copy?.endsWith(`/node_modules/$${name}`) || !exists(copy)) continue;
+            if (fs.lstatSync(copy).isDirectory())
+              fs.cpSync(sibling.folder, copy, { recursive: true, verbatimSymlinks: true, filter });
+          }
+        }
+      }
+      module.exports = { Workspace };
+      return module.exports;
+      })({});
+      parts['nodejs-project.cjs'] = ((module) => {
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const { env, exists, job, must, read, remember, run, scratch } = parts['nodejs-job.cjs'];
+      const { MANAGERS } = parts['nodejs-managers.cjs'];
+      const { HOOKS } = parts['nodejs-package.cjs'];
+      const { Workspace } = parts['nodejs-workspace.cjs'];
+      env.NODE_ENV ??= 'production';
+      function resolutionsIn(lock) {
+        const all = [...read(lock).matchAll(/^ +resolution: "(.*?)(?:::.*)?"/gm)].map((each) => each[1]);
+        return all.filter((each) => !/@(workspace|patch|file|link|portal):/.test(each));
+      }
+      class Project {
+        constructor(manager, root, parts) {
+          this.manager = manager;
+          this.workspace = new Workspace(manager, root, parts);
+          const locks = manager.locks.map((name) => path.resolve(root, name));
+          this.lock = locks.find((file) => exists(file)) ?? locks.at(-1);
+          this.isLocked = exists(this.lock);
+          this.isFrozen = this.isLocked && !job.isLenient;
+        }
+        get versions() {
+          return exists(this.lock) ? read(this.lock) : '';
+        }
+        repeat(versions) {
+          fs.writeFileSync(this.lock, versions);
+          this.isFrozen = false;
+        }
+        unbuilt(isBuilt) {
+          const { workspace } = this;
+          const isNeeded = (each) => workspace.packages.some((other) => workspace.needs(other, each));
+          return [
+            ...workspace.present.filter(
+              (each) => each !== workspace.own && each.lacksEntry && isNeeded(each),
+            ),
+            ...(isBuilt() ? [] : [workspace.own]),
+          ].filter((each) => each.json.scripts?.build);
+        }
+        install(unbuilt, change) {
+          const { packages } = this.workspace;
+          const putLockBack = exists(this.lock) ? remember(this.lock) : () => {};
+          const runsScripts = packages.some((each) => each.runsScripts);
+          const hasTools = packages.some((each) => each.json.devDependencies);
+          this.checkPnpmLock();
+          let isDone = false;
+          if (runsScripts || !unbuilt().length) {
+            const succeeded = this.installServed(change, hasTools && !runsScripts);
+            must(succeeded || (runsScripts && hasTools));
+            isDone = succeeded && !unbuilt().length;
+            if (!isDone) putLockBack();
+          }
+          if (!isDone) must(this.runManager({ dev: true, change }));
+          const fullest = this.versions;
+          if (!isDone) {
+            for (const each of unbuilt()) this.runScript(each, 'build');
+            if (hasTools) this.prune();
+          }
+          this.workspace.restore();
+          return fullest;
+        }
+        installServed(change, dispensable) {
+          const putLockBack = remember(this.lock);
+          if (this.manager !== MANAGERS.berry) {
+            if (this.runManager({ dev: false, change })) return true;
+            if (!dispensable) return false;
+            putLockBack();
+          }
+          return this.runManager({ dev: false, isBare: true, change });
+        }
+        prune() {
+          const { workspace } = this;
+          const change = (json, each) => {
+            for (const name of HOOKS) delete json.scripts?.[name];
+            if (this.manager === MANAGERS.yarn && each === workspace.root && !job.isLenient) {
+              workspace.patcher?.runAgain(json);
+            }
+          };
+          must(this.runManager({ dev: true, isBare: true, change }));
+        }
+        runManager({ dev, isBare = false, change, further = [] }) {
+          const { manager, workspace } = this;
+          workspace.edit((json, each) => {
+            if (isBare) workspace.dropTools(json, each);
+            change?.(json, each);
+          });
+          const { NODE_ENV } = env;
+          if (dev && !isBare) env.NODE_ENV = 'development';
           const command = [manager.name, 'install', ...manager.options(dev, this.isLocked), ...further];
           const locked = this.isFrozen && manager === MANAGERS.berry && resolutionsIn(this.lock);
-          const succeeded = run(`$${manager.name} install`, command, this.root.folder);
-          env.NODE_ENV = nodeEnv;
+          const succeeded = run(`$${manager.name} install`, command, workspace.root.folder);
+          env.NODE_ENV = NODE_ENV;
           if (succeeded && locked) this.checkYarnLock(locked);
           return succeeded;
         }
+        runScript(each, script) {
+          const { name } = this.manager;
+          this.allowPrograms();
+          must(run(`$${name} run $${script}`, [name, 'run', script], each.folder));
+          this.workspace.refreshCopies(each);
+        }
+        allowPrograms() {
+          for (const file of this.workspace.packages.slice(1).flatMap((each) => each.programs)) {
+            if (exists(file)) fs.chmodSync(file, 0o755);
+          }
+        }
         checkPnpmLock() {
-          for (const each of this.packages) each.edit((json) => delete json.packageManager);
+          if (!this.isFrozen || this.manager !== MANAGERS.pnpm) return;
+          const { packages, root, unused } = this.workspace;
+          unused.forEach((each) => each.hide());
+          for (const each of packages) each.edit((json) => delete json.packageManager);
           const dry = /^pnpm@[0-8]\./.test(job.installer)
             ? ['--prod', '--config.enable-modules-dir=false']
             : ['--lockfile-only'];
           const command = ['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', ...dry];
           command.push(`--store-dir=$${scratch('pnpm')}`, '--reporter=append-only');
-          must(run(`checking $${path.relative('', this.lock)}`, command, this.root.folder));
+          must(run(`checking $${path.relative('', this.lock)}`, command, root.folder));
         }
         checkYarnLock(locked) {
           const added = resolutionsIn(this.lock).find((each) => !locked.includes(each));
@@ -636,23 +809,88 @@ spec:
           fs.writeSync(1, `it is out of date, and lacks $${added}; run \`yarn install\` and commit it\n`);
           process.exit(1);
         }
-        bindSiblings(json) {
-          const hasProtocol = [MANAGERS.pnpm, MANAGERS.berry].includes(this.manager);
-          for (const wanted of SECTIONS.map((section) => json[section] ?? {})) {
-            for (const {
-              json: { name },
-            } of this.unused)
-              delete wanted[name];
-            for (const {
-              json: { name, version },
-            } of this.packages.slice(1)) {
-              if (wanted[name] === undefined || (wanted === json.peerDependencies && !hasProtocol))
-                continue;
-              if (!hasProtocol) wanted[name] = version ?? '*';
-              else if (!wanted[name].startsWith('workspace:')) wanted[name] = 'workspace:*';
-            }
+      }
+      module.exports = { Project };
+      return module.exports;
+      })({});
+      parts['nodejs-stages.cjs'] = ((module) => {
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const {
+        STORED_KIT,
+        env,
+        exists,
+        isPinned,
+        job,
+        kit,
+        must,
+        read,
+        remember,
+        run,
+      } = parts['nodejs-job.cjs'];
+      const { MANAGERS } = parts['nodejs-managers.cjs'];
+      const HELD_BACK = ['postinstall', 'prepublish', 'prepare'];
+      function tools(project) {
+        const { workspace } = project;
+        fs.mkdirSync(kit(), { recursive: true });
+        env.INSTALL_HELD_BACK = kit('held-back');
+        fs.writeFileSync(env.INSTALL_HELD_BACK, '');
+        const change = (json, each) =>
+          holdBack(
+            json,
+            (name) => `echo $${workspace.packages.indexOf(each)} $${name} >>"$$INSTALL_HELD_BACK"`,
+          );
+        project.checkPnpmLock();
+        withPrograms(workspace, () => must(project.runManager({ dev: true, change })));
+        workspace.restore();
+        if (project.manager === MANAGERS.berry) fs.copyFileSync(project.lock, kit('lock'));
+        fs.cpSync(kit(), STORED_KIT, { recursive: true, verbatimSymlinks: true });
+        return project.versions;
+      }
+      function served(project) {
+        let fullest;
+        if (project.manager === MANAGERS.berry && !isPinned) {
+          must(project.runManager({ dev: true, further: ['--mode=update-lockfile'] }));
+          fullest = project.versions;
+        }
+        const change = (json) => holdBack(json, () => undefined);
+        const lock = withPrograms(project.workspace, () => project.install(() => [], change));
+        return fullest ?? lock;
+      }
+      function build(project, isBuilt) {
+        const { workspace } = project;
+        const putLockBack = remember(project.lock);
+        if (exists(kit('lock'))) fs.copyFileSync(kit('lock'), project.lock);
+        workspace.edit();
+        const held = new Set(exists(kit('held-back')) ? read(kit('held-back')).split('\n') : []);
+        for (const each of new Set([...workspace.present, workspace.root])) {
+          for (const [number, name] of [...held].map((line) => line.split(' '))) {
+            if (workspace.packages[number] === each) project.runScript(each, name);
           }
         }
+        for (const each of project.unbuilt(() => job.command || isBuilt()))
+          project.runScript(each, 'build');
+        project.allowPrograms();
+        if (job.command) runCommand();
+        workspace.restore();
+        if (exists(kit('lock'))) putLockBack();
+      }
+      function holdBack({ scripts }, standIn) {
+        if (scripts?.prepare) for (const name of ['preprepare', 'postprepare']) delete scripts[name];
+        for (const name of HELD_BACK) if (scripts?.[name]) scripts[name] = standIn(name);
+      }
+      function withPrograms(workspace, install) {
+        const programs = workspace.present.flatMap((each) => each.programs);
+        const made = [...new Set(programs)]
+          .filter((file) => !exists(file))
+          .map((file) => {
+            const folder = fs.mkdirSync(path.dirname(file), { recursive: true });
+            fs.writeFileSync(file, '#!/usr/bin/env node\n');
+            return folder ?? file;
+          });
+        const result = install();
+        for (const each of made) fs.rmSync(each, { recursive: true, force: true });
+        return result;
       }
       function runCommand() {
         const programs = [];
@@ -663,6 +901,15 @@ spec:
         env.PATH = [...programs, env.PATH].join(path.delimiter);
         must(run('spec.build', job.command, path.resolve(job.folder || '.')));
       }
+      module.exports = { build, runCommand, served, tools };
+      return module.exports;
+      })({});
+      const fs = require('node:fs');
+      const path = require('node:path');
+      const { EXTENSIONS, env, exists, isPinned, job, read, root } = parts['nodejs-job.cjs'];
+      const { MANAGERS, fetchManager } = parts['nodejs-managers.cjs'];
+      const { Project } = parts['nodejs-project.cjs'];
+      const stages = parts['nodejs-stages.cjs'];
       const isBuilt = () =>
         !job.build ||
         (job.build !== true && EXTENSIONS.some((ending) => exists(job.folder, job.build + ending)));
@@ -670,28 +917,22 @@ spec:
         for (const folder of (job.linked ?? []).reverse()) {
           const isLikewise = project.manager.locks.some((name) => exists(folder, name));
           const linked = new Project(isLikewise ? project.manager : MANAGERS.npm, folder);
-          linked.install(() => !linked.own.lacksEntry);
+          linked.install(() => linked.unbuilt(() => !linked.workspace.own.lacksEntry));
         }
-        if (isPinned && read(env.INSTALL_VERSIONS)) {
-          fs.copyFileSync(env.INSTALL_VERSIONS, project.lock);
-          project.isFrozen = false; // They come from an install that passed the check, with edited manifests.
-        }
-        const lock = job.stage ? project.installStage() : project.install(isBuilt);
+        if (isPinned && read(env.INSTALL_VERSIONS)) project.repeat(read(env.INSTALL_VERSIONS));
+        const lock = job.stage
+          ? stages[job.stage](project)
+          : project.install(() => project.unbuilt(isBuilt));
         fs.mkdirSync(path.join(root, 'node_modules'), { recursive: true });
         if (!isPinned) fs.writeFileSync(env.INSTALL_VERSIONS, lock);
       }
-      const nodeEnv = env.NODE_ENV ?? 'production';
-      const settings = path.join(env.INSTALL_REGISTRY, '.npmrc');
-      if (exists(settings)) env.NPM_CONFIG_USERCONFIG = settings;
-      if (job.stage === 'build') {
-        Object.assign(env, { NODE_ENV: nodeEnv, npm_config_update_notifier: 'false' });
-      }
+      if (job.stage === 'build') env.npm_config_update_notifier = 'false';
       if (job.file) {
-        const project = new Project(fetchManager(), root, job.folder || '.', job.members, job.unused);
-        if (job.stage === 'build') project.build(isBuilt);
+        const project = new Project(fetchManager(), root, job);
+        if (job.stage === 'build') stages.build(project, isBuilt);
         else install(project);
-      } else if (job.stage === 'build' && job.command) {
-        runCommand();
+      } else if (job.command) {
+        stages.runCommand();
       }
     workingDir: /tmp
     env:
