@@ -1,8 +1,9 @@
 """Which file a Python project installs from, and what else of its repository that takes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any, TypeVar, cast
 
 from packaging.utils import canonicalize_name
 
@@ -33,9 +34,11 @@ from reconciler.projects.requirements import (
     survey_requirements,
 )
 from reconciler.projects.survey import Survey
+from reconciler.projects.uv_lock import local_replacements
 
 MANIFEST = "pyproject.toml"
 POETRYS_PYTHON = "tool.poetry.dependencies.python"
+_T = TypeVar("_T")
 _LIMIT = re.compile(r"[^;@]*(<|[=!~]=)")
 _TRACING_SDK = re.compile(r"^[^#\n]*opentelemetry[-_]sdk\b", re.MULTILINE)
 _EXPORTER = re.compile(r"opentelemetry[-_]exporter[-_]otlp([-_]proto[-_]http|(?![-_]))")
@@ -161,7 +164,8 @@ def _members_with_limits(view: RepositoryView, root: str) -> list[str]:
     first_with: dict[str, str] = {}
     for member in sorted(members):
         for line in all_requirements(projects.manifest(member)):
-            if _LIMIT.match(line) or set(projects.paths_in(member, [line])) - members - {root}:
+            paths = set(projects.paths_in(member, [line]))
+            if paths - members - {root} if paths else _LIMIT.match(line):
                 first_with.setdefault(line, member)
     return sorted(set(first_with.values()))
 
@@ -169,13 +173,14 @@ def _members_with_limits(view: RepositoryView, root: str) -> list[str]:
 class _Projects:
     def __init__(self, view: RepositoryView) -> None:
         self._view = view
+        self._answers: dict[object, Any] = {}
         self.manifest = cache(lambda folder: read_table(view, join(folder, MANIFEST)))
 
     def workspace_root(self, folder: str) -> str:
         """The folder itself, if it is no member of a uv workspace."""
         for above in upwards(folder):
             if at(self.manifest(above), "tool", "uv", "workspace") is not None:
-                return above if folder in self._view.shared(_members_of, above) else folder
+                return above if folder in self._shared(_members_of, above) else folder
         return folder
 
     def possible_roots(self, folder: str) -> Iterator[str]:
@@ -211,12 +216,15 @@ class _Projects:
         if not survey.members:
             return
         is_uvs = _is_project(survey) and survey.installer == "uv"
-        built = self._add_built(folder, survey, self._extras_in_use(folder, survey) * is_uvs)
         root, is_unlocked = self.workspace_root(folder), survey.file == join(folder, MANIFEST)
+        if is_uvs:
+            for path in self._in_place_of_an_index(root, is_locked=not is_unlocked):
+                if path not in survey.members:
+                    survey.uses(path, join(root, MANIFEST), optional=True)
+                    self.follow([path], survey)
+        built = self._add_built(folder, survey, self._extras_in_use(folder, survey) * is_uvs)
         if is_uvs and is_unlocked:
-            others = (
-                self._view.shared(_members_with_limits, root) if self._is_workspace(root) else []
-            )
+            others = self._shared(_members_with_limits, root) if self._is_workspace(root) else []
             self._add_manifests([root, *survey.members, *others], survey, is_deep=True)
         elif survey.installer == "uv":
             self._add_manifests(built, survey, is_deep=False)
@@ -224,6 +232,15 @@ class _Projects:
             self._add_poetrys_groups(folder, survey)
         for home in dict.fromkeys([root, *survey.members]) if is_uvs else ():
             self._add_local_indexes(home, survey)
+
+    def _in_place_of_an_index(self, root: str, *, is_locked: bool) -> list[str]:
+        """The projects that a package from an index gets for its own dependencies, as a fork is."""
+        settings = table_at(self.manifest(root), "tool", "uv")
+        if not is_locked:
+            return list(self.paths_in(root, texts_at(settings, "override-dependencies")))
+        if self._is_workspace(root):
+            return self._shared(local_replacements, root)
+        return local_replacements(self._view, root) if any(self._sources(root).values()) else []
 
     def _add_built(self, folder: str, survey: Survey, wanted: list[str]) -> list[str]:
         """Returns the projects whose backends may run. `wanted` is more that the Function needs."""
@@ -285,6 +302,12 @@ class _Projects:
                     if is_archive(name) or self._view.is_file(join(index, f"{name}/index.html")):
                         survey.reads(join(index, name), join(home, MANIFEST), optional=True)
 
+    def _shared(self, compute: Callable[[RepositoryView, str], _T], root: str) -> _T:
+        """Not every view keeps its answers, and these are asked for each requirement."""
+        if (compute, root) not in self._answers:
+            self._answers[compute, root] = self._view.shared(compute, root)
+        return cast("_T", self._answers[compute, root])
+
     def _is_workspace(self, root: str) -> bool:
         return at(self.manifest(root), "tool", "uv", "workspace") is not None
 
@@ -299,7 +322,7 @@ class _Projects:
     def paths_in(self, folder: str, requirements: list[str]) -> Iterator[str]:
         """Where those of a project's requirements lead that come from the repository."""
         root = self.workspace_root(folder)
-        members = self._view.shared(_members_by_name, root) if self._is_workspace(root) else {}
+        members = self._shared(_members_by_name, root) if self._is_workspace(root) else {}
         for text in requirements:
             if (path := local_path(text)) and not path.startswith("/"):
                 yield join(folder, path)
@@ -313,7 +336,7 @@ class _Projects:
 
     def _sources(self, folder: str) -> dict[str, list[str]]:
         if self._is_workspace(folder):  # its table may name every member
-            return self._view.shared(_paths_by_name, folder)
+            return self._shared(_paths_by_name, folder)
         return _paths_by_name(self._view, folder)
 
 

@@ -28,8 +28,9 @@ from reconciler.projects.project_files import (
 from reconciler.projects.requirements import parse_requirement
 from reconciler.projects.survey import Survey
 
+_LOCAL = ("path", "directory", "editable", "virtual")
 # The keys, in tool.uv.sources or in the lock, of a package that comes from no index.
-_NO_INDEX = {"git", "url", "path", "workspace", "directory", "editable", "virtual"}
+_NO_INDEX = {"git", "url", "workspace", *_LOCAL}
 
 
 def refuse_lagging_lock(view: RepositoryView, survey: Survey) -> None:
@@ -43,6 +44,22 @@ def refuse_lagging_lock(view: RepositoryView, survey: Survey) -> None:
         survey.refuses(read_text(view, lock) and fault_in(view, lock))  # uv reads a large one
     elif name := next(_Lock(table).lagging(projects, root), None):
         survey.refuses(f"{lock} is out of date for {name}; run `uv lock` and commit it")
+
+
+def local_replacements(view: RepositoryView, root: str) -> list[str]:
+    """The paths that the lock has for dependencies of packages from outside the repository."""
+    paths, needed = {}, set()
+    for package in tables_in(at(read_table(view, join(root, "uv.lock")), "package")):
+        source = table_at(package, "source")
+        if local := [source[key] for key in _LOCAL if key in source]:
+            paths[str(package.get("name"))] = join(root, str(local[0]))
+        else:
+            lists = (
+                package.get("dependencies"),
+                *table_at(package, "optional-dependencies").values(),
+            )
+            needed |= {str(each.get("name")) for entries in lists for each in tables_in(entries)}
+    return sorted(paths[name] for name in needed & paths.keys())
 
 
 class _Lock:

@@ -67,6 +67,7 @@ class Indexes(contextlib.ExitStack):
         for name in ("inhouse", "fox"):
             self.private.add_wheel(*wheel(name, "1.5"))
         self.public.add_wheel(*wheel("inhouse", "9.0"))
+        self.public.add_wheel(*wheel("hen", "1.0", ["eel"]))
         self._earlier = dict(self.public.files)
         self._publish("3.0")
         now = dict(self.public.files)

@@ -143,6 +143,18 @@ class UvRepository(Repository):
         if self.sometimes(0.15) and "more" in project["project"].get("optional-dependencies", ()):
             needs.append("my-fn[more]")
         self._add_indexes(project)
+        # It needs eel, and only a lock or an override tells that ours is meant.
+        if (eel := (self.members | self.outsiders).get("eel")) and self.sometimes(0.4):
+            needs.append("hen")
+            if not (self.is_locked and "eel" in self.members):
+                path = {
+                    "path": relative(eel, self.root if self.is_workspace else self.folder),
+                    "editable": True,
+                }
+                self.settings["sources"]["eel"] = (
+                    {"workspace": True} if "eel" in self.members else path
+                )
+                self.settings["override-dependencies"] = ["eel"]
 
     def _add_indexes(self, project):
         needs, sources = project["project"]["dependencies"], project["tool"]["uv"]["sources"]
@@ -217,7 +229,7 @@ class UvRepository(Repository):
             "default-groups": ["all"],
         }
         for key in self.some(list(choices), 2):
-            self.settings[key] = self.random.choice(choices[key])
+            self.settings.setdefault(key, self.random.choice(choices[key]))
         home = self.root if self.is_workspace else self.folder
         path, settings = posixpath.join(home, "pyproject.toml"), self.settings
         if self.sometimes(0.2) and not any(key in settings for key in choices):

@@ -40,6 +40,10 @@ def name_of(manifest: dict[str, Any]) -> str:
     return normalised(at(manifest, "project.name", str) or at(manifest, "tool.poetry.name", str))
 
 
+def names_in(requirements: list[str]) -> set[str]:
+    return {normalised(re.split(r"[^\w.-]", each.strip())[0]) for each in requirements}
+
+
 def normalised(name: str) -> str:
     return re.sub(r"[-_.]+", "_", name).lower()
 

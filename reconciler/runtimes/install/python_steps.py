@@ -26,7 +26,7 @@ from .python_manifests import (
     indexes_of,
     members_of,
     name_of,
-    normalised,
+    names_in,
     read_toml,
     uv_indexes_of,
     uv_settings_of,
@@ -200,6 +200,8 @@ class Project:
         if self._job.get("isStale") and not self._pins:
             self._pins = self._still_fitting(wanted)
         listed: list[str | Path] = [wanted, *self._uv_pins()]
+        if not (self._is_lenient or is_poetrys) and (forks := self._forks()):
+            listed += ["--overrides", self._write("forks", forks)]
         if not (self._is_lenient or is_poetrys) and (left_out := self._never_built()):
             exact = self._scratch / "pylock.toml"
             resolve = ["pip", "compile", "--quiet", f"-o{exact}", *self._tools.uv_options]
@@ -214,9 +216,8 @@ class Project:
         listed = self._tools.run_fetched(
             "reading pyproject.toml", POETRY_CORE, *script, cwd=self._folder
         )
-        for member in () if self._is_lenient else self._members[1:]:
-            if name := name_of(read_toml(member / "pyproject.toml")):
-                self._pins += f"\n{name} @ {member.as_uri()}"
+        if not self._is_lenient:
+            self._pins = "\n".join([self._pins, *self._siblings().values()]).strip()
         return self._write("wanted", listed)
 
     def _prefer_uv_indexes(self) -> None:
@@ -228,6 +229,16 @@ class Project:
         roots = (each for each in folders_from(self._folder) if self._folder in members_of(each))
         return next(roots, self._folder)
 
+    def _forks(self) -> str:
+        # An override may lead to a project of the source, but `uv pip` would ask an index for it.
+        overridden = names_in(at(uv_settings_of(self._root()), "override-dependencies", list))
+        return "\n".join(line for name, line in self._siblings().items() if name in overridden)
+
+    def _siblings(self) -> dict[str, str]:
+        # A requirement for each, by name.
+        named = ((name_of(read_toml(each / "pyproject.toml")), each) for each in self._members[1:])
+        return {name: f"{name} @ {folder.as_uri()}" for name, folder in named if name}
+
     def _never_built(self) -> list[str]:
         # Projects of which uv installs only the dependencies. `uv pip` makes no such exception.
         names, own = [], name_of(read_toml(self._folder / "pyproject.toml"))
@@ -235,10 +246,7 @@ class Project:
             manifest = read_toml(folder / "pyproject.toml")
             if folder != self._folder and folder in self._members:
                 names += [name_of(manifest)] * (at(manifest, "tool.uv").get("package") is False)
-                needed = (
-                    re.split(r"[^\w.-]", e)[0] for e in at(manifest, "project.dependencies", list)
-                )
-                names += [own] * (own in map(normalised, needed))
+                names += [own] * (own in names_in(at(manifest, "project.dependencies", list)))
             for name, source in at(manifest, "tool.uv.sources").items():
                 choices = source if isinstance(source, list) else [source]
                 names += (name for each in choices if each.get("package") is False)

@@ -370,6 +370,8 @@ spec:
           return json.dumps(value, ensure_ascii=False)
       def name_of(manifest: dict[str, Any]) -> str:
           return normalised(at(manifest, "project.name", str) or at(manifest, "tool.poetry.name", str))
+      def names_in(requirements: list[str]) -> set[str]:
+          return {normalised(re.split(r"[^\w.-]", each.strip())[0]) for each in requirements}
       def normalised(name: str) -> str:
           return re.sub(r"[-_.]+", "_", name).lower()
       def folders_from(folder: Path) -> list[Path]:
@@ -783,6 +785,8 @@ spec:
               if self._job.get("isStale") and not self._pins:
                   self._pins = self._still_fitting(wanted)
               listed: list[str | Path] = [wanted, *self._uv_pins()]
+              if not (self._is_lenient or is_poetrys) and (forks := self._forks()):
+                  listed += ["--overrides", self._write("forks", forks)]
               if not (self._is_lenient or is_poetrys) and (left_out := self._never_built()):
                   exact = self._scratch / "pylock.toml"
                   resolve = ["pip", "compile", "--quiet", f"-o{exact}", *self._tools.uv_options]
@@ -795,9 +799,8 @@ spec:
               listed = self._tools.run_fetched(
                   "reading pyproject.toml", POETRY_CORE, *script, cwd=self._folder
               )
-              for member in () if self._is_lenient else self._members[1:]:
-                  if name := name_of(read_toml(member / "pyproject.toml")):
-                      self._pins += f"\n{name} @ {member.as_uri()}"
+              if not self._is_lenient:
+                  self._pins = "\n".join([self._pins, *self._siblings().values()]).strip()
               return self._write("wanted", listed)
           def _prefer_uv_indexes(self) -> None:
               indexes = sorted(uv_indexes_of(self._root()), key=lambda each: bool(each.get("default")))
@@ -805,16 +808,19 @@ spec:
           def _root(self) -> Path:
               roots = (each for each in folders_from(self._folder) if self._folder in members_of(each))
               return next(roots, self._folder)
+          def _forks(self) -> str:
+              overridden = names_in(at(uv_settings_of(self._root()), "override-dependencies", list))
+              return "\n".join(line for name, line in self._siblings().items() if name in overridden)
+          def _siblings(self) -> dict[str, str]:
+              named = ((name_of(read_toml(each / "pyproject.toml")), each) for each in self._members[1:])
+              return {name: f"{name} @ {folder.as_uri()}" for name, folder in named if name}
           def _never_built(self) -> list[str]:
               names, own = [], name_of(read_toml(self._folder / "pyproject.toml"))
               for folder in {self._root(), *self._members}:
                   manifest = read_toml(folder / "pyproject.toml")
                   if folder != self._folder and folder in self._members:
                       names += [name_of(manifest)] * (at(manifest, "tool.uv").get("package") is False)
-                      needed = (
-                          re.split(r"[^\w.-]", e)[0] for e in at(manifest, "project.dependencies", list)
-                      )
-                      names += [own] * (own in map(normalised, needed))
+                      names += [own] * (own in names_in(at(manifest, "project.dependencies", list)))
                   for name, source in at(manifest, "tool.uv.sources").items():
                       choices = source if isinstance(source, list) else [source]
                       names += (name for each in choices if each.get("package") is False)
