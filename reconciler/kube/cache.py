@@ -2,19 +2,31 @@
 
 import json
 import threading
+import zlib
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from reconciler.api.model import Json
 
 Name = tuple[str, str]
 """A namespace, empty for a cluster-scoped object, and a name."""
+_LARGE = 24_000
+"""Longer texts are compressed, such as a Deployment that carries the install steps."""
 
 
 class _Entry(NamedTuple):
     version: int
     group: str | None
     text: bytes
+
+    @classmethod
+    def of(cls, obj: Json, version: int, group: str | None) -> Self:
+        text = json.dumps(obj, separators=(",", ":")).encode()
+        return cls(version, group, zlib.compress(text, 1) if len(text) > _LARGE else text)
+
+    def read(self) -> Json:
+        obj: Json = json.loads(self.text if self.text[:1] == b"{" else zlib.decompress(self.text))
+        return obj
 
 
 def name_of(obj: Json) -> Name:
@@ -51,7 +63,7 @@ class Cache:
 
     def get(self, namespace: str, name: str) -> Json | None:
         entry = self._entries.get((namespace, name))
-        return json.loads(entry.text) if entry else None
+        return entry.read() if entry else None
 
     def version(self, namespace: str, name: str) -> int | None:
         entry = self._entries.get((namespace, name))
@@ -121,11 +133,10 @@ class Cache:
             return
         else:
             obj = self._trim(obj)
-            text = json.dumps(obj, separators=(",", ":")).encode()
             group = obj["metadata"].get("labels", {}).get(self._grouped_by)
-            self._entries[name] = new = _Entry(version_of(obj), group, text)
+            self._entries[name] = new = _Entry.of(obj, version_of(obj), group)
             self._index(name, old and old.group, new.group)
-        self._on_change(json.loads(old.text) if old else None, obj)
+        self._on_change(old.read() if old else None, obj)
 
     def _index(self, name: Name, old: str | None, new: str | None) -> None:
         namespace, own_name = name

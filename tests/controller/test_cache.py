@@ -53,3 +53,11 @@ def test_a_secret_is_kept_without_data_or_annotations():
     cache.wrote(secret)
 
     assert "CANARY" not in str(cache.get("shop", "a"))
+
+
+def test_a_large_object_comes_back_whole():
+    cache, large = new_cache(), obj(1) | {"spec": {"script": "é\n" * 50_000}}
+
+    cache.wrote(large)
+
+    assert cache.get("shop", "a") == large
