@@ -23,9 +23,9 @@ from tests.servers.programs import require
 MANAGERS = {"npm": "npm", "pnpm": PNPM, "yarn1": YARN_1, "yarn4": YARN_4}
 # Together these have every trait, with and without a lock. An odd one is installed in stages.
 SEEDS = {
-    "npm": [5, 18, 27, 55, 56],
-    "pnpm": [0, 5, 29, 34, 36, 38],
-    "yarn1": [0, 1, 7, 35, 54, 61],
+    "npm": [27, 56, 75, 78],
+    "pnpm": [0, 1, 5, 34, 36, 38],
+    "yarn1": [0, 1, 7, 9, 23, 54],
     "yarn4": [4, 8, 10, 43, 49],
 }
 if ASKED := os.environ.get("WORKSPACE_SEEDS"):

@@ -96,7 +96,9 @@ class _Maker:
         self.lay_out()
         self.name_members()
         for folder in self.members:
-            self.add_libraries(self.members[folder])
+            # Yarn 1 lets a member's libraries hide those of a member within it.
+            if self.manager != YARN_1 or not folder.endswith("/inner"):
+                self.add_libraries(self.members[folder])
             self.add_siblings(folder)
         self.fill_root()
         self.add_overrides()
