@@ -290,3 +290,5 @@ def test_decorators_get_the_types_that_tsconfig_asks_for(start, kind):
     assert server.post("/", "fail", "text/plain").status == 500
     last = server.call("/metrics?report=calls").json["lastError"]
     assert last == {"type": "TypeError", "file": "handler.ts", "line": 10}
+    stored = start("nodejs", files, FUNC_FIRST_DEFAULTS="1")
+    assert "Price" not in stored.call("/").text

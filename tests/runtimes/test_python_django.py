@@ -105,7 +105,7 @@ def test_a_project_with_whitenoise_keeps_its_own_settings(django, settings, file
         ("STATIC_ROOT = BASE_DIR", {}, "/static/shop/settings.py", "STATIC_ROOT is not served"),
         ("STATICFILES_FINDERS = ['no.Finder']", {}, ADMINS_STYLE, "Static files are not served"),
         ("STATIC_URL = 'https://cdn.example/static/'", {}, ADMINS_STYLE, ""),
-        ("", {"FUNC_SWAP_FRAMEWORK": "1"}, ADMINS_STYLE, ""),  # a revision that 0.2 stored
+        ("", {"FUNC_FIRST_DEFAULTS": "1"}, ADMINS_STYLE, ""),  # a revision that 0.2 stored
     ],
 )
 def test_what_is_not_served_is_left_to_the_project(django, settings, variables, path, says):

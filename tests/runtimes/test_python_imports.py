@@ -177,7 +177,7 @@ def test_a_pinned_framework_that_cannot_be_imported_is_swapped_only_for_a_stored
     files, variables = {"handler.py": handler}, {"PYTHONPATH": str(folder), **variables}
 
     new = start("python", files, **variables)
-    stored = start("python", files, FUNC_SWAP_FRAMEWORK="1", **variables)
+    stored = start("python", files, FUNC_FIRST_DEFAULTS="1", **variables)
 
     code, line = new.last_words()
     assert code == 65

@@ -50,7 +50,7 @@ def test_the_loop_is_the_fastest_that_fits_and_no_reply_is_delayed(start, case):
 def test_a_revision_that_an_earlier_release_stored_keeps_its_loop(start):
     files = {"handler.py": APP.format(at_import="", in_call="")}
 
-    assert start("python", files, FUNC_SWAP_FRAMEWORK="1").call("/").text == "asyncio False"
+    assert start("python", files, FUNC_FIRST_DEFAULTS="1").call("/").text == "asyncio False"
 
 
 def test_a_library_may_patch_the_loop_during_a_call(start):

@@ -41,7 +41,7 @@ def test_a_users_value_counts_on_both_platforms_or_gets_a_warning(runtime, name,
 
 
 @pytest.mark.parametrize("is_stored", [True, False])
-def test_only_a_revision_from_before_the_rule_may_swap_its_framework(is_stored):
+def test_the_server_is_told_of_a_revision_that_an_earlier_release_stored(is_stored):
     function, revision = function_of(runtime="python312"), revision_with({"code": ""})
     if is_stored:
         revision = revision.model_copy(update={"defaults_version": None})
@@ -50,7 +50,7 @@ def test_only_a_revision_from_before_the_rule_may_swap_its_framework(is_stored):
     locally = plan_of(function, revision, lambda *_: None, {}).variables
 
     for names in ([variable["name"] for variable in listed], locally):
-        assert ("FUNC_SWAP_FRAMEWORK" in names) is is_stored
+        assert ("FUNC_FIRST_DEFAULTS" in names) is is_stored
 
 
 def test_env_from_ranks_below_env_and_later_sources_win():

@@ -68,8 +68,8 @@ def handler_variables(
         fixed["FUNC_APPLICATION"] = entry.application.entry
     if entry.command:
         fixed["PORT"] = str(PORT)
-    if language == "python" and revision and revision.has_first_defaults:
-        fixed["FUNC_SWAP_FRAMEWORK"] = "1"  # it may be serving with a pin that cannot be imported
+    if language and revision and revision.has_first_defaults:
+        fixed["FUNC_FIRST_DEFAULTS"] = "1"  # the server loads it as that of release 0.2 did
     return HandlerVariables(defaults, fixed)
 
 

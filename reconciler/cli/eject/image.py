@@ -19,7 +19,7 @@ from reconciler.runtimes import install
 _SERVERS = Path(runtimes.__file__).parent
 _SUPPORT_FILES = {
     "python": ("requirements.txt", "gitfn_runtime/**/*.py"),
-    "nodejs": ("package.json", "package-lock.json", "lib/*.mjs", "sdk/*"),
+    "nodejs": ("package.json", "package-lock.json", "lib/**/*.mjs", "sdk/*"),
 }
 
 

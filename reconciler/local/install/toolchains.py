@@ -141,9 +141,7 @@ class Nodejs(Toolchain):
     def lay_out(self, folder: Path, libraries: Path, packages: Path | None) -> Launch:
         # As in the image: the handler finds the server's libraries in its parent folder.
         shutil.copyfile(self.server_script, folder / self.server_script.name)
-        (folder / "lib").mkdir()
-        for file in (SERVERS / "nodejs" / "lib").glob("*.mjs"):
-            shutil.copyfile(file, folder / "lib" / file.name)
+        shutil.copytree(SERVERS / "nodejs" / "lib", folder / "lib", copy_function=shutil.copyfile)
         (folder / "package.json").write_text("{}")
         (folder / "node_modules").symlink_to(libraries / "node_modules")
         return Launch([self.executable, self.server_script.name], {"NODE_ENV": "production"})

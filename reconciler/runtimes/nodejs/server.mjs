@@ -16,10 +16,10 @@ process.on('SIGTERM', () => stop(0)).on('SIGINT', () => stop(0));
 
 const settings = await orGiveUp(CANNOT_START, () => readSettings(process.env));
 const site =
-  settings.signature === 'static' && (await import('./lib/static-site.mjs')).findSite(settings);
+  settings.signature === 'static' && (await import('./lib/static/site.mjs')).findSite(settings);
 let project = site || findProject(settings);
 if (project.namedBy)
-  project = await (await import('./lib/launch.mjs')).planLaunch(project, settings);
+  project = await (await import('./lib/programs/launch.mjs')).planLaunch(project, settings);
 const watchdog = new Watchdog(settings, project);
 const tracing = new Tracing(settings);
 if (settings.traceCollector) await orGiveUp(CANNOT_START, () => tracing.start());

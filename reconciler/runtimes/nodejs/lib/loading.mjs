@@ -3,7 +3,7 @@ import Module from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { library } from './libraries.mjs';
-import { Listens } from './listens.mjs';
+import { Listens } from './programs/listens.mjs';
 import { EXITED, USE_COMMAND, describe } from './load-errors.mjs';
 import { isTypeScript } from './project.mjs';
 import { mayListen } from './settings.mjs';
@@ -84,7 +84,7 @@ class Loader {
     prepareSurroundings(project);
     if (project.namedBy) return this.#launch();
     if (settings.signature === 'lambda') {
-      (await import('./lambda-context.mjs')).setLambdaVariables(settings, project);
+      (await import('./lambda/context.mjs')).setLambdaVariables(settings, project);
     }
     // CommonJS cannot await while it loads, and is spared the cost.
     if (MODULE_SYNTAX.test(project.text)) {
@@ -140,7 +140,7 @@ class Loader {
 
   async #expectProgram(listens) {
     listens.hold();
-    const { Program } = await import('./program.mjs');
+    const { Program } = await import('./programs/program.mjs');
     this.program = new Program(this.#settings, this.#project, listens);
   }
 }

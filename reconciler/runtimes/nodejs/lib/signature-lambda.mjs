@@ -1,9 +1,9 @@
 // A handler written for AWS Lambda behind API Gateway.
 import { limitBody } from './body-limit.mjs';
-import { buildContext } from './lambda-context.mjs';
-import { buildEvent } from './lambda-event.mjs';
-import { sendReply } from './lambda-reply.mjs';
-import { Turns } from './lambda-turns.mjs';
+import { buildContext } from './lambda/context.mjs';
+import { buildEvent } from './lambda/event.mjs';
+import { sendReply } from './lambda/reply.mjs';
+import { Turns } from './lambda/turns.mjs';
 import { bodyLimit } from './settings.mjs';
 
 const NO_BODY = Buffer.alloc(0);

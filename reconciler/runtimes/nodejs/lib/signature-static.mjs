@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { STATUS_CODES } from 'node:http';
 import { refuse } from './call.mjs';
 import { library } from './libraries.mjs';
-import { Files, PRIVATE } from './static-files.mjs';
+import { Files, PRIVATE } from './static/files.mjs';
 
 const INDEX = 'index.html';
 // Dates differ between replicas, so `send` is to make no validators of them.

@@ -48,6 +48,8 @@ async function startWith(config = '') {
   library('tsx/cjs/api').register();
   const isInThread = usesHooksInThread((await import('tsx/esm/api')).register);
   for (const name of Object.keys(variables)) delete process.env[name];
+  // Release 0.2 passed over the option, and what it stored may not compile with it.
+  if (process.env.FUNC_FIRST_DEFAULTS) return;
   if (!config || !/"(emitDecoratorMetadata|extends)"/.test(fs.readFileSync(config, 'utf8'))) return;
   const { compilerOptions } = library('get-tsconfig').parseTsconfig(config);
   if (compilerOptions?.emitDecoratorMetadata) {

@@ -106,7 +106,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         gateway_key=environ.get("FUNC_GATEWAY_KEY", ""),
         forwarded_allow_ips=environ.get("FORWARDED_ALLOW_IPS"),
         trusted_headers=frozenset(map(str.encode, trusted)),
-        has_first_defaults=bool(environ.get("FUNC_SWAP_FRAMEWORK")),
+        has_first_defaults=bool(environ.get("FUNC_FIRST_DEFAULTS")),
         threads=int(number(newer("SERVER_NUMTHREADS", "CHERRYPY_NUMTHREADS"), 50, least=1)),
         lambda_concurrency=int(number("FUNC_LAMBDA_CONCURRENCY", 1)) or 1,
         most_calls=int(number("FUNC_MAX_CALLS", 1000, least=1)),

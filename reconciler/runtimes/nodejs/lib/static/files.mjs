@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { LINK } from './kyma-paths.mjs';
-import { Screening, hasPrivateName } from './static-private.mjs';
-import { isInside } from './static-site.mjs';
+import { LINK } from '../kyma-paths.mjs';
+import { Screening, hasPrivateName } from './private.mjs';
+import { isInside } from './site.mjs';
 
 const NOT_THERE = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'];
 

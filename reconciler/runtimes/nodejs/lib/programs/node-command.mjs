@@ -2,11 +2,11 @@
 // not installed, or would start a process of their own, so what they would run is run directly.
 import path from 'node:path';
 import { findProgram, isForNode, notInstalled, scriptBehind } from './installed-programs.mjs';
-import { library } from './libraries.mjs';
-import { USE_COMMAND } from './load-errors.mjs';
-import { isTypeScript, readJson } from './project.mjs';
+import { library } from '../libraries.mjs';
+import { USE_COMMAND } from '../load-errors.mjs';
+import { isTypeScript, readJson } from '../project.mjs';
 import { commandsOf } from './start-line.mjs';
-import { Refusal } from './termination.mjs';
+import { Refusal } from '../termination.mjs';
 
 const fs = library('node:fs');
 

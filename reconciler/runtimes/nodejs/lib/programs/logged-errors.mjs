@@ -2,7 +2,7 @@
 // but Express, Koa, Hono, Nest and Next all print its trace.
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { library } from './libraries.mjs';
+import { library } from '../libraries.mjs';
 
 const fs = library('node:fs');
 

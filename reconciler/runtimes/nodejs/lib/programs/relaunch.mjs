@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { Socket } from 'node:net';
 import { constants } from 'node:os';
-import { Refusal } from './termination.mjs';
+import { Refusal } from '../termination.mjs';
 
 const MARK = 'FUNC_RELAUNCHED';
 const LIFELINE = 3;

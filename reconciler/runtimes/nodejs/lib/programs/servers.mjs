@@ -1,10 +1,10 @@
 // The web servers of a program that listens by itself. One of them gets the Function's calls, and
 // opens no port. Any other keeps the port that it asked for.
-import { applicationKind, overhearFastify, tellOfRequest } from './applications.mjs';
-import { refuse } from './call.mjs';
-import { classesOf } from './express.mjs';
-import { library } from './libraries.mjs';
-import { followExpress } from './route-promises.mjs';
+import { applicationKind, overhearFastify, tellOfRequest } from '../applications.mjs';
+import { refuse } from '../call.mjs';
+import { classesOf } from '../express.mjs';
+import { library } from '../libraries.mjs';
+import { followExpress } from '../route-promises.mjs';
 
 const http = library('http');
 

@@ -1,7 +1,7 @@
 // A request as API Gateway's event: payload 2.0, and beside it the fields that only 1.0 has.
 // Libraries tell the two apart by `version` or `rawPath`, and handlers read the fields they know.
 import { isUtf8 } from 'node:buffer';
-import { ACCOUNT } from './lambda-context.mjs';
+import { ACCOUNT } from './context.mjs';
 
 const TEXT = /^($|text\/|[^;]*[/+-](json|xml|javascript|yaml|graphql|urlencoded) *(;|$))/i;
 

@@ -1,11 +1,11 @@
 // A program that listens by itself: the wait for its server, and its life while that serves.
-import { library } from './libraries.mjs';
-import { EXITED, USE_COMMAND, describe } from './load-errors.mjs';
+import { library } from '../libraries.mjs';
+import { EXITED, USE_COMMAND, describe } from '../load-errors.mjs';
 import { overhearErrors } from './logged-errors.mjs';
-import { ProgramServers, isPlain } from './program-servers.mjs';
-import { postponeSignals } from './program-signals.mjs';
-import { findApplication } from './shapes.mjs';
-import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, withoutText } from './termination.mjs';
+import { ProgramServers, isPlain } from './servers.mjs';
+import { postponeSignals } from './signals.mjs';
+import { findApplication } from '../shapes.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp, leaveWord, withoutText } from '../termination.mjs';
 
 const { setTimeout: pause } = library('node:timers/promises');
 

@@ -2,12 +2,12 @@
 import Module from 'node:module';
 import path from 'node:path';
 import { binFolders, findProgram, notInstalled, scriptBehind } from './installed-programs.mjs';
-import { library } from './libraries.mjs';
+import { library } from '../libraries.mjs';
 import { nodeCommand, spellOptions } from './node-command.mjs';
-import { isTypeScript, readJson, readText } from './project.mjs';
-import { mayListen } from './settings.mjs';
+import { isTypeScript, readJson, readText } from '../project.mjs';
+import { mayListen } from '../settings.mjs';
 import { commandsOf } from './start-line.mjs';
-import { HANDLER_DID_NOT_LOAD, Refusal, giveUp } from './termination.mjs';
+import { HANDLER_DID_NOT_LOAD, Refusal, giveUp } from '../termination.mjs';
 
 const fs = library('node:fs');
 
@@ -113,7 +113,7 @@ async function launch(command, { kept, skipsBuild }, context, namedBy) {
   const named = path.resolve(folder, command.file);
   const compiles = command.compiles || words.some(isTypeScript);
   if (compiles) {
-    const { startCompiler } = await import('./typescript.mjs');
+    const { startCompiler } = await import('../typescript.mjs');
     await startCompiler({ source: context.source, file: named }, command.tsconfig);
   }
   const file = resolved(scriptBehind(named));

@@ -1,5 +1,5 @@
 // Hears each call of listen() on a web server, and can stand in for the port that it asks for.
-import { library } from './libraries.mjs';
+import { library } from '../libraries.mjs';
 
 const { Server } = library('node:net');
 const { listen: openPort, close: closePort } = Server.prototype;

@@ -1,7 +1,7 @@
 // Finds the folder that a `static` Function serves.
 import fs from 'node:fs';
 import path from 'node:path';
-import { HANDLER_DID_NOT_LOAD, giveUp } from './termination.mjs';
+import { HANDLER_DID_NOT_LOAD, giveUp } from '../termination.mjs';
 
 const USUAL_FOLDERS = ['dist', 'build', 'out', '_site', 'public', '.'];
 

@@ -1,9 +1,9 @@
 // Turns a start line into the commands that a shell and npm would run. A line may hold a secret,
 // so no message quotes one.
 import path from 'node:path';
-import { library } from './libraries.mjs';
-import { USE_COMMAND } from './load-errors.mjs';
-import { Refusal } from './termination.mjs';
+import { library } from '../libraries.mjs';
+import { USE_COMMAND } from '../load-errors.mjs';
+import { Refusal } from '../termination.mjs';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const VARIABLE = /^([A-Za-z_]\w*)(?:(:?)-(.*))?$/s;

@@ -1,7 +1,7 @@
 // Finds the programs that a start line names, where npm would.
 import path from 'node:path';
-import { library } from './libraries.mjs';
-import { USE_COMMAND } from './load-errors.mjs';
+import { library } from '../libraries.mjs';
+import { USE_COMMAND } from '../load-errors.mjs';
 
 const fs = library('node:fs');
 
