@@ -79,16 +79,16 @@ def workspace_at(view: RepositoryView, root: str) -> Workspace:
 
 
 def roots_of(view: RepositoryView, folder: str) -> tuple[str, str]:
-    """The root that the folder is installed from, and the one that it has but for `quirks`.
+    """The root that the folder is installed from, and the nearest that lists it plainly.
 
-    That is the folder itself, unless it is a member that has no lock or that needs a sibling.
+    Each is the folder itself, unless it is a member that has no lock or that needs a sibling.
     """
     above = {each: workspace_at(view, each) for each in upwards(folder)}
     holding = [each for each, workspace in above.items() if folder in workspace.members]
     plain = next((each for each in holding if folder not in above[each].quirks), folder)
-    # Yarn 2+ lets a member have members, and installs from the nearest lock.
-    nested = (each for each in holding if folder in above[each].quirks)
-    root = plain if plain != folder and _has_lock(view, plain) else next(nested, plain)
+    # Workspaces may lie within each other. The nearest with a lock counts, or else the outermost.
+    locked = (each for each in holding if _has_lock(view, each))
+    root = next(locked, holding[-1] if holding else folder)
     if not _has_lock(view, folder):
         return root, plain
     needed = declared(manifest_in(view, folder), SERVED)

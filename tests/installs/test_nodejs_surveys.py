@@ -47,6 +47,17 @@ def test_a_root_named_like_a_library_is_fetched_only_if_it_is_meant(span, member
     assert survey_of(files).members == members
 
 
+def test_a_member_of_two_workspaces_installs_from_the_one_with_the_lock():
+    files = {
+        "package.json": package("root", workspaces=["apps/**"]),
+        "package-lock.json": "{}",
+        "apps/web/package.json": package("web", workspaces=["fn"]),
+        "apps/web/fn/package.json": package("fn", {"demo": "1"}),
+    }
+
+    assert survey_of(files, "apps/web/fn").file == "package-lock.json"
+
+
 def test_settings_that_hold_themselves_are_read_once():
     settings = "packages: [fn]\npatchedDependencies: &all {a: fixes/a.patch, b: *all}"
     files = {"pnpm-workspace.yaml": settings, "fixes/a.patch": "", "fn/package.json": "{}"}
