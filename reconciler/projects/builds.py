@@ -8,7 +8,7 @@ from reconciler.api.function.entry import entry_of
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import FunctionSpec
 from reconciler.api.model import Json
-from reconciler.api.runtimes import LANGUAGES, Language
+from reconciler.api.runtimes import Language
 from reconciler.projects.layer_key import (
     Base,
     Layer,
@@ -20,6 +20,8 @@ from reconciler.projects.layer_key import (
     staged_layer,
 )
 from reconciler.runtimes import install
+
+_LIBRARIES = {"python": "./.local", "nodejs": "*/node_modules"}
 
 
 class Builder(StrEnum):
@@ -59,23 +61,19 @@ class Layers(NamedTuple):
 
 
 def builder_of(spec: FunctionSpec, revision: Revision, language: Language | None) -> Builder | None:
-    """None also for a revision of release 0.2, whose build script is a part of its install."""
     if spec.build is not None:
         return Builder.COMMAND if spec.build else None
-    if revision.has_first_defaults:
+    if language == "python":
+        return Builder.DJANGO if revision.django else None
+    if language is None:
         return None
-    if language == "nodejs" and install_of(revision, language).has_build:
-        has_no_handler = spec.command or spec.signature == "static"
-        if has_no_handler or builds(revision, language, spec.handler_module):
+    if install_of(revision, language).has_build:
+        # For a revision of release 0.2, the script that makes its handler is a part of its install.
+        is_staged = not revision.has_first_defaults
+        if _has_no_handler(spec) or (is_staged and builds(revision, language, spec.handler_module)):
             return Builder.SCRIPT
-    if _start_step(spec, revision, language):
-        return Builder.START
-    return Builder.DJANGO if language == "python" and revision.django else None
-
-
-def _start_step(spec: FunctionSpec, revision: Revision, language: Language | None) -> list[str]:
     found = entry_of(spec, revision, language).application
-    return list(found.build or ()) if found else []
+    return Builder.START if found and found.has_steps else None
 
 
 def layers_for(
@@ -86,36 +84,63 @@ def layers_for(
     variables: list[Json],
 ) -> Layers:
     """`variables` are the Function's, each as in a container's `env`."""
-    builder, folder = builder_of(spec, revision, language), revision.folder or ""
-    job, command = None, spec.build or _start_step(spec, revision, language)
-    if builder and language == "nodejs" and install_of(revision, language).file:
-        tools: Layer | None = staged_layer(revision, "tools", base, variables)
-        has_libraries = language in (revision.dependencies or {})
-        libraries = staged_layer(revision, "served", base, variables) if has_libraries else None
-        is_named = not (spec.command or spec.signature == "static")
-        own = {"build": spec.handler_module.replace(".", "/") if is_named else True}
-        job = job_of(revision, language) | {"stage": "build"}
-        job |= {"command": command} if command else own
+    builder = builder_of(spec, revision, language)
+    libraries: Layer | None
+    if builder and language == "nodejs":
+        libraries, tools = _stages(revision, base, variables)
+        job, command = _build_job(spec, revision), []
     else:
         module = spec.handler_module if spec.build is None else None
         tools = installed_layer(revision, language, module, base, variables) if language else None
-        libraries = tools
+        libraries, job, command = tools, None, _command(spec, revision, language, builder)
     if spec.signature == "static":
         libraries = None
     if builder is None:
         return Layers(libraries)
-    values = [variables, _sources_of(spec)]
-    key = output_key(revision, base, tools and tools.key, builder, command, job, values)
+    inputs = [tools and tools.key, builder, spec.build, job, variables, _sources_of(spec)]
+    settings = {
+        "BUILD_COMMAND": shlex.join(command),
+        "BUILD_FOLDER": revision.folder or "",
+        "BUILD_LIBRARIES": _LIBRARIES[language] if language and tools else "",
+    }
+    return Layers(libraries, Build(output_key(revision, base, *inputs), tools, settings, job))
+
+
+def _has_no_handler(spec: FunctionSpec) -> bool:
+    return bool(spec.command) or spec.signature == "static"
+
+
+def _stages(
+    revision: Revision, base: Base, variables: list[Json]
+) -> tuple[Layer | None, Layer | None]:
+    """The libraries to serve, and those to build with."""
+    tools = staged_layer(revision, "tools", base, variables)
+    # A whole layer may hold packages that were committed.
+    is_needed = "nodejs" in (revision.dependencies or {}) or (tools and tools.is_whole)
+    return staged_layer(revision, "served", base, variables) if is_needed else None, tools
+
+
+def _build_job(spec: FunctionSpec, revision: Revision) -> Json:
+    job = job_of(revision, "nodejs") | {"stage": "build"}
+    if spec.build:
+        return job | {"command": spec.build}
+    if (found := entry_of(spec, revision, "nodejs").application) and found.has_steps:
+        job["startLine"] = found.entry
+    return job | {"build": _has_no_handler(spec) or spec.handler_module.replace(".", "/")}
+
+
+def _command(
+    spec: FunctionSpec, revision: Revision, language: Language | None, builder: Builder | None
+) -> list[str]:
+    if builder is None:
+        return []
+    command = spec.build or []
     if builder is Builder.DJANGO and (django := revision.django):
         script = install.compact("collectstatic.py")
-        command = ["python", "-c", script, django.manage, django.settings or ""]
-    step = install.titled(builder, install.in_project(language, ".", folder, command))
-    settings = {
-        "BUILD_COMMAND": "" if job else shlex.join(step),
-        "BUILD_FOLDER": folder,
-        "BUILD_LIBRARIES": LANGUAGES[language].libraries if language else "",
-    }
-    return Layers(libraries, Build(key, tools, settings, job))
+        command = ["python3", "-c", script, django.manage, django.settings or ""]
+    return install.titled(
+        builder, install.in_project(language, ".", revision.folder or "", command)
+    )
 
 
 def _sources_of(spec: FunctionSpec) -> list[Json]:

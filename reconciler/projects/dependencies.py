@@ -114,13 +114,12 @@ def _digest(snapshot: Snapshot, view: SnapshotView, survey: Survey) -> str:
 
 def _tools_digest(snapshot: Snapshot, view: SnapshotView, survey: Survey) -> str | None:
     """Of what shapes the install that comes before a build."""
-    if not survey.has_tools:
+    if not (survey.has_tools or survey.has_build):
         return None
-    return (
-        snapshot.digest
-        if survey.needs_code
-        else _digest_of(view, survey.inputs & view.files.keys())
-    )
+    # A layer of libraries takes in any that were committed.
+    if survey.needs_code or any("/node_modules/" in f"/{path}" for path in view.files):
+        return snapshot.digest
+    return _digest_of(view, survey.inputs & view.files.keys()) if survey.has_tools else None
 
 
 def _digest_of(view: SnapshotView, paths: set[str]) -> str:

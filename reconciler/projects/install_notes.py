@@ -19,7 +19,7 @@ _SKIPPED = {
     "settings-fail": "the settings do not load in the build, whose log says why",
     "no-staticfiles": "INSTALLED_APPS lacks django.contrib.staticfiles",
     "no-static-root": "the settings have no STATIC_ROOT",
-    "static-root-outside": "STATIC_ROOT is outside the source, so the files would not be kept",
+    "static-root-outside": "it would write outside the source; to run it, name it in spec.build",
 }
 
 
@@ -54,6 +54,8 @@ def findings_of(
     causes = (cause for word, cause in _SKIPPED.items() if word in outcome)
     if builder is Builder.DJANGO and (cause := next(causes, None)):
         return Findings(application, f"{builder} {_WAS_SKIPPED} {cause}")
+    if builder in (Builder.SCRIPT, Builder.START) and "ran" not in outcome:
+        return Findings(application)
     return Findings(application, builder and builder.value)
 
 
@@ -77,6 +79,8 @@ def warnings_of(
         return warnings
     install = install_of(revision, language)
     warnings += install.warnings or ()
+    found = entry_of(spec, revision, language).application
+    warnings += (found and found.warnings) or ()
     below = posixpath.dirname(revision.django.manage) if revision.django else ""
     if below and language == "python" and not install.file:
         warnings.append(

@@ -10,6 +10,7 @@ from reconciler.api.function.spec import InvalidSpec
 from reconciler.api.function.variables import handler_variables
 from reconciler.api.runtimes import BUILT_IN, Layout, layout_of
 from reconciler.cli.deploy.layouts import Layouts
+from reconciler.client.errors import ClientError
 from reconciler.cluster.pod.runtime import built_in
 from reconciler.cluster.pod.template import CALL_REPORT, pod_template
 from reconciler.cluster.settings import ControllerSettings
@@ -71,6 +72,11 @@ PYTHON = [
     (web("gunicorn --chdir=./api main:app", **{"api/main.py": ""}), "api/main:app"),
     (web("fastapi run ./main.py --port $PORT"), "main:app"),
     (web("flask --app main run"), "main:app"),
+    (web("gunicorn --log-level conf main:app"), "main:app"),
+    (web("gunicorn --log-level conf --preload main"), "main:application"),
+    (web("flask run"), "command"),
+    (APP | {".flaskenv": "FLASK_APP=shop.py\n", "shop.py": "app = Flask()"}, "shop:app"),
+    ({"main.py": "app = click.Group()", "server.py": "app = Flask()"}, "server:app"),
     (web("python main.py"), "command"),
     (web("python manage.py migrate && gunicorn main:app"), "command"),
     (web("MODE=live gunicorn main:app"), "command"),
@@ -176,7 +182,7 @@ BUILT = package(scripts={"build": "tsc", "start": "node dist"})
         (BUILT, {"build": []}, None),
         (package(scripts={"prestart": "tsc -p .", "start": "node dist"}), {}, Builder.START),
         (package(scripts={"build:ts": "tsc", "start": "npm run build:ts && a"}), {}, Builder.START),
-        (package(scripts={"start": "npm run migrate && node tsc"}), {}, None),
+        (package(scripts={"start": "npm run go", "go": "node build/a.js", "a": "b; c"}), {}, None),
         (BUILT | {"handler.js": ""}, {}, None),
         (BUILT | {"handler.js": ""}, {"signature": "static"}, Builder.SCRIPT),
         (BUILT | {"handler.js": ""}, {"command": ["node"]}, Builder.SCRIPT),
@@ -186,27 +192,6 @@ def test_what_builds(files, spec, builder):
     language = "nodejs" if "package.json" in files else "python"
 
     assert builder_of(function_of(**spec).spec, revision_with(files), language) == builder
-
-
-@pytest.mark.parametrize(
-    ("files", "steps"),
-    [
-        (
-            package(
-                scripts={
-                    "prestart": "yarn build:css",
-                    "start": "npm run serve",
-                    "serve": "esbuild a.ts --outdir=dist && npm start; node dist/a.js",
-                    "build:css": "sass",
-                }
-            ),
-            "npm run build:css && esbuild a.ts --outdir=dist",
-        ),
-        (package() | {"Procfile": "web: next build && next start"}, "next build"),
-    ],
-)
-def test_the_steps_of_a_start_line_that_build_run_in_their_order(files, steps):
-    assert revision_with(files).applications["nodejs"].build == ("sh", "-c", steps)
 
 
 def template_of(files, runtime="python312", settings=None, **spec):
@@ -324,6 +309,11 @@ def test_what_cannot_work_is_refused(spec, layout, refusal):
             {"runtime": "nodejs22"},
         ),
         (BUILT, {"runtime": "nodejs22"}),
+        ({"Procfile": "web: npm start", "requirements.txt": ""}, {"runtime": "nodejs22"}),
+        (
+            package() | {"index.js": "module.exports = (event) => 1"},
+            {"runtime": "nodejs22", "handler": "index.default"},
+        ),
         ({"index.html": ""}, {"runtime": "nodejs22", "signature": "static"}),
         (
             package() | {"index.mjs": "export const handler = () => ({ statusCode: 200 })"},
@@ -333,6 +323,36 @@ def test_what_cannot_work_is_refused(spec, layout, refusal):
 )
 def test_deploy_names_no_handler_where_the_project_names_its_server(files, spec):
     assert Layouts([]).infer(snapshot_of(files), "handler", is_named=False) == spec
+
+
+def test_deploy_takes_no_server_for_a_static_site():
+    with pytest.raises(ClientError, match="Found no handler"):
+        Layouts([]).infer(snapshot_of({"index.html": "", "keys.py": ""}), "handler", is_named=False)
+
+
+def test_an_application_behind_an_adapter_for_lambda_can_be_served_directly():
+    files = {"main.py": "app = FastAPI()\nlambda_handler = Mangum(app)"}
+
+    assert (told(files), told(files, signature="app")) == ("main.lambda_handler lambda", "main:app")
+
+
+@pytest.mark.parametrize("language", ["python", "nodejs"])
+def test_the_other_lines_of_a_procfile_are_named(language):
+    files = APP | {"Procfile": "release: migrate\nweb: gunicorn main:app\n# old: a\nworker: b"}
+
+    warnings = warnings_of(function_of(), revision_with(files), language)
+
+    assert warnings == ["Procfile also has release, worker, which gitfn does not run"]
+
+
+def test_a_stored_revision_is_built_once_it_is_made_a_static_site():
+    stored = revision_with(BUILT).edited(defaults_version=None, applications=None)
+
+    builders = [
+        builder_of(function_of(signature=it).spec, stored, "nodejs") for it in ("app", "static")
+    ]
+
+    assert builders == [None, Builder.SCRIPT]
 
 
 def test_any_line_gives_a_short_and_printable_finding():

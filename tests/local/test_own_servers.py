@@ -104,3 +104,40 @@ def test_a_handler_that_the_build_makes_wins_and_is_served_without_the_tools(
     assert package_index.requests == []
     kept = {path.read_text() for path in laptop.cache.glob("layer-*/function/*/demo/index.js")}
     assert "exports.version = '1.0.0';\n" in kept
+
+
+@pytest.mark.parametrize(
+    ("scripts", "made", "build"),
+    [
+        ({"start": "npm run build && node ."}, "a", "the build script of package.json"),
+        (
+            {"start": "X=b npm run build:css --silent && node ."},
+            "ab",
+            "the build script of package.json",
+        ),
+        (
+            {"start": "X=c npm run build:css && node .", "build": None},
+            "c",
+            "the steps of the start line that build",
+        ),
+        ({"start": "touch made && node .", "build": None}, "", None),
+    ],
+)
+def test_the_steps_of_a_start_line_that_build_run_once(laptop, repository, scripts, made, build):
+    scripts = {"build": "node add.js a", "build:css": "node add.js $X"} | scripts
+    server = "require('http').createServer((_, it) => it.end(require('fs').readFileSync('made')))"
+    repository.commit(
+        {
+            "package.json": json.dumps(
+                {"scripts": {name: it for name, it in scripts.items() if it}}
+            ),
+            "add.js": "require('fs').appendFileSync('made', process.argv[2])",
+            "index.js": f"{server}.listen(3000)",
+            "Procfile": "web: false\nweb: npm start\n",
+        }
+    )
+
+    run = laptop.run(function("shop", git(repository), "nodejs"))
+
+    run.condition("shop", "Ready", "True")
+    assert (run.call("/shop").text, run.status("shop").get("build")) == (made, build)

@@ -69,7 +69,7 @@ def test_a_built_site_is_served_and_outlasts_a_commit_that_builds_none(serve):
     repository.commit({"src/main.js": "later"})
     run.answers("site/assets/main.js", "later")
 
-    repository.commit({"build.js": "", "index.html": None})
+    repository.commit({"build.js": ""})
 
     run.prints("index.html: Error: it is in none of dist, build")
     assert run.call("/site/assets/main.js").text == "later"

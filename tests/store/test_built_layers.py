@@ -6,6 +6,7 @@ import pytest
 
 from reconciler.api.runtimes import Layout
 from reconciler.cluster.pod.runtime import PodRuntime
+from tests.starters import django_projects
 
 COMPILE = """
 const fs = require('fs');
@@ -109,6 +110,47 @@ def test_a_failed_build_keeps_its_output_out_of_status_and_stores_nothing(
 
 
 def test_every_pod_tells_what_the_build_said(new_pod):
-    build = ["touch", "handler.py"]
+    build = ["sh", "-c", "rm -rf .[a-z]*; touch handler.py"]
 
-    assert [new_pod({"code": ""}, build=build).run().message for _ in "ab"] == ["handler\n"] * 2
+    assert [new_pod({"code": ""}, build=build).run().message for _ in "ab"] == [
+        "built\nhandler\n"
+    ] * 2
+
+
+@pytest.mark.parametrize("dependencies", [{}, {"demo": "*"}])
+def test_committed_packages_are_those_of_the_commit(new_pod, dependencies):
+    manifest = json.dumps({"scripts": {"build": "echo"}, "dependencies": dependencies})
+    for text in ("one", "two", "two"):
+        pod = new_pod({"package.json": manifest, "src/node_modules/own": text}, "nodejs22").run()
+
+        assert pod.read("src/node_modules/own") == text
+
+
+def test_the_output_has_odd_names_and_files_that_kept_their_date(new_pod):
+    build = ["sh", "-c", "touch -t 200001010000 new; cp -p new .local/demo.py"]
+    files = {"requirements.txt": "demo", "new": "patched", "a\\tb [c]": "odd"}
+
+    _, replica = (new_pod(files, build=build).run() for _ in "ab")
+
+    assert (replica.read(".local/demo.py"), replica.read("a\\tb [c]")) == ("patched", "odd")
+
+
+def test_what_collectstatic_says_and_what_it_leaves_alone(new_pod, package_index, tmp_path):
+    package_index.add_files(django_projects.wheels())
+
+    def pod_with(settings):
+        files = dict(django_projects.STARTPROJECT)
+        files["shop/settings.py"] += f"STATIC_ROOT = BASE_DIR / 'collected'\n{settings}"
+        return new_pod(files)
+
+    key = tmp_path / "key"
+    assert "settings-fail" in pod_with(f"open({str(key)!r})").run().message
+    key.touch()
+    assert (pod_with(f"open({str(key)!r})").run().folder / "collected/admin").is_dir()
+
+    storage = {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    storage["OPTIONS"] = {"location": str(tmp_path / "live")}
+    assert "outside" in pod_with(f"STORAGES = {{'staticfiles': {storage}}}").run().message
+    assert not (tmp_path / "live").exists()
+
+    assert "set spec.build to []" in pod_with("STATICFILES_DIRS = [STATIC_ROOT]").run(66).message

@@ -1827,23 +1827,25 @@ spec:
                       additionalProperties:
                         description: What a project with no handler file names as its server.
                         properties:
-                          build:
-                            description: The start line's steps that build.
-                            items:
-                              type: string
-                            type: array
                           entry:
                             description: What the runtime's server is told to load.
                             type: string
                           handler:
                             description: A handler for Lambda.
                             type: string
+                          hasSteps:
+                            description: Its line has steps that may have to build.
+                            type: boolean
                           procfileLine:
                             description: A line that runs as it is written.
                             type: integer
                           title:
                             description: What it is, and where it was found.
                             type: string
+                          warnings:
+                            items:
+                              type: string
+                            type: array
                         required: &id017
                         - title
                         type: object
@@ -2190,23 +2192,25 @@ spec:
                         additionalProperties:
                           description: What a project with no handler file names as its server.
                           properties:
-                            build:
-                              description: The start line's steps that build.
-                              items:
-                                type: string
-                              type: array
                             entry:
                               description: What the runtime's server is told to load.
                               type: string
                             handler:
                               description: A handler for Lambda.
                               type: string
+                            hasSteps:
+                              description: Its line has steps that may have to build.
+                              type: boolean
                             procfileLine:
                               description: A line that runs as it is written.
                               type: integer
                             title:
                               description: What it is, and where it was found.
                               type: string
+                            warnings:
+                              items:
+                                type: string
+                              type: array
                           required: *id017
                           type: object
                         description: By language.
@@ -2398,23 +2402,25 @@ spec:
                               additionalProperties:
                                 description: What a project with no handler file names as its server.
                                 properties:
-                                  build:
-                                    description: The start line's steps that build.
-                                    items:
-                                      type: string
-                                    type: array
                                   entry:
                                     description: What the runtime's server is told to load.
                                     type: string
                                   handler:
                                     description: A handler for Lambda.
                                     type: string
+                                  hasSteps:
+                                    description: Its line has steps that may have to build.
+                                    type: boolean
                                   procfileLine:
                                     description: A line that runs as it is written.
                                     type: integer
                                   title:
                                     description: What it is, and where it was found.
                                     type: string
+                                  warnings:
+                                    items:
+                                      type: string
+                                    type: array
                                 required: *id017
                                 type: object
                               description: By language.
@@ -2664,23 +2670,25 @@ spec:
                             additionalProperties:
                               description: What a project with no handler file names as its server.
                               properties:
-                                build:
-                                  description: The start line's steps that build.
-                                  items:
-                                    type: string
-                                  type: array
                                 entry:
                                   description: What the runtime's server is told to load.
                                   type: string
                                 handler:
                                   description: A handler for Lambda.
                                   type: string
+                                hasSteps:
+                                  description: Its line has steps that may have to build.
+                                  type: boolean
                                 procfileLine:
                                   description: A line that runs as it is written.
                                   type: integer
                                 title:
                                   description: What it is, and where it was found.
                                   type: string
+                                warnings:
+                                  items:
+                                    type: string
+                                  type: array
                               required: *id017
                               type: object
                             description: By language.
@@ -2883,23 +2891,25 @@ spec:
                             additionalProperties:
                               description: What a project with no handler file names as its server.
                               properties:
-                                build:
-                                  description: The start line's steps that build.
-                                  items:
-                                    type: string
-                                  type: array
                                 entry:
                                   description: What the runtime's server is told to load.
                                   type: string
                                 handler:
                                   description: A handler for Lambda.
                                   type: string
+                                hasSteps:
+                                  description: Its line has steps that may have to build.
+                                  type: boolean
                                 procfileLine:
                                   description: A line that runs as it is written.
                                   type: integer
                                 title:
                                   description: What it is, and where it was found.
                                   type: string
+                                warnings:
+                                  items:
+                                    type: string
+                                  type: array
                               required: *id017
                               type: object
                             description: By language.
@@ -3112,23 +3122,25 @@ spec:
                         additionalProperties:
                           description: What a project with no handler file names as its server.
                           properties:
-                            build:
-                              description: The start line's steps that build.
-                              items:
-                                type: string
-                              type: array
                             entry:
                               description: What the runtime's server is told to load.
                               type: string
                             handler:
                               description: A handler for Lambda.
                               type: string
+                            hasSteps:
+                              description: Its line has steps that may have to build.
+                              type: boolean
                             procfileLine:
                               description: A line that runs as it is written.
                               type: integer
                             title:
                               description: What it is, and where it was found.
                               type: string
+                            warnings:
+                              items:
+                                type: string
+                              type: array
                           required: *id017
                           type: object
                         description: By language.
@@ -3436,23 +3448,25 @@ spec:
                         additionalProperties:
                           description: What a project with no handler file names as its server.
                           properties:
-                            build:
-                              description: The start line's steps that build.
-                              items:
-                                type: string
-                              type: array
                             entry:
                               description: What the runtime's server is told to load.
                               type: string
                             handler:
                               description: A handler for Lambda.
                               type: string
+                            hasSteps:
+                              description: Its line has steps that may have to build.
+                              type: boolean
                             procfileLine:
                               description: A line that runs as it is written.
                               type: integer
                             title:
                               description: What it is, and where it was found.
                               type: string
+                            warnings:
+                              items:
+                                type: string
+                              type: array
                           required: *id017
                           type: object
                         description: By language.

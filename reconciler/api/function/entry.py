@@ -34,9 +34,10 @@ def entry_of(spec: FunctionSpec, revision: Revision | None, language: Language |
     found = (revision.applications or {}).get(language) if spec.handler == USUAL_HANDLER else None
     if found and found.handler and signature in (None, "lambda"):
         module, _, function = found.handler.rpartition(".")
-        return Entry(module, function, "lambda", found)
+        return Entry(module, function, "lambda", found.edited(entry=None))
     if found and found.entry and signature in (None, "app"):
-        return Entry(module, function, signature, found)
+        shown = found.edited(title=found.entry) if found.handler else found
+        return Entry(module, function, signature, shown)
     if found and found.procfile_line and signature is None:
         command = ("sh", "-c", _RUN_PROCFILE_LINE, str(found.procfile_line))
         return Entry(module, function, application=found, command=command)

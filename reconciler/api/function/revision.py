@@ -59,7 +59,8 @@ class Application(Model):
     entry: str | None = Field(None, description="What the runtime's server is told to load.")
     handler: str | None = Field(None, description="A handler for Lambda.")
     procfile_line: int | None = Field(None, description="A line that runs as it is written.")
-    build: tuple[str, ...] | None = Field(None, description="The start line's steps that build.")
+    has_steps: bool | None = Field(None, description="Its line has steps that may have to build.")
+    warnings: tuple[str, ...] | None = None
 
 
 class Django(Model):

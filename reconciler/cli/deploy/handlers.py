@@ -6,15 +6,18 @@ from collections.abc import Iterator
 
 from auth import decode_text
 from gitsync import Snapshot
+from reconciler.api.function.revision import Application
 from reconciler.api.model import Json
 from reconciler.api.runtimes import LANGUAGES, Language
 from reconciler.projects.applications import find_applications
-from reconciler.projects.applications.lines import PROCFILE
+from reconciler.projects.applications.lines import PROCFILE, web_line
 from reconciler.projects.project_files import SnapshotView, at, read_table
 
 _STEMS = ("handler", "main", "app", "index", "server", "lambda_function")
 _NAMES = ("main", "lambda_handler", "lambdaHandler", "handler", "app", "application", "default")
 _FUNCTIONS = (".main", ".handler")
+_OF_NODEJS = ("node", "npm", "npx", "pnpm", "yarn")
+_SERVER_CODE = (".py", ".rb", ".php", ".go", ".cs", ".java")
 _PAGES = ("index.html", "public/index.html", "dist/index.html")
 _PYTHON_MANIFESTS = {"requirements.txt", "pyproject.toml", "manage.py"}
 _LAMBDA_REPLY = re.compile(r"""\bstatusCode["']? *:""")
@@ -36,28 +39,35 @@ _MODULE = re.compile(r"\w[-\w]*(/\w[-\w]*)*", re.ASCII)
 def find_entry(snapshot: Snapshot) -> tuple[Language, Json] | None:
     """Its language, and the fields that the spec needs: none if the project names a server."""
     view, guess = SnapshotView(snapshot), find_handler(snapshot)
-    is_function = guess and ("signature" in guess[1] or guess[1]["handler"].endswith(_FUNCTIONS))
-    if is_function and not view.is_file(PROCFILE):
-        return guess
-    found = [each for each in LANGUAGES if each in find_applications(view, "")]
-    if language := language_of(snapshot) if len(found) > 1 else next(iter(found), None):
+    found = find_applications(view, "")
+    languages = [each for each in LANGUAGES if each in found]
+    language = language_of(snapshot) if len(languages) > 1 else next(iter(languages), None)
+    if language and not (guess and _is_meant(guess[1], found[language])):
         return language, {}
-    if guess is None and any(map(view.is_file, _PAGES)):
+    # A static site publishes its folder, so anything that looks like a server's code rules it out.
+    has_server = any(path.endswith(_SERVER_CODE) for path in view.files)
+    if guess is None and not has_server and any(map(view.is_file, _PAGES)):
         return "nodejs", {"signature": "static"}
     return guess
 
 
+def _is_meant(guess: Json, found: Application) -> bool:
+    """Whether a function that the files define comes before what the project names."""
+    is_function = guess["handler"].endswith(_FUNCTIONS) and PROCFILE not in found.title
+    return "signature" in guess or is_function or found.entry == "main"
+
+
 def language_of(snapshot: Snapshot) -> Language | None:
     """Python comes first, since its projects often have a package.json for their pages."""
-    paths = [file.path for file in snapshot.files]
-    if not _PYTHON_MANIFESTS.isdisjoint(paths):
-        return "python"
-    if "package.json" in paths:
+    view = SnapshotView(snapshot)
+    if (web := web_line(view, "")) and web.line.words and web.line.words[0] in _OF_NODEJS:
         return "nodejs"
-    used = (
-        it for it in LANGUAGES if any(each.endswith(LANGUAGES[it].extensions) for each in paths)
-    )
-    return next(used, None)
+    if not _PYTHON_MANIFESTS.isdisjoint(view.files):
+        return "python"
+    if view.is_file("package.json"):
+        return "nodejs"
+    endings = {posixpath.splitext(path)[1] for path in view.files}
+    return next((it for it in LANGUAGES if endings.intersection(LANGUAGES[it].extensions)), None)
 
 
 def find_handler(snapshot: Snapshot) -> tuple[Language, Json] | None:

@@ -100,7 +100,7 @@ class LayerMaker:
         else:
             self.files.unpack(self.plan.revision.bundle, source)
             self._copy_libraries(tools, source, shutil.copy2)
-        self.toolchain.complete_layer(folder, self.libraries)
+        self.toolchain.lay_out(folder, self.libraries, None)  # the server is there in a pod too
         self.announce("Building")
         with self._steps(folder, build.job) as run:
             if served == build.tools:

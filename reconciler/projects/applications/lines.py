@@ -12,6 +12,8 @@ PROCFILE = "Procfile"
 
 _LONGEST_LINE = 4096
 _WEB = re.compile(r"[ \t]*web[ \t]*:(.*\S.*)")
+_PROCESS = re.compile(r"^[ \t]{0,16}([-\w]{1,32})[ \t]{0,16}:", re.MULTILINE | re.ASCII)
+_MOST_NAMES = 5
 _ASSIGNMENT = re.compile(r"\w+=")
 _PLAIN = re.compile(r"[\w./][-\w./:]{0,63}", re.ASCII)
 
@@ -64,3 +66,10 @@ def web_line(view: RepositoryView, folder: str) -> WebLine | None:
         if found := _WEB.match(lines[number - 1][: 2 * _LONGEST_LINE]):
             return WebLine(number, found[1].strip())
     return None
+
+
+def other_processes(view: RepositoryView, folder: str) -> list[str]:
+    """A warning, if the Procfile has other lines than `web:`."""
+    names = sorted(set(_PROCESS.findall(read_text(view, join(folder, PROCFILE)) or "")) - {"web"})
+    listed = ", ".join(names[:_MOST_NAMES])
+    return [f"{PROCFILE} also has {listed}, which gitfn does not run"] if names else []

@@ -5,9 +5,8 @@ import re
 from gitsync import RepositoryView
 from reconciler.api.function.revision import Application
 from reconciler.api.runtimes import LANGUAGES
-from reconciler.projects.applications.build_steps import build_steps
-from reconciler.projects.applications.lines import PROCFILE, split_line, web_line
-from reconciler.projects.project_files import at, join, read_table, read_text
+from reconciler.projects.applications.lines import PROCFILE, other_processes, split_line, web_line
+from reconciler.projects.project_files import Table, at, join, read_table, read_text, table_at
 
 _MANIFEST = "package.json"
 _EXTENSIONS = LANGUAGES["nodejs"].extensions
@@ -26,11 +25,17 @@ def find_nodejs(view: RepositoryView, folder: str) -> Application | None:
         return Application(
             title=f"the web line of {PROCFILE}{web.line.remark}",
             entry=PROCFILE,
-            build=build_steps(web.text, package),
+            has_steps=_has_steps(web.text, package),
+            warnings=_passed_over(view, folder, package),
         )
     if isinstance(start := at(package, "scripts", "start"), str) and start.strip():
         title = f"the start script of {_MANIFEST}{split_line(start).remark}"
-        return Application(title=title, entry="start", build=build_steps("npm start", package))
+        return Application(
+            title=title,
+            entry="start",
+            has_steps=_has_steps("npm start", package),
+            warnings=_passed_over(view, folder, package),
+        )
     if handler := _lambda_handler(view, folder):
         return Application(title=f"{handler}, a handler for Lambda", handler=handler)
     if package is None:
@@ -44,6 +49,30 @@ def find_nodejs(view: RepositoryView, folder: str) -> Application | None:
         title = f"the main file of {_MANIFEST}{split_line(main).remark}"
         return Application(title=title, entry="main")
     return None
+
+
+def _has_steps(line: str, package: Table | None) -> bool | None:
+    """Whether any command may come before the server's, in the line or a script that it names."""
+    scripts, unread = dict(table_at(package, "scripts")), [line]
+    while unread:
+        if re.search("&&|;", text := unread.pop()):
+            return True
+        for name in scripts.keys() & text.split():
+            if f"pre{name}" in scripts:
+                return True
+            unread.append(str(scripts.pop(name)))
+    return None
+
+
+def _passed_over(
+    view: RepositoryView, folder: str, package: Table | None
+) -> tuple[str, ...] | None:
+    warnings = other_processes(view, folder)
+    if at(package, "scripts", "heroku-postbuild"):
+        warnings.append(
+            "the script heroku-postbuild is not run; name it build, or run it in spec.build"
+        )
+    return tuple(warnings) or None
 
 
 def _lambda_handler(view: RepositoryView, folder: str) -> str | None:

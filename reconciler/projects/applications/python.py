@@ -8,7 +8,7 @@ from itertools import pairwise
 from gitsync import RepositoryView
 from reconciler.api.function.revision import Application
 from reconciler.projects.applications.django import application_of, find_django
-from reconciler.projects.applications.lines import PROCFILE, web_line
+from reconciler.projects.applications.lines import PROCFILE, other_processes, web_line
 from reconciler.projects.applications.modules import FOLDER, MODULE, file_of
 from reconciler.projects.project_files import at, join, read_table, read_text
 
@@ -25,12 +25,17 @@ _CHANGES_BEHAVIOUR = re.compile(
 _LAMBDA_MODULES = ("lambda_function", "app", "main", "index")
 _LAMBDA = re.compile(r"^(?:def lambda_handler\(|lambda_handler *=)", re.MULTILINE)
 _USUAL_MODULES = ("wsgi", "asgi", "main", "app", "api", "app.main", "app.app", "app.api", "server")
-_DEFINITION = re.compile(r"^(app|application) *(?::[^=\n]{0,99})?=", re.MULTILINE)
+_DEFINITION = re.compile(
+    r"^(app|application) *(?::[^=\n]{0,99})?=(?! *(click|typer|Typer|celery|Celery)\b)",
+    re.MULTILINE,
+)
+_FLASK_APP = re.compile(r"""^(?:export )?FLASK_APP *= *["']?([\w./:()]{1,200})""", re.MULTILINE)
 _FACTORY = re.compile(r"^def (create_app|make_app)\(", re.MULTILINE)
 
 
 def find_python(view: RepositoryView, folder: str) -> Application | None:
-    return None if file_of(view, folder, "handler") else next(_found(view, folder), None)
+    found = None if file_of(view, folder, "handler") else next(_found(view, folder), None)
+    return found and found.edited(warnings=tuple(other_processes(view, folder)) or None)
 
 
 def _found(view: RepositoryView, folder: str) -> Iterator[Application]:
@@ -50,11 +55,15 @@ def _found(view: RepositoryView, folder: str) -> Iterator[Application]:
     named = at(read_table(view, join(folder, "pyproject.toml")), "tool", "fastapi", "entrypoint")
     if isinstance(named, str) and ":" in named and _REFERENCE.fullmatch(named):
         yield Application(title=f"{named} from pyproject.toml", entry=named)
+    flask_app = _FLASK_APP.search(read_text(view, join(folder, ".flaskenv")) or "")
+    entry = _named_for_framework(view, folder, flask_app[1] if flask_app else None)
     for module in _LAMBDA_MODULES:
         if _LAMBDA.search(_text_of(view, folder, module)):
             handler = f"{module}.lambda_handler"
-            yield Application(title=f"{handler}, a handler for Lambda", handler=handler)
-    if entry := _defined_in(view, folder, _USUAL_MODULES):
+            yield Application(
+                title=f"{handler}, a handler for Lambda", handler=handler, entry=entry
+            )
+    if entry:
         yield Application(title=f"{entry}, by its usual name", entry=entry)
 
 
@@ -66,11 +75,15 @@ def _named_by_server(view: RepositoryView, folder: str, command: list[str]) -> s
     values = dict(pairwise(words))
     if program in _FRAMEWORKS and "run" in words:
         named = values.get("--app") or values.get("-A") or next(_files_in(words), None)
-        return _named_for_framework(view, folder, named)
+        # Without a name, Flask reads a variable, which only the replica has.
+        return _named_for_framework(view, folder, named) if named or program != "flask" else None
     below = posixpath.normpath(next(filter(None, map(values.get, _FOLDER_OPTIONS)), "."))
     if program not in _SERVERS or not re.fullmatch(rf"\.|{FOLDER}", below):
         return None
-    for before, word in pairwise(["", *words]):
+    # A bare module may be an option's value, so it counts only as the last word or after no option.
+    places = list(pairwise(["", *words]))
+    likely = [it for it in places if ":" in it[1] or it[0][:1] != "-" or it is places[-1]]
+    for before, word in sorted(likely, key=lambda it: ":" not in it[1]):
         found = None if before in _NAMING_OPTIONS + _FOLDER_OPTIONS else _REFERENCE.fullmatch(word)
         if found and file_of(view, join(folder, below), found[1]):
             is_factory = found[3] or any(option in words for option in _FACTORY_OPTIONS)
@@ -92,6 +105,8 @@ def _named_for_framework(view: RepositoryView, folder: str, named: str | None) -
     """`flask` and `fastapi` take a file or a module, and look for the application in it."""
     if named is None:
         return _defined_in(view, folder, _USUAL_MODULES)
+    if ":" in named:
+        return named if _REFERENCE.fullmatch(named) else None
     module = posixpath.normpath(named).removesuffix(".py").replace("/", ".")
     return _defined_in(view, folder, (module,)) if re.fullmatch(MODULE, module) else None
 

@@ -12,7 +12,8 @@ from typing import NoReturn
 
 
 def skip(cause: str) -> NoReturn:
-    Path(os.environ["BUILD_OUTCOME"]).write_text(f"{cause}\n", encoding="utf-8")
+    with Path(os.environ["BUILD_OUTCOME"]).open("a", encoding="utf-8") as outcome:
+        outcome.write(f"{cause}\n")
     sys.stdout.write(f"collectstatic is skipped: {cause}\n")
     sys.stdout.flush()
     os._exit(0)
@@ -28,10 +29,15 @@ def check_settings(manage: Path) -> None:
     importlib.import_module("django").setup()
     if not importlib.import_module("django.apps").apps.is_installed("django.contrib.staticfiles"):
         skip("no-staticfiles")
-    if not (root := importlib.import_module("django.conf").settings.STATIC_ROOT):
+    if not importlib.import_module("django.conf").settings.STATIC_ROOT:
         skip("no-static-root")
-    source = Path(os.environ["BUILD_OUTCOME"]).resolve().parents[1]
-    if source not in Path(root).resolve().parents:
+    # A bucket or a shared folder holds the files of the revision that serves.
+    storage = importlib.import_module("django.contrib.staticfiles.storage").staticfiles_storage
+    try:
+        folders = Path(storage.path("")).resolve().parents
+    except NotImplementedError:
+        skip("static-root-outside")
+    if Path(os.environ["BUILD_SOURCE"]).resolve() not in folders:
         skip("static-root-outside")
 
 

@@ -63,10 +63,13 @@ function build(project, isBuilt) {
       if (workspace.packages[number] === each) project.runScript(each, name);
     }
   }
-  for (const each of project.unbuilt(() => job.command || isBuilt()))
+  for (const each of project.unbuilt(() => job.command || isBuilt())) {
     project.runScript(each, 'build');
+    if (env.BUILD_OUTCOME) fs.appendFileSync(env.BUILD_OUTCOME, 'ran\n');
+  }
   project.allowPrograms();
   if (job.command) runCommand();
+  else if (job.startLine && !isBuilt()) buildForStartLine();
   workspace.restore();
   if (exists(kit('lock'))) putLockBack();
 }
@@ -102,4 +105,10 @@ function runCommand() {
   must(run('spec.build', job.command, path.resolve(job.folder || '.')));
 }
 
-module.exports = { build, runCommand, served, tools };
+// Only the server, which is in the folder above the source, knows how to read such a line.
+function buildForStartLine() {
+  const command = ['node', path.resolve('../lib/programs/build.mjs'), job.startLine, process.cwd()];
+  must(run('the start line', command, path.resolve(job.folder || '.')));
+}
+
+module.exports = { build, buildForStartLine, runCommand, served, tools };

@@ -36,4 +36,6 @@ if (job.file) {
   else install(project);
 } else if (job.command) {
   stages.runCommand();
+} else if (job.startLine) {
+  stages.buildForStartLine();
 }

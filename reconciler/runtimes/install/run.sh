@@ -88,6 +88,7 @@ remedy() {
       echo "; give the package-registry Secret a .netrc with a login for that git host" ;;
     *ERR_PNPM_OUTDATED_LOCKFILE* | *ERR_PNPM_LOCKFILE_CONFIG_MISMATCH*)
       echo '; run `pnpm install` and commit the lock, or name your pnpm in packageManager' ;;
+    '==> collectstatic'*) echo "; to leave it out, set spec.build to []" ;;
     *'(from versions: none)'*) echo "; check the name, and that the index can be reached" ;;
   esac
 }

@@ -132,6 +132,7 @@ spec:
             echo "; give the package-registry Secret a .netrc with a login for that git host" ;;
           *ERR_PNPM_OUTDATED_LOCKFILE* | *ERR_PNPM_LOCKFILE_CONFIG_MISMATCH*)
             echo '; run `pnpm install` and commit the lock, or name your pnpm in packageManager' ;;
+          '==> collectstatic'*) echo "; to leave it out, set spec.build to []" ;;
           *'(from versions: none)'*) echo "; check the name, and that the index can be reached" ;;
         esac
       }
@@ -868,10 +869,13 @@ spec:
             if (workspace.packages[number] === each) project.runScript(each, name);
           }
         }
-        for (const each of project.unbuilt(() => job.command || isBuilt()))
+        for (const each of project.unbuilt(() => job.command || isBuilt())) {
           project.runScript(each, 'build');
+          if (env.BUILD_OUTCOME) fs.appendFileSync(env.BUILD_OUTCOME, 'ran\n');
+        }
         project.allowPrograms();
         if (job.command) runCommand();
+        else if (job.startLine && !isBuilt()) buildForStartLine();
         workspace.restore();
         if (exists(kit('lock'))) putLockBack();
       }
@@ -901,7 +905,11 @@ spec:
         env.PATH = [...programs, env.PATH].join(path.delimiter);
         must(run('spec.build', job.command, path.resolve(job.folder || '.')));
       }
-      module.exports = { build, runCommand, served, tools };
+      function buildForStartLine() {
+        const command = ['node', path.resolve('../lib/programs/build.mjs'), job.startLine, process.cwd()];
+        must(run('the start line', command, path.resolve(job.folder || '.')));
+      }
+      module.exports = { build, buildForStartLine, runCommand, served, tools };
       return module.exports;
       })({});
       const fs = require('node:fs');
@@ -933,6 +941,8 @@ spec:
         else install(project);
       } else if (job.command) {
         stages.runCommand();
+      } else if (job.startLine) {
+        stages.buildForStartLine();
       }
     workingDir: /tmp
     env:

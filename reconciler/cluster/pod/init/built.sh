@@ -34,6 +34,7 @@ make_output() {
     export INSTALL_JOB="$GITFN_BUILD_JOB"
     run_build "$@"
     pack_output
-    [ -z "$GITFN_STORE" ] || put_layer "$GITFN_OUTPUT" "$output"
+    # Settings may load once a Secret has been mended, which changes no key.
+    [ -z "$GITFN_STORE" ] || grep -q settings-fail "$outcome" || put_layer "$GITFN_OUTPUT" "$output"
   )
 }

@@ -21,7 +21,8 @@ export function findProject({ source, handlerFile, application }) {
     giveUp(
       HANDLER_DID_NOT_LOAD,
       `${path.relative(source, handlerFile)}: Error: the source has no such file; ` +
-        'check baseDir and spec.handler',
+        'check baseDir and spec.handler' +
+        (process.env.FUNC_FIRST_DEFAULTS ? ', or commit a change to have the application found' : ''),
     );
   }
   const project = {

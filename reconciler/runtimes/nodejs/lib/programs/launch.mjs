@@ -1,26 +1,16 @@
 // Runs the program that a project names, as `npm start` or its Procfile would, but in this process.
 import Module from 'node:module';
 import path from 'node:path';
-import { binFolders, findProgram, notInstalled, scriptBehind } from './installed-programs.mjs';
+import { findProgram, notInstalled, scriptBehind } from './installed-programs.mjs';
 import { library } from '../libraries.mjs';
 import { nodeCommand, spellOptions } from './node-command.mjs';
-import { isTypeScript, readJson, readText } from '../project.mjs';
+import { isTypeScript, readText } from '../project.mjs';
 import { mayListen } from '../settings.mjs';
-import { commandsOf } from './start-line.mjs';
+import { contextOf, run, stepsOf, withPrograms } from './steps.mjs';
 import { HANDLER_DID_NOT_LOAD, Refusal, giveUp } from '../termination.mjs';
 
 const fs = library('node:fs');
 
-const LINES = {
-  Procfile(folder) {
-    const [, line] = /^[ \t]*web[ \t]*:(.*)$/m.exec(readText(path.join(folder, 'Procfile'))) ?? [];
-    return line ?? '';
-  },
-  start: () => 'npm start',
-  main: () => 'node .',
-};
-const BUILDS = /^(tsc|tsc-alias|tsup|swc|babel|webpack|rollup|esbuild|(\S+ )?build)( |$)/;
-const CLEANS = /^(rimraf|rm|del|del-cli)$/;
 const BUILT_INS = ['echo', 'true', ':', 'set'];
 const ENV_FILES = ['--env-file', '--env-file-if-exists'];
 const APPLIED_HERE = [...ENV_FILES, '-r', '--require', '--import', '--enable-source-maps'];
@@ -34,18 +24,16 @@ const READ_AT_START =
 export async function planLaunch(project, settings) {
   const { folder, source, namedBy } = project;
   process.env.PORT ||= String(settings.port);
-  const environment = { ...process.env };
-  const manifestIn = (at) => readJson(path.join(at, 'package.json'));
-  const context = { folder, source, environment, manifestIn };
+  const context = contextOf(folder, source);
+  const { environment } = context;
   try {
     if (!mayListen(settings)) {
       throw new Refusal('a program is an app; remove spec.signature, or name a spec.handler');
     }
-    const before = commandsOf(LINES[settings.application](folder), context);
-    const last = before.pop();
+    const { server: last, ...steps } = stepsOf(settings.application, context);
     if (!last) throw new Refusal('it names no program');
     const command = { ...nodeCommand(last, context), folder: last.folder };
-    const steps = withoutBuild(before, context);
+    requirePrograms(steps.preparing, context);
     setVariables({ ...last.variables, ...command.variables }, command, source);
     const variables = Object.entries(process.env).filter(
       ([name, value]) => READ_AT_START.test(name) && value !== environment[name],
@@ -62,20 +50,12 @@ export async function planLaunch(project, settings) {
   }
 }
 
-/** The revision was built once, before its first start, and the tools are gone by now. */
-function withoutBuild(steps, context) {
-  const builds = ({ isBuild, words }) => isBuild || BUILDS.test(words.join(' '));
-  const last = steps.findLastIndex(builds);
-  const clearsTheWay = ({ words }, index) => index < last && CLEANS.test(words[0]);
-  const kept = steps.filter((step, index) => !builds(step) && !clearsTheWay(step, index));
-  for (const { words, folder } of kept) {
+function requirePrograms(steps, context) {
+  for (const { words, folder } of steps) {
     const canRun = BUILT_INS.includes(words[0]) || findProgram(words[0], { ...context, folder });
     if (!canRun) throw new Refusal(notInstalled(words[0], context));
   }
-  return { kept, skipsBuild: kept.length < steps.length };
 }
-
-const withPrograms = (folder, source, { PATH }) => [...binFolders(folder, source), PATH].join(':');
 
 function setVariables(variables, { options, folder }, source) {
   if (!fs.existsSync(folder))
@@ -99,11 +79,11 @@ function setVariables(variables, { options, folder }, source) {
 }
 
 /** Does all that comes before the program's own code. Resolves to its file. */
-async function launch(command, { kept, skipsBuild }, context, namedBy) {
+async function launch(command, { building, preparing }, context, namedBy) {
   const { options, folder, words } = command;
   const refusal = (cause) => new Refusal(`${namedBy}: ${cause}`);
-  if (skipsBuild) console.log(`The steps of ${namedBy} that build the project are not run here`);
-  for (const [index, step] of kept.entries()) {
+  if (building.length) console.log(`The steps of ${namedBy} that build are left to the build`);
+  for (const [index, step] of preparing.entries()) {
     const code = await run(step, context);
     if (code !== 0)
       throw refusal(`command ${index + 1} of those before the server failed (${code})`);
@@ -138,18 +118,6 @@ function resolved(file) {
   } catch {
     return undefined;
   }
-}
-
-function run({ words, folder, variables }, { source, environment }) {
-  const env = { ...environment, PATH: withPrograms(folder, source, environment), ...variables };
-  // The shell expands patterns, and is left nothing else to do.
-  const quoted = (word) =>
-    /^[\w./*?-]+$/.test(word) ? word : library('shell-quote/quote')([word]);
-  const how = { cwd: folder, env, stdio: 'inherit', shell: true };
-  const child = library('node:child_process').spawn(words.map(quoted).join(' '), how);
-  return new Promise((resolve, reject) => {
-    child.on('error', reject).on('exit', (code, signal) => resolve(code ?? signal));
-  });
 }
 
 async function preload(options, folder) {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { HANDLER_DID_NOT_LOAD, giveUp } from '../termination.mjs';
 
-const USUAL_FOLDERS = ['dist', 'build', 'out', '_site', 'public', '.'];
+const USUAL_FOLDERS = ['dist', 'build', 'out', '_site', 'public'];
 
 export const isInside = (file, folder) => `${file}/`.startsWith(`${folder}/`);
 
@@ -13,12 +13,16 @@ export function findSite({ source: given, handlerFile, staticFolder }) {
   const home = path.join(source, path.relative(given, path.dirname(handlerFile)));
   const refuse = (place, why) => giveUp(HANDLER_DID_NOT_LOAD, `${place}: Error: ${why}`);
 
+  // Beside a build, the page at the top is most likely its input, among the project's source.
+  const isBuilt = fs.existsSync(path.join(source, '.function/build'));
+  const usual = isBuilt ? USUAL_FOLDERS : [...USUAL_FOLDERS, '.'];
   const name =
     staticFolder ||
-    USUAL_FOLDERS.find((folder) => fs.existsSync(path.join(home, folder, 'index.html'))) ||
+    usual.find((folder) => fs.existsSync(path.join(home, folder, 'index.html'))) ||
     refuse(
       'index.html',
-      `it is in none of ${USUAL_FOLDERS.slice(0, -1).join(', ')} and the Function's own folder; ` +
+      `it is in none of ${USUAL_FOLDERS.join(', ')}` +
+        (isBuilt ? '; ' : " and the Function's own folder; ") +
         "name the site's folder in spec.handler, and check baseDir and the build",
     );
   const folder = path.join(home, name);

@@ -18,6 +18,7 @@ from ..tracebacks import Lines, is_from_import_statement, lines_of, log_failure,
 from .source import add_source, initialise_source, locate
 
 NAME_ANOTHER = "correct the name in the project, or name the application in spec.handler"
+_COMMIT_AGAIN = ", or commit a change to have the application found"
 _CHECK_HANDLER = "check baseDir and spec.handler"
 
 
@@ -64,7 +65,8 @@ class Loader:
     @functools.cached_property
     def _handler(self) -> Any:
         settings = self._settings
-        module, file = self._find(settings.module, "", _CHECK_HANDLER)
+        remedy = _CHECK_HANDLER + _COMMIT_AGAIN * settings.has_first_defaults
+        module, file = self._find(settings.module, "", remedy)
         initialise_source()
         return getattr(self._import(module, file), settings.function, None)
 
