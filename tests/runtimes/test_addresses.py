@@ -46,6 +46,12 @@ def test_with_no_setting_the_scheme_and_a_redirects_prefix_survive(start, name):
     assert PREFIX in redirect(server, "/a", stripped).get_all("Vary")
 
 
+def test_a_revision_that_an_earlier_release_stored_keeps_its_redirects(start, language):
+    server = ONE_OF[language].start(start, FUNC_FIRST_DEFAULTS="1")
+
+    assert redirect(server, "/login", {PREFIX: "/shop"})["Location"] == "/login"
+
+
 def test_what_any_caller_sends_leads_to_no_other_host(start, language):
     server = ONE_OF[language].start(start)
 

@@ -53,6 +53,20 @@ def test_a_revision_that_an_earlier_release_stored_keeps_its_loop(start):
     assert start("python", files, FUNC_FIRST_DEFAULTS="1").call("/").text == "asyncio False"
 
 
+@pytest.mark.parametrize("signature", ["", "app"])
+def test_a_variable_keeps_asyncios_loop(start, signature):
+    files = {"handler.py": APP.format(at_import="", in_call="")}
+    server = start("python", files, FUNC_EVENT_LOOP="asyncio", FUNC_SIGNATURE=signature)
+
+    assert server.call("/").text == "asyncio False"
+
+
+def test_no_other_loop_can_be_named(start):
+    line = "FUNC_EVENT_LOOP must be asyncio, or unset"
+
+    assert start("python", FUNC_EVENT_LOOP="trio").last_words() == (78, line)
+
+
 def test_a_library_may_patch_the_loop_during_a_call(start):
     handler = APP.format(at_import="", in_call=f"import nest_asyncio; nest_asyncio.apply(); {RUNS}")
     layer = str(python_libraries("nest-asyncio==1.6.0"))

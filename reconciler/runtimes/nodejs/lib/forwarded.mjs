@@ -9,7 +9,8 @@ const ADDRESS = /^(?<origin>(?:[a-z]+:)?\/\/(?<host>[^/?#]+))?(?<path>[^?#]*)/i;
 const WITH_PORT = /^\[(.*)\](?::\d+)?$|^([^:]*):\d+$/;
 
 /** Returns a function that corrects a request, and sees to the redirects of its response. */
-export function believeProxies({ forwardedAllowIps, trustedHeaders, gatewayKey }) {
+export function believeProxies(settings) {
+  const { forwardedAllowIps, trustedHeaders, gatewayKey, hasFirstDefaults } = settings;
   const listed = forwardedAllowIps === undefined ? undefined : readList(forwardedAllowIps);
   const trustsHost = trustedHeaders.includes('x-forwarded-host');
 
@@ -24,7 +25,7 @@ export function believeProxies({ forwardedAllowIps, trustedHeaders, gatewayKey }
     if (isProxy && trustsHost) takeHost(request);
     if (isProxy && listed) takeClient(request, listed);
     const steps = headers['x-forwarded-prefix']; // one for each proxy that took something off
-    if (steps && response && (isProxy || gatewayKey)) {
+    if (steps && response && !hasFirstDefaults && (isProxy || gatewayKey)) {
       const prefix = steps.split(',').reduce((all, it) => all + it.trim().replace(/\/$/, ''), '');
       if (PLAIN_PATH.test(prefix)) redirectUnder(prefix, headers.host, response);
     }

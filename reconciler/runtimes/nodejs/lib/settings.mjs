@@ -38,6 +38,8 @@ export function readSettings(env) {
     takesCloudEvents: env.FUNCTION_SIGNATURE_TYPE === 'cloudevent',
     host: env.FUNC_HOST || kyma.SERVER_HOST || undefined, // every address, IPv6 included
     port: number(kyma.SERVER_PORT && !env.FUNC_PORT ? 'SERVER_PORT' : 'FUNC_PORT', 8080, 65535),
+    isPortNamed: Boolean(env.PORT),
+    hasFirstDefaults: Boolean(env.FUNC_FIRST_DEFAULTS), // release 0.2 stored the revision
     gatewayKey: env.FUNC_GATEWAY_KEY,
     forwardedAllowIps: env.FORWARDED_ALLOW_IPS,
     trustedHeaders: readTrustedHeaders(env),

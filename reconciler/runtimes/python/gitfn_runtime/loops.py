@@ -23,17 +23,17 @@ class ImportLoop:
     """Sets the loop that is current while the handler is imported, and notes its state."""
 
     def __init__(self, settings: Settings) -> None:
-        self._is_stated_app = settings.signature == "app"
-        self._has_first_defaults = settings.has_first_defaults
-        self._loop = uvloop.new_event_loop() if self._is_stated_app else asyncio.new_event_loop()
+        self._starts_fast = settings.signature == "app" and not settings.keeps_asyncio_loop
+        self._must_stay = settings.keeps_asyncio_loop or settings.has_first_defaults
+        self._loop = uvloop.new_event_loop() if self._starts_fast else asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
         self._first_state = self._state()
         self._first_methods = self._methods()
 
     def for_application(self) -> asyncio.AbstractEventLoop:
         """The loop for an ASGI application that has been imported. It becomes the current one."""
-        if self._is_stated_app or not (self._has_first_defaults or self._may_be_patched()):
-            if not self._is_stated_app and self._is_unused():
+        if self._starts_fast or not (self._must_stay or self._may_be_patched()):
+            if not self._starts_fast and self._is_unused():
                 self._loop.close()
             if not _current_loop():
                 asyncio.set_event_loop(uvloop.new_event_loop())

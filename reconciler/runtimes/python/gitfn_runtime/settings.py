@@ -40,6 +40,7 @@ class Settings(NamedTuple):
     forwarded_allow_ips: str | None
     trusted_headers: frozenset[bytes]
     has_first_defaults: bool  # a revision that 0.2 or earlier stored, which is served as it was
+    keeps_asyncio_loop: bool  # for an ASGI application, in place of uvloop
     threads: int
     lambda_concurrency: int
     most_calls: int
@@ -77,6 +78,9 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
     signature = environ.get("FUNC_SIGNATURE") or None
     if signature not in (None, *_SIGNATURES):
         raise BadSetting(f"FUNC_SIGNATURE must be one of {', '.join(_SIGNATURES)}, or unset")
+    event_loop = environ.get("FUNC_EVENT_LOOP") or None
+    if event_loop not in (None, "asyncio"):
+        raise BadSetting("FUNC_EVENT_LOOP must be asyncio, or unset")
     trusted = environ.get("FUNC_TRUSTED_HEADERS", "").lower().replace(",", " ").split()
     if not {"x-forwarded-host", "x-forwarded-prefix"}.issuperset(trusted):
         raise BadSetting(
@@ -107,6 +111,7 @@ def read_settings(variables: Mapping[str, str]) -> Settings:
         forwarded_allow_ips=environ.get("FORWARDED_ALLOW_IPS"),
         trusted_headers=frozenset(map(str.encode, trusted)),
         has_first_defaults=bool(environ.get("FUNC_FIRST_DEFAULTS")),
+        keeps_asyncio_loop=bool(event_loop),
         threads=int(number(newer("SERVER_NUMTHREADS", "CHERRYPY_NUMTHREADS"), 50, least=1)),
         lambda_concurrency=int(number("FUNC_LAMBDA_CONCURRENCY", 1)) or 1,
         most_calls=int(number("FUNC_MAX_CALLS", 1000, least=1)),

@@ -25,6 +25,7 @@ class Proxies:
         listed = settings.forwarded_allow_ips
         self._trusted = settings.trusted_headers
         self._is_behind_gateway = settings.is_behind_gateway
+        self._moves_redirects = not settings.has_first_defaults
         self._listed = (
             None
             if listed is None
@@ -57,7 +58,7 @@ class Proxies:
         # An application that guards paths by their start must not be given a caller's prefix.
         if (self._is_behind_gateway and len(steps) == 1) or (is_proxy and _PREFIX in self._trusted):
             scope["root_path"] = root
-        return _redirecting_under(root, scope, send)
+        return _redirecting_under(root, scope, send) if self._moves_redirects else send
 
 
 def _under_prefix(location: str, prefix: str, host: str) -> str:
