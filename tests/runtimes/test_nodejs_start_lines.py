@@ -60,6 +60,20 @@ STARTS = {
         ),
         {"A": "1", "B": "x y", "C": "3", "words": ["x", "y", "x", "y", "0"]},
     ),
+    "variables, one command at a time": (
+        project(
+            "export A=b && export URL=http://$A/$TWO; OWN=c; LATER=d; export LATER; TWO=z; "
+            "C=1 D=$C node app.js $OWN $C"
+        ),
+        {"URL": "http://b/x y", "OWN": None, "LATER": "d", "TWO": "z", "D": "1", "words": ["c"]},
+    ),
+    "a script that cleans, but not for a build": (
+        project(
+            "npm run clean && tsc && npm run clean-sessions && node made.js",
+            scripts={"clean": "false", "clean-sessions": "cp app.js made.js"},
+        ),
+        {"file": "made.js"},
+    ),
     "options that need no new process": (
         project(
             "node --watch --env-file=a.env --env-file b.env --env-file-if-exists=none "
@@ -232,6 +246,8 @@ REFUSED = {
     f"node app.js | tee {SECRET}": "joined by && or ; can be served; set spec.command",
     f"node app.js `{SECRET}`": "only commands joined by",
     f"node app.js ${{{SECRET}": "only commands joined by",
+    f". ./{SECRET} && node app.js": "set the variables in spec.env",
+    f"source {SECRET}; node app.js": "set the variables in spec.env",
     f"sh {SECRET}.sh": "not written for Node.js; set spec.command",
     SECRET: "a program that is not installed",
     "prisma migrate && node app.js": "so move prisma to dependencies",
@@ -292,3 +308,28 @@ def test_decorators_get_the_types_that_tsconfig_asks_for(start, kind):
     assert last == {"type": "TypeError", "file": "handler.ts", "line": 10}
     stored = start("nodejs", files, FUNC_FIRST_DEFAULTS="1")
     assert "Price" not in stored.call("/").text
+
+
+ENTITY = """import { relation } from './relation'; import { %(other)s } from './%(other)s';
+export class %(name)s { @relation other: %(other)s }"""
+DECORATED = """import path from 'node:path'; import { User } from './User';
+import { relation } from './relation';
+class Page { @relation owner: User }
+export const main = async () =>
+  [path.basename(import.meta.url), (await import('./late.mjs')).value, Page.name];"""
+
+
+@pytest.mark.parametrize("kind", ["commonjs", "module"])
+def test_decorators_change_nothing_else_of_how_a_file_is_compiled(start, kind):
+    options = {"emitDecoratorMetadata": True, "esModuleInterop": False}
+    files = {
+        "handler.ts": DECORATED,
+        "User.ts": ENTITY % {"name": "User", "other": "Photo"},
+        "Photo.ts": ENTITY % {"name": "Photo", "other": "User"},
+        "relation.ts": "/** @returns nothing */ export const relation = () => {};",
+        "late.mjs": "export const value = await 5;",
+        "package.json": json.dumps({"type": kind}),
+        "tsconfig.json": json.dumps({"compilerOptions": options}),
+    }
+
+    assert start("nodejs", files).call("/").json == ["handler.ts", 5, "Page"]

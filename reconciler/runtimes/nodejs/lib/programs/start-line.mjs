@@ -11,24 +11,59 @@ const PREFIXES = ['exec', 'env', 'cross-env', 'npx', 'pnpx'];
 const MANAGERS = ['npm', 'yarn', 'pnpm'];
 const QUIET = ['-s', '--silent', '-q', '--quiet', '-y', '--yes', '--no-install'];
 const FOLDER_OPTION = /^(?:--prefix|--cwd|--dir|-C)(?:=(.*))?$/;
-const BUILD_SCRIPT = /^(pre|post)?(build|compile|clean)\b/;
+const BUILD_SCRIPT = /^(pre|post)?(build|compile)\b/;
+const CLEAN_SCRIPT = /^(pre|post)?clean(:|$)/;
+const CHANGES_THE_SHELL = /^(\.|source|eval|unset|set -\w*a\w*)( |$)/;
+const UNQUOTED_VALUE = /(?<=(?:^|[\s;&])\w+=)(\$\{[^\s"';&]*\}|[^\s"'\\;&|<>(){}])+(?=[\s;&]|$)/g;
 const DEEPEST = 20;
 
 const NEEDS_A_SHELL = `only commands joined by && or ; can be served; ${USE_COMMAND}`;
+const SETS_UP_A_SHELL =
+  'no shell runs it, so ., source, eval, unset and set -a cannot be served; ' +
+  `set the variables in spec.env or with node --env-file, or ${USE_COMMAND}`;
 
 /**
- * Returns each command as `{words, folder, variables, isBuild}`. The last one is the server.
+ * Returns each command as `{words, folder, variables, isBuild, isCleanUp}`. The last is the server.
  * `context` has the `folder`, the `environment`, and `manifestIn(folder)`.
  */
 export function commandsOf(line, context) {
-  let state = { variables: {}, depth: 0, isBuild: false, ...context };
+  let state = { variables: {}, depth: 0, isBuild: false, isCleanUp: false, ...context };
+  const unexported = {};
   const commands = [];
-  for (const words of split(line, { ...state.environment, ...state.variables })) {
+  for (const index of split(line, {}).keys()) {
+    const words = wordsOf(line, index, { ...state.environment, ...unexported, ...state.variables });
+    if (CHANGES_THE_SHELL.test(words.join(' '))) throw new Refusal(SETS_UP_A_SHELL);
     if (words[0] === 'cd') state = { ...state, folder: path.resolve(state.folder, words[1] ?? '') };
-    else if (words[0] === 'export') state = unwrap(words.slice(1), state).state;
-    else commands.push(...expand(words, state));
+    else if (words[0] === 'export' || words.every((word) => ASSIGNMENT.test(word))) {
+      state = { ...state, variables: assign(words, state, unexported) };
+    } else commands.push(...expand(words, state));
   }
   return commands;
+}
+
+/** One command of the line. Each assignment at its start sees those before it. */
+function wordsOf(line, index, variables) {
+  const words = split(line, variables)[index];
+  const seen = { ...variables };
+  for (let at = 0; ASSIGNMENT.test(words[at] ?? ''); at += 1) {
+    words[at] = split(line, seen)[index][at];
+    const [, name, value] = ASSIGNMENT.exec(words[at]);
+    seen[name] = value;
+  }
+  return words;
+}
+
+/** Returns the variables that programs get. The line's own are put in `unexported`. */
+function assign(words, { environment, variables }, unexported) {
+  const isExport = words[0] === 'export';
+  const exported = { ...variables };
+  for (const word of words.slice(isExport ? 1 : 0)) {
+    const [, name = word, value = unexported[name]] = ASSIGNMENT.exec(word) ?? [];
+    if (value === undefined) continue;
+    delete unexported[name];
+    (isExport || name in exported || name in environment ? exported : unexported)[name] = value;
+  }
+  return exported;
 }
 
 function split(line, variables) {
@@ -38,7 +73,7 @@ function split(line, variables) {
     else if (token.op && token.op !== 'glob') throw new Refusal(NEEDS_A_SHELL);
     else if (token.comment === undefined) commands.at(-1).push(token.pattern ?? token);
   }
-  return commands.filter((words) => words.length > 0);
+  return commands;
 }
 
 function tokensOf(line, variables) {
@@ -50,7 +85,7 @@ function tokensOf(line, variables) {
     return isUnset ? tokensOf(fallback ?? '', variables).join(' ') : value;
   }
   // The parser would split a variable's value in an assignment too, as no shell does.
-  const quoted = line.replace(/(?<=(?:^|\s)\w+=)\$(\w+|\{[^\s"']*\})(?=\s|$)/g, '"$&"');
+  const quoted = line.replace(UNQUOTED_VALUE, (text) => (text.includes('$') ? `"${text}"` : text));
   try {
     if (!line.includes('`')) {
       return library('shell-quote/parse')(quoted, valueOf, { splitUnquoted: true });
@@ -78,8 +113,8 @@ function expand(wrapped, outer) {
   if (MANAGERS.includes(program)) return throughManager(program, rest, state);
   if (program === 'node' && rest[0] === '--run')
     return throughManager('npm', ['run', ...rest.slice(1)], state);
-  const { folder, variables, isBuild } = state;
-  return program ? [{ words, folder, variables, isBuild }] : [];
+  const { folder, variables, isBuild, isCleanUp } = state;
+  return program ? [{ words, folder, variables, isBuild, isCleanUp }] : [];
 }
 
 function throughManager(manager, given, outer) {
@@ -129,6 +164,7 @@ function throughScript(name, passed, outer) {
       variables: { ...outer.variables, ...npmVariables(event, outer) },
       depth: outer.depth + 1,
       isBuild: outer.isBuild || BUILD_SCRIPT.test(event),
+      isCleanUp: outer.isCleanUp || CLEAN_SCRIPT.test(event),
     });
   };
   return [...run(`pre${name}`), ...run(name, passed)];

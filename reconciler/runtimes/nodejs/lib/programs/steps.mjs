@@ -24,7 +24,8 @@ export function stepsOf(application, context) {
   const server = steps.pop();
   const builds = ({ isBuild, words }) => isBuild || BUILDS.test(words.join(' '));
   const last = steps.findLastIndex(builds);
-  const clearsTheWay = ({ words }, index) => index < last && CLEANS.test(words[0]);
+  const clearsTheWay = ({ isCleanUp, words }, index) =>
+    index < last && (isCleanUp || CLEANS.test(words[0]));
   const building = steps.filter((step, index) => builds(step) || clearsTheWay(step, index));
   return { building, preparing: steps.filter((step) => !building.includes(step)), server };
 }
