@@ -176,6 +176,15 @@ APPLICATIONS = {
         "app",
     ),
     "Express that listens": Application("nodejs", _EXPRESS % "express" + "app.listen(3000);", ""),
+    "Express 4, behind Socket.IO": Application(
+        "nodejs", _EXPRESS % "express4" + "require('socket.io')(app.listen(3000));", ""
+    ),
+    "Express, behind a function": Application(
+        "nodejs",
+        _EXPRESS % "express"
+        + "exports.main = require('http').createServer((req, res) => void app(req, res));",
+        "app",
+    ),
     "node:http that listens": Application("nodejs", _PLAIN + "server.listen(3000);", ""),
     "node:http": Application("nodejs", _PLAIN + "exports.main = server;", "app"),
     "Koa": Application("nodejs", _KOA, "app", can_go_on=False),

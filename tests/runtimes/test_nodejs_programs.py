@@ -21,14 +21,15 @@ LOOPBACK = "'127.0.0.1'"
 
 @pytest.fixture
 def program(start):
-    """Starts `text` as the file of a named handler, or with `as_main` as the package's main."""
+    """Starts `text` as a named handler's file, or as the package's main, perhaps by `start`."""
 
-    def program(text, ending="js", *, as_main=False, **variables):
+    def program(text, ending="js", *, as_main=False, by="main", **variables):
         variables = {"NODE_PATH": str(node_frameworks()), "FUNC_DRAIN_DELAY": "0", **variables}
         if not as_main:
             return start("nodejs", {f"handler.{ending}": text}, **variables)
-        files = {f"app.{ending}": text, "package.json": json.dumps({"main": f"app.{ending}"})}
-        return start("nodejs", files, FUNC_APPLICATION="main", **variables)
+        manifest = {"main": f"app.{ending}", "scripts": {"start": "node ."}}
+        files = {f"app.{ending}": text, "package.json": json.dumps(manifest)}
+        return start("nodejs", files, FUNC_APPLICATION=by, **variables)
 
     return program
 
@@ -134,6 +135,20 @@ def test_a_main_that_exports_its_application_is_served(program, text):
     assert program(app + text, as_main=True).call("/").text == "fine"
 
 
+@pytest.mark.parametrize(
+    "rest",
+    ["setTimeout(() => route(app)['listen'](3000), 200)", "route(app)"],
+    ids=["late", "never"],
+)
+def test_a_start_script_is_served_by_its_export_only_if_it_never_listens(program, rest):
+    text = f"""const app = (module.exports = require('express')());
+const route = () => (console.log('routed'), app.get('/', (_, res) => res.send('fine'))); {rest}"""
+    server = program(text, as_main=True, by="start")
+
+    assert server.call("/").text == "fine"
+    assert server.output.index("routed") < server.output.index("Serving")
+
+
 def test_the_program_sees_a_server_that_listens(program):
     server = program(
         f"""const server = {FINE}.on('listening', () => console.log('event', server.listening));
@@ -210,8 +225,8 @@ def test_a_second_server_gets_its_port_once_that_is_free(program, taken):
 def test_a_later_server_on_the_port_variable_takes_the_calls_from_the_first(program):
     (port,) = free_ports(1)
     server = program(
-        f"""const {{ PORT }} = process.env;
-require('http').createServer((_, res) => (res.end('side'), {FINE}.listen(PORT)))
+        f"""require('http').createServer((_, res) =>
+  (res.end('side'), {FINE}.listen(process.env['PORT'])))
   .listen({port}, {LOOPBACK});"""
     )
 
@@ -219,6 +234,31 @@ require('http').createServer((_, res) => (res.end('side'), {FINE}.listen(PORT)))
 
     eventually(lambda: text_at(port) == "side")
     assert server.call("/").text == "fine"
+
+
+WS = f"new (require('ws').Server)({{ host: {LOOPBACK}, port: %s }});"
+# OWN is the runtime's port, as 8080 is on a pod.
+TWO_SERVERS = {
+    "PORT is read in any way": f"""const {{ PORT }} = process.env; {SIDE}.listen(FREE, {LOOPBACK});
+setTimeout(() => {FINE}.listen(PORT), 200)""",
+    "ws comes first": f"{WS % 'FREE'} setTimeout(() => {FINE}.listen(3000), 200)",
+    "ws names the runtime's port": f"{WS % 'OWN'} {FINE}.listen(process.env.PORT)",
+    "another names it": f"{FINE}.listen(3000); {SIDE}.listen(OWN)",
+}
+
+
+@pytest.mark.parametrize("text", TWO_SERVERS.values(), ids=TWO_SERVERS)
+def test_the_right_one_of_two_servers_gets_the_first_call(program, text):
+    own, free = map(str, free_ports(2))
+    server = program(text.replace("OWN", own).replace("FREE", free), FUNC_PORT=own)
+
+    assert server.call("/").text == "fine"
+
+
+def test_a_server_of_ws_gets_the_calls_if_it_is_the_only_one(program):
+    (port,) = free_ports(1)
+
+    assert program(WS % "process.env.PORT", FUNC_PORT=str(port)).call("/").status == 426
 
 
 HOLDING = """
@@ -255,6 +295,74 @@ def test_the_programs_own_shutdown_comes_after_the_drain(program, ending):
     assert connection.getresponse().read() == b"true"
     assert server.exit_code() == 0
     assert server.output.count("closed") == 1
+
+
+def test_a_shutdown_has_the_rest_of_the_drain_limit_and_its_loss_is_told(program):
+    text = f"""{FINE}.listen(3000);
+process.on('SIGTERM', () => setTimeout(() => (console.log('flushed'), process.exit()), 5500));"""
+    patient, hasty = program(text), program(text.replace("5500", "99000"), FUNC_TIMEOUT="1")
+
+    for server in (patient, hasty):
+        assert server.call("/").text == "fine"
+        server.process.terminate()
+
+    assert (patient.exit_code(), "flushed" in patient.output) == (0, True)
+    code, line = hasty.last_words()
+    assert code == 75
+    assert "still running 5 s after it heard SIGTERM" in line
+
+
+def test_a_library_that_ends_the_process_if_only_it_listens_does_so(program):
+    server = program(
+        f"""{FINE}.listen(3000); setInterval(() => {{}}, 1000);
+process.on('SIGTERM', () => process.listeners('SIGTERM').length === 1 && process.exit());"""
+    )
+    assert server.call("/").text == "fine"
+
+    server.process.terminate()
+
+    assert server.exit_code() == 0
+
+
+SIGNALLED = "new Promise((go) => process.on('SIGUSR2', go))"
+LATE_FAULTS = {
+    "a rejection": (f"{SIGNALLED}.then(() => null.field)", 1),
+    "a listen callback": (f"server.on('listening', () => {SIGNALLED}.then(() => null.field))", 65),
+}
+
+
+@pytest.mark.parametrize(("text", "code"), LATE_FAULTS.values(), ids=LATE_FAULTS)
+def test_an_error_of_no_call_ends_the_program_after_its_calls(program, text, code):
+    server = program(HOLDING + text)
+    assert server.port
+    connection = begin_call(server)
+
+    server.process.send_signal(signal.SIGUSR2)
+    server.says("Draining")
+    connection.send(b"x")
+
+    assert connection.getresponse().read() == b"true"
+    assert server.last_words() == (code, "handler.js:5: TypeError; its text is in the log")
+
+
+SURVIVED = {
+    "a route's rejection": "app.get('/bad', async (_, res) => (res.end(), null.field))",
+    "a call's callback": """app.get('/bad', (req, res) =>
+  req.resume().on('end', () => (res.end(), null.field)))""",
+    "with its own listener": """process.on('uncaughtException', () => {});
+app.get('/bad', (_, res) => (res.end(), setTimeout(() => null.field, 50)))""",
+}
+
+
+@pytest.mark.parametrize("text", SURVIVED.values(), ids=SURVIVED)
+def test_any_other_uncaught_error_is_only_logged(program, text):
+    server = program(f"const app = require('express4')(); {text}; app.listen(3000)")
+
+    server.call("/bad")
+    server.says("Uncaught: TypeError")
+
+    assert server.call("/").status == 404
+    assert "Draining" not in server.output
 
 
 def test_a_program_that_closes_its_server_ends_after_its_calls(program):
@@ -361,6 +469,12 @@ await new Promise(setImmediate); await new Promise(setImmediate); null.field;"""
         "try {\n  null.field } catch (error) { console.error(error); process.exit(1) }",
         "app.js:2",
         "TypeError",
+    ),
+    "logged, and then nothing": (
+        "js",
+        "Promise.resolve().then(() =>\n  null.field).catch(console.log)",
+        "app.js:2",
+        "TypeError; its text is in the log, and the program did not go on to listen()",
     ),
     "https": ("js", "require('https').createServer(() => {}).listen(process.env.PORT)", "", "TLS"),
     "http2": ("js", f"require('http2').createServer(() => {{}}).listen(0, {LOOPBACK})", "", "TLS"),

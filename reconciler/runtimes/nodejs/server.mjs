@@ -28,7 +28,10 @@ const handler = site || (await loadHandler(settings, project, watchdog));
 settings.signature = handler.signature;
 
 // A stray error of one call must not fail the others in flight.
-process.on('uncaughtException', (error) => console.error('Uncaught:', error));
+const { program } = handler;
+process.on('uncaughtException', (error, origin) => {
+  if (!program?.crashesOf(error, origin)) console.error('Uncaught:', error);
+});
 
 const calls = new Calls(settings, project, tracing, watchdog);
 const { serve } = await import(`./lib/signature-${handler.signature}.mjs`);
@@ -38,7 +41,6 @@ if (settings.gatewayKey) {
   routes = behindGateway(routes, settings.gatewayKey);
 }
 const server = new DrainingServer(routes, calls, settings);
-const { program } = handler;
 const port = await orGiveUp(CANNOT_START, () =>
   program ? program.serve(server, calls, (reason) => stop(reason)) : server.listen(),
 );
@@ -52,11 +54,14 @@ console.log(`Serving ${handler.name} on port ${port}`);
 
 let code = await stopped;
 console.log('Draining');
-const loss = await server.drain();
-if (loss && code !== STUCK) {
-  leaveWord(loss);
-  code = WORK_CUT_OFF;
-}
+noteLoss(await server.drain());
 await tracing.flush();
-await program?.finish(code);
+noteLoss(await program?.finish(code));
 process.stdout.write('', () => process.exit(code));
+
+/** The first reason to end is the one that the platform is told. */
+function noteLoss(line) {
+  if (!line) return;
+  (code ? console.error : leaveWord)(line);
+  code ||= WORK_CUT_OFF;
+}

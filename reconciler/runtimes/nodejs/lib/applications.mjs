@@ -1,7 +1,7 @@
 // The kinds of application object, and how each is reached without a port of its own.
 import { callOf } from './call.mjs';
 import { library } from './libraries.mjs';
-import { followExpress, followFastify } from './route-promises.mjs';
+import { followExpress, followFastify, followLoadedExpress } from './route-promises.mjs';
 import { Refusal } from './termination.mjs';
 
 const FASTIFY_ERRORS = 'tracing:fastify.request.handler:error';
@@ -25,7 +25,10 @@ const OPENERS = {
     followExpress(express);
     return { express };
   },
-  listener: (listener) => ({ listener }),
+  listener(listener) {
+    followLoadedExpress();
+    return { listener };
+  },
   koa(app) {
     const listener = app.callback(); // first, or Koa would not log errors
     app.on('error', (error, context) => noteCaught(context?.res, error));
@@ -82,6 +85,7 @@ function takeOver(server) {
   for (const listener of server.listeners('request')) {
     if (applicationKind(listener) === 'express') followExpress(listener);
   }
+  followLoadedExpress();
   // Not its own `emit`, which tracing patches: each request would get two spans.
   const pass = (name) => library('events').prototype.emit.bind(server, name);
   return {

@@ -47,6 +47,11 @@ export class Calls {
     return this.inFlight.size + this.webSockets.size >= this.#settings.maxCalls;
   }
 
+  /** With WebSockets, and the calls that go on after their reply. */
+  get running() {
+    return this.inFlight.size + this.webSockets.size + this.afterwork.size;
+  }
+
   begin(request, response, sequence) {
     const call = new Call(this, request, response, this.#settings.timeout, sequence);
     if (sequence) this.sequences.hold(call);
@@ -135,7 +140,7 @@ export class Calls {
       process: this.#process,
       finished: this.#finished,
       failed: this.#failed,
-      inFlight: this.inFlight.size + this.webSockets.size + this.afterwork.size,
+      inFlight: this.running,
       oldestSeconds: oldest ? round(now - oldest.started) : 0,
       idleSeconds: round(now - this.#lastEnd),
       lastError: this.#lastError,

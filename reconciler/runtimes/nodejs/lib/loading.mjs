@@ -17,7 +17,7 @@ const MODULE_SYNTAX = /^\s*(import|export)\b|^await\b/m;
 
 /** If it does not load, the process ends with a line that begins `file:line: Kind`. */
 export async function loadHandler(settings, project, watchdog) {
-  const loader = new Loader(settings, project);
+  const loader = new Loader(settings, project, end);
   const awaitedAt = () => loader.awaits?.place() ?? project.shown;
   function end(line) {
     process.off('exit', exited);
@@ -31,7 +31,7 @@ export async function loadHandler(settings, project, watchdog) {
     end(describe(error, project));
   }
   function exited() {
-    const logged = loader.program?.whyItExited();
+    const logged = loader.program?.whyItGaveUp();
     if (logged) end(logged);
     else fail(new Refusal(EXITED));
   }
@@ -42,7 +42,7 @@ export async function loadHandler(settings, project, watchdog) {
   const overdue = () =>
     end(
       loader.program?.hasLoaded
-        ? notListening(project, settings)
+        ? notListening(project, settings, loader.program.whyItGaveUp())
         : stillLoading(awaitedAt(), settings),
     );
 
@@ -62,9 +62,11 @@ export async function loadHandler(settings, project, watchdog) {
   return { name: handler.program || project.namedBy ? loader.shown : name, ...handler };
 }
 
-const notListening = ({ shown }, { loadTimeout }) =>
+const notListening = ({ shown }, { loadTimeout }, logged) =>
   `${shown}: TimeoutError: the program has not called listen() after ${loadTimeout} s; ` +
-  'see what it waits for, or raise FUNC_LOAD_TIMEOUT';
+  (logged
+    ? `it logged ${logged}`
+    : 'see what it waits for, raise FUNC_LOAD_TIMEOUT, or name what it exports in spec.handler');
 
 class Loader {
   awaits;
@@ -72,8 +74,10 @@ class Loader {
   shown;
   #settings;
   #project;
+  #end;
 
-  constructor(settings, project) {
+  constructor(settings, project, end) {
+    this.#end = end;
     this.#settings = settings;
     this.#project = project;
     this.shown = project.shown;
@@ -110,11 +114,14 @@ class Loader {
 
   async #runFile() {
     const project = this.#project;
-    await this.#expectProgram(new Listens());
     process.env.PORT ||= String(this.#settings.port);
+    await this.#expectProgram(new Listens());
     process.argv.splice(1, Infinity, project.file);
     const found = await this.program.awaitServer(importFile(project, runAsMain), project.text);
-    return found.module ? findHandler(found.module, this.#settings) : found;
+    if (!found.module) return found;
+    const handler = await findHandler(found.module, this.#settings);
+    if (handler.isAbsent) this.#endIfItGaveUp();
+    return handler;
   }
 
   async #launch() {
@@ -130,12 +137,19 @@ class Loader {
     );
     if (!found.module) return found;
     const exportName = findApplication(found.module, this.#settings);
+    if (!exportName || this.#settings.application !== 'main') this.#endIfItGaveUp();
     if (exportName) return findHandler(found.module, { ...this.#settings, exportName });
     return {
       refusal:
         `the program of ${namedBy} neither calls listen() nor exports an application; ` +
-        `name a function in spec.handler, or ${USE_COMMAND}`,
+        `see whether its log says why, name a function in spec.handler, or ${USE_COMMAND}`,
     };
+  }
+
+  /** It has logged an error, as `.catch(console.log)` does, and has not listened. */
+  #endIfItGaveUp() {
+    const logged = this.program.whyItGaveUp();
+    if (logged) this.#end(`${logged}, and the program did not go on to listen()`);
   }
 
   async #expectProgram(listens) {

@@ -4,19 +4,43 @@ import { library } from './libraries.mjs';
 
 const FASTIFY = 'tracing:fastify.request.handler';
 const FOLLOWED = Symbol('followed');
+const LAYER_FILE = /\/node_modules\/(router\/lib|[^/]+\/lib\/router)\/layer\.js$/;
+
+/** What followed routes have thrown. Express 4 leaves that unhandled. */
+export const routeErrors = new WeakSet();
 
 /** Returns `result`, or a promise that settles as it does. */
 export function follow(response, result) {
   const call = result instanceof Promise && callOf(response);
   if (!call) return result;
   call.noteRoute(1);
-  return result.finally(() => call.noteRoute(-1));
+  return result.then(
+    (value) => {
+      call.noteRoute(-1);
+      return value;
+    },
+    (error) => {
+      call.noteRoute(-1);
+      if (Object(error) === error) routeErrors.add(error);
+      throw error;
+    },
+  );
 }
 
-/** Every route and middleware of this copy of Express, 4 or 5, is called by one method. */
 export function followExpress(app) {
   const router = app.lazyrouter ? app._router : (app.router ?? app);
-  const layers = Object.getPrototypeOf(router?.stack?.[0] ?? {});
+  followLayers(Object.getPrototypeOf(router?.stack?.[0] ?? {}));
+}
+
+/** For an app that cannot be seen, behind Socket.IO or a function that passes requests on. */
+export function followLoadedExpress() {
+  for (const file of Object.keys(library.cache).filter((each) => LAYER_FILE.test(each))) {
+    followLayers(library.cache[file].exports.prototype ?? {});
+  }
+}
+
+/** Every route and middleware of one copy of Express, 4 or 5, is called by one method. */
+function followLayers(layers) {
   const name = ['handleRequest', 'handle_request'].find((each) => each in layers);
   if (!name || layers[name][FOLLOWED]) return;
   const handleRequest = layers[name];

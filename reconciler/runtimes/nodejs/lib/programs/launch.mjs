@@ -41,6 +41,7 @@ export async function planLaunch(project, settings) {
     const options = spellOptions(command.options.filter(([name]) => !APPLIED_HERE.includes(name)));
     if (variables.length + options.length > 0 || process.env.FUNC_RELAUNCHED) {
       const { relaunch } = await import('./relaunch.mjs');
+      if (!settings.isPortNamed) delete environment.PORT;
       await relaunch(options, { ...environment, ...Object.fromEntries(variables) }, last.folder);
     }
     return { ...project, launch: () => launch(command, steps, context, namedBy) };

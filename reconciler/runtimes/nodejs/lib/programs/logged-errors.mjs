@@ -10,12 +10,16 @@ const LONGEST = 16_384; // characters of one write that are read
 const FRAME = /^ {4,}at (?:async )?(?:[^(]* \()?(.+):(\d+):\d+\)?(?: \{)?$/;
 const TYPE = /\b(?:[A-Z][A-Za-z]{0,40})?(?:Error|Exception)\b/;
 
-/** `onError` gets what `outline` gives. */
-export function overhearErrors(source, onError) {
-  const { write } = process.stderr;
-  process.stderr.write = function (text, ...rest) {
+/** `onError` gets what `outline` gives. Returns a function that ends it. */
+export function overhearErrors(stream, source, onError) {
+  const { write } = stream;
+  function overheard(text, ...rest) {
     if (typeof text === 'string' && text.includes('    at ')) onError(outlineOf(text, source));
     return write.call(this, text, ...rest);
+  }
+  stream.write = overheard;
+  return () => {
+    if (stream.write === overheard) stream.write = write;
   };
 }
 
