@@ -44,6 +44,7 @@ def work(monkeypatch):
         monkeypatch.setattr(owner, name, counted)
 
     count(gathering._View, "_find", "look-ups")
+    count(answers.CommitAnswers, "_work_out", "answers")
     count(scanner.FolderScanner, "_examine", "examined")
     count(project_files, "_table_or_fault", "tables")
     count(project_files.tomli, "loads", "parsed", len)
@@ -152,15 +153,15 @@ def test_another_credential_gets_nothing_that_was_remembered(git_server, reposit
     repository.commit(workspace("npm", 3))
     with Caller(workers=1) as caller:
 
-        def look_ups(key, token):
+        def worked_out(key, token):
             work.clear()
             login = secret("bearer", token=token)
             caller.follow(key, repository.url, "functions/f0", auth=login, finder=outside_needs)
             caller.answer(key)
-            return work["look-ups"]
+            return work["answers"]
 
-        first, again, other = look_ups(1, "one"), look_ups(2, "one"), look_ups(3, "two")
-    assert again < first == other
+        first, again, other = worked_out(1, "one"), worked_out(2, "one"), worked_out(3, "two")
+    assert again == 0 < first == other
 
 
 def test_what_is_remembered_is_bounded(repository, monkeypatch):
@@ -191,5 +192,5 @@ def test_in_a_worktree_a_renamed_sibling_is_noticed(tmp_path):
         assert not has_common()
         write(tmp_path, project("npm", "libs/common", "common"))
         eventually(has_common)
-        write(tmp_path, {"libs/common/package.json": "{}"})
+        write(tmp_path, project("npm", "libs/common", "third"))
         eventually(lambda: not has_common())
