@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 
-from reconciler.api import runtimes
 from reconciler.api.function.spec import GROUP, Function
 from reconciler.api.model import Json
 
@@ -20,7 +19,6 @@ COMMIT = "gitfn.dev/commit"
 CONTAINER = "function"
 CONSUMER_CONTAINER = "consumer"
 TESTER = "smoke-tests"
-PORT = runtimes.PORT
 
 SLICE_MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
 ACTIVATOR_MANAGER = "activator.gitfn.dev"

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import handler_variables
-from reconciler.api.labels import CONTAINER, PORT, SCHEDULE, selector
+from reconciler.api.labels import CONTAINER, SCHEDULE, selector
 from reconciler.api.model import Json
-from reconciler.api.runtimes import BUILT_IN
+from reconciler.api.runtimes import BUILT_IN, PORT
 from reconciler.cli.eject.building import unbranded
 from reconciler.cli.eject.serving import Serving
 from reconciler.cluster.pod.inputs import config_maps_used, secrets_used

@@ -4,8 +4,9 @@ import socket
 from collections.abc import Generator, Iterable
 
 from reconciler.api.function.revision import Bundle
-from reconciler.api.labels import PORT, Role
+from reconciler.api.labels import Role
 from reconciler.api.model import Json
+from reconciler.api.runtimes import PORT
 from reconciler.client.cluster import deleting
 from reconciler.client.cluster import details as cluster_details
 from reconciler.client.cluster import logs as log_streams

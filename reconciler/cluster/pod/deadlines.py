@@ -4,8 +4,8 @@ import math
 
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import CALL_SECONDS, LOAD_SECONDS, time_limit
-from reconciler.api.labels import PORT
 from reconciler.api.model import Json
+from reconciler.api.runtimes import PORT
 from reconciler.cluster.pod.runtime import PodRuntime
 
 # A pod gets requests until every node has heard that it is leaving.

@@ -5,8 +5,9 @@ from reconciler.api.function.entry import entry_of
 from reconciler.api.function.revision import Revision
 from reconciler.api.function.spec import Function
 from reconciler.api.function.variables import handler_variables, identity_variables
-from reconciler.api.labels import COMMIT, CONTAINER, PORT, selector
+from reconciler.api.labels import COMMIT, CONTAINER, selector
 from reconciler.api.model import Json, fingerprint
+from reconciler.api.runtimes import PORT
 from reconciler.api.sets.preview_limits import (
     PUBLISHER,
     SERVICE_ACCOUNT_TOKEN,

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
-from reconciler.api.labels import COMMIT, CONTAINER, PORT
+from reconciler.api.labels import COMMIT, CONTAINER
 from reconciler.api.model import Json
+from reconciler.api.runtimes import PORT
 from reconciler.cluster.pod.template import CALL_REPORT, DIGEST, OWED, template_hash
 from reconciler.cluster.serving.diagnosis import (
     diagnose,

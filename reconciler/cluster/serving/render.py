@@ -3,8 +3,9 @@
 import json
 
 from reconciler.api.function.spec import Function
-from reconciler.api.labels import COMMIT, PORT, child_metadata, identity, selector
+from reconciler.api.labels import COMMIT, child_metadata, identity, selector
 from reconciler.api.model import Json
+from reconciler.api.runtimes import PORT
 from reconciler.cluster.pod.layers import STORED
 from reconciler.cluster.pod.template import CALL_REPORT, CONFIGURATION
 from reconciler.kube.drift import Difference, differences, matches

@@ -8,8 +8,9 @@ ports policy, in which the controller admits each Function's callers to that Fun
 import json
 from collections.abc import Mapping
 
-from reconciler.api.labels import PORT, label
+from reconciler.api.labels import label
 from reconciler.api.model import Json
+from reconciler.api.runtimes import PORT
 from reconciler.cluster.sleep.network_policies import (
     ANYONE,
     NAMESPACE_NAME,

@@ -4,8 +4,9 @@ import json
 from importlib.resources import files
 
 from reconciler.api.function.spec import Function
-from reconciler.api.labels import PORT, RESOURCE, TESTER, Role, child_metadata
+from reconciler.api.labels import RESOURCE, TESTER, Role, child_metadata
 from reconciler.api.model import Json, fingerprint
+from reconciler.api.runtimes import PORT
 from reconciler.cluster.pod import deadlines
 from reconciler.cluster.pod.helper import helper_container
 from reconciler.cluster.pod.scripts import literal

@@ -25,8 +25,8 @@ from tests.sets.workspaces import MANAGERS, handler, workspace
 SIZES = FEW, MANY = 20, int(os.environ.get("BENCH_MEMBERS", "200"))
 PUSHES = 7
 CHECKS = 3
-SAME = 1.5
-"""A commit's trees and a set's status still list every member."""
+SAME = 1.25
+"""What runs of the same size may differ by."""
 
 pytestmark = pytest.mark.parametrize("manager", MANAGERS)
 

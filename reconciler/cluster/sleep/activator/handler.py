@@ -11,9 +11,10 @@ import structlog
 from aiohttp import web
 from yarl import URL
 
-from reconciler.api.labels import FUNCTION_NAME, PORT, UUID, label
+from reconciler.api.labels import FUNCTION_NAME, UUID, label
 from reconciler.api.model import Json
 from reconciler.api.reasons import Reason
+from reconciler.api.runtimes import PORT
 from reconciler.cluster.serving.diagnosis import diagnose, is_leaving, is_ready
 from reconciler.cluster.sleep.render import WakeTarget
 from reconciler.cluster.sleep.waking import wake_deployment
