@@ -122,6 +122,7 @@ class RuntimeNode(Node):
         with contextlib.suppress(ApiError):
             pods = self._kube.list(*POD, self._namespace)
             for name in self.servers.keys() - {pod["metadata"]["name"] for pod in pods}:
+                self._unlist(name)
                 self.servers[name].__exit__()
             for pod in pods:
                 self._list(pod)
@@ -157,7 +158,15 @@ class RuntimeNode(Node):
             metadata = {"name": service, "labels": {"kubernetes.io/service-name": service}}
             body = {"metadata": metadata, "addressType": "IPv4", "endpoints": [endpoint]}
             kind = dict(zip(("apiVersion", "kind"), ENDPOINT_SLICE, strict=True))
-            self._listed[name] = self._kube.apply(kind | body, self._namespace)
+            self._kube.apply(kind | body, self._namespace)
+            self._listed[name] = service
+
+    def _unlist(self, name):
+        service = self._listed.pop(name, None)
+        # A slice names one pod, so the next step lists another of that Service anew.
+        self._listed = {pod: it for pod, it in self._listed.items() if it != service}
+        if service:
+            self._kube.patch(*ENDPOINT_SLICE, service, self._namespace, {"endpoints": []})
 
 
 class SleepingApp(App):
